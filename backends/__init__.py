@@ -1,0 +1,1 @@
+"""Real implementations of SPEC.md, for applications and as built-in targets."""

@@ -1,0 +1,1 @@
+"""The conformance suite. Public modules: `adapter` and `strategies`."""

@@ -1,0 +1,5 @@
+"""The one error that users see as a message rather than a traceback."""
+
+
+class CannotJudge(Exception):
+    """Bad usage, a bad file or a missing driver. The command prints it and exits 2."""
