@@ -1,0 +1,85 @@
+// The four upload counters, and the wrappers that move them.
+
+import { whole } from "./amounts.js";
+import { WEBGL_BUFFER_RULES, WEBGL_TEXTURE_RULES } from "./webgl-bytes.js";
+import { WEBGPU_BUFFER_RULES, WEBGPU_TEXTURE_RULES } from "./webgpu-bytes.js";
+
+/** @typedef {(args: IArguments) => number} Rule The bytes that one call counts. May throw on malformed arguments. */
+/** @typedef {Record<string, Rule>} Rules By entry point. */
+/** @typedef {{calls: number, bytes: number}} Tally */
+
+const INSTALLED = Symbol("upload counters");
+
+/** @type {Tally} */
+const buffers = { calls: 0, bytes: 0 };
+/** @type {Tally} */
+const textures = { calls: 0, bytes: 0 };
+
+/** The totals of every wrapped context and queue since this module was loaded. */
+export function readCounters() {
+  return {
+    "gpu.uploadCalls": buffers.calls + textures.calls,
+    "gpu.uploadBytes": buffers.bytes + textures.bytes,
+    "gpu.uploadBytes.buffer": buffers.bytes,
+    "gpu.uploadBytes.texture": textures.bytes,
+  };
+}
+
+/**
+ * Counts this context's uploads from now on, through any number of losses.
+ * @param {WebGL2RenderingContext | WebGLRenderingContext} gl
+ */
+export function wrapWebGL(gl) {
+  install(gl, WEBGL_BUFFER_RULES, WEBGL_TEXTURE_RULES);
+}
+
+/**
+ * Counts this queue's uploads from now on.
+ * @param {GPUQueue} queue
+ */
+export function wrapWebGPU(queue) {
+  install(queue, WEBGPU_BUFFER_RULES, WEBGPU_TEXTURE_RULES);
+}
+
+/**
+ * @param {object} target
+ * @param {Rules} bufferRules
+ * @param {Rules} textureRules
+ */
+function install(target, bufferRules, textureRules) {
+  if (Object.hasOwn(target, INSTALLED)) return;
+  Object.defineProperty(target, INSTALLED, { value: true });
+  wrapEntryPoints(target, bufferRules, buffers);
+  wrapEntryPoints(target, textureRules, textures);
+}
+
+/**
+ * @param {any} target
+ * @param {Rules} rules
+ * @param {Tally} tally
+ */
+function wrapEntryPoints(target, rules, tally) {
+  for (const [name, rule] of Object.entries(rules)) {
+    const original = target[name];
+    if (typeof original === "function") target[name] = counted(original, rule, tally);
+  }
+}
+
+/**
+ * @param {Function} original
+ * @param {Rule} rule
+ * @param {Tally} tally
+ */
+function counted(original, rule, tally) {
+  /** @this {unknown} */
+  return function () {
+    tally.calls += 1;
+    try {
+      const bytes = whole(rule(arguments));
+      tally.bytes += bytes;
+    } catch {
+      // Arguments that cannot be measured count no bytes, and are the original's to refuse (HOOK-5).
+    }
+    return original.apply(this, arguments);
+  };
+}

@@ -1,0 +1,6 @@
+export { readCounters, wrapWebGL, wrapWebGPU } from "./counters.js";
+export { createWebGLRenderer, createWebGPURenderer } from "./renderer.js";
+export { Scene } from "./scene.js";
+export { Texture, liveTextureCount, textureMemoryBytes } from "./texture.js";
+
+export const name = "chromium";

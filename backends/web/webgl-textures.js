@@ -1,0 +1,99 @@
+// The texture cache's work on WebGL2. Sampler state is kept on the texture object.
+
+import { TEXEL_BYTES } from "./texture-source.js";
+import { createStorage, perContext, withUnpackState } from "./webgl-context.js";
+
+/** @import { TextureDriver } from "./texture-cache.js" */
+/** @import { Texture } from "./texture.js" */
+
+const FILTERS = /** @type {const} */ ({
+  nearest: "NEAREST",
+  linear: "LINEAR",
+  "nearest-mipmap-nearest": "NEAREST_MIPMAP_NEAREST",
+  "nearest-mipmap-linear": "NEAREST_MIPMAP_LINEAR",
+  "linear-mipmap-nearest": "LINEAR_MIPMAP_NEAREST",
+  "linear-mipmap-linear": "LINEAR_MIPMAP_LINEAR",
+});
+
+const WRAPS = /** @type {const} */ ({
+  "clamp-to-edge": "CLAMP_TO_EDGE",
+  repeat: "REPEAT",
+  "mirrored-repeat": "MIRRORED_REPEAT",
+});
+
+const anisotropySupport = perContext((gl) => {
+  const extension = gl.getExtension("EXT_texture_filter_anisotropic");
+  if (!extension) return null;
+  /** @type {number} */
+  const maximum = gl.getParameter(extension.MAX_TEXTURE_MAX_ANISOTROPY_EXT);
+  return { parameter: extension.TEXTURE_MAX_ANISOTROPY_EXT, maximum };
+});
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @returns {TextureDriver<WebGLTexture, {texture: WebGLTexture}>}
+ */
+export function webglTextureDriver(gl) {
+  return {
+    allocate({ width, height, levels, srgb }) {
+      return createStorage(gl, levels, srgb ? gl.SRGB8_ALPHA8 : gl.RGBA8, width, height);
+    },
+    write(storage, { x, y, width, height }, { data, offset, bytesPerRow }) {
+      gl.bindTexture(gl.TEXTURE_2D, storage);
+      withUnpackState(gl, bytesPerRow / TEXEL_BYTES, () => {
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, x, y, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data, offset);
+      });
+    },
+    generateMips(storage) {
+      gl.bindTexture(gl.TEXTURE_2D, storage);
+      gl.generateMipmap(gl.TEXTURE_2D);
+    },
+    bind(storage, texture) {
+      gl.bindTexture(gl.TEXTURE_2D, storage);
+      setSampler(gl, texture);
+      setAnisotropy(gl, texture);
+      return { texture: storage };
+    },
+    free: (storage) => gl.deleteTexture(storage),
+    finished: () => finished(gl),
+  };
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {Texture} texture
+ */
+function setSampler(gl, { filter, minFilter, wrap }) {
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl[FILTERS[filter]]);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl[FILTERS[minFilter]]);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl[WRAPS[wrap]]);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl[WRAPS[wrap]]);
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {Texture} texture
+ */
+function setAnisotropy(gl, { filter, minFilter, anisotropy }) {
+  const support = anisotropySupport(gl);
+  if (!support) return;
+  // Drivers may filter linearly whenever anisotropy is on, and it must not change the filter (CACHE-9).
+  const requested = filter === "linear" && !minFilter.includes("nearest") ? anisotropy : 1;
+  gl.texParameterf(gl.TEXTURE_2D, support.parameter, Math.min(requested, support.maximum));
+}
+
+/**
+ * Polls a fence, since browsers implement `finish` as a flush. A loss ends the wait too.
+ * @param {WebGL2RenderingContext} gl
+ */
+async function finished(gl) {
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  if (!fence) return;
+  gl.flush();
+  let status;
+  do {
+    await new Promise((resolve) => setTimeout(resolve));
+    status = gl.clientWaitSync(fence, 0, 0);
+  } while (status === gl.TIMEOUT_EXPIRED);
+  if (status !== gl.WAIT_FAILED) gl.deleteSync(fence);
+}
