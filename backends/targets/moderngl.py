@@ -1,0 +1,13 @@
+"""The built-in target `moderngl`."""
+
+from backends import counters
+from backends.gl import ModernglRenderer, WebGL2
+from backends.targets.common import CommonTarget
+
+
+class ModernglTarget(CommonTarget):
+    name = "moderngl"
+    moderngl_renderer = ModernglRenderer
+    open_webgl = WebGL2
+    wrap_moderngl = staticmethod(counters.wrap_moderngl)
+    wrap_webgl = staticmethod(counters.wrap_webgl)

@@ -1,0 +1,5 @@
+"""The wgpu-py backend."""
+
+from backends.webgpu.renderer import WgpuRenderer
+
+__all__ = ["WgpuRenderer"]
