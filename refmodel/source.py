@@ -1,0 +1,110 @@
+"""A texture's source: its defaults (TEX-2 to TEX-4), size (TEX-5, TEX-6) and validity (TEX-9, TEX-10)."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from refmodel.arguments import is_whole
+from refmodel.region import BYTES_PER_TEXEL
+
+FILTERS = ("nearest", "linear")
+MIP_FILTERS = tuple(f"{within}-mipmap-{between}" for within in FILTERS for between in FILTERS)
+WORDS = {
+    "filter": FILTERS,
+    "min_filter": FILTERS + MIP_FILTERS,
+    "wrap": ("clamp-to-edge", "repeat", "mirrored-repeat"),
+    "color_space": ("srgb", "linear"),
+    "role": ("color", "data"),
+    "dimension": ("2d",),
+}
+DEFERRED_DIMENSIONS = ("cube", "array", "3d")
+
+
+class InvalidSource(ValueError):
+    code = "INVALID_SOURCE"
+
+    def __init__(self, field: str, value: Any, wanted: str) -> None:
+        super().__init__(f"{self.code}: {field} must be {wanted}, not {value!r}")
+        self.field = field
+        self.value = value
+
+
+class DimensionNotImplemented(InvalidSource):
+    code = "NOT_IMPLEMENTED"
+
+
+@dataclass
+class TextureSource:
+    """Mutable, and held by reference. None means omitted; `data` is any buffer."""
+
+    width: int
+    height: int
+    data: Any = None
+    dimension: str | None = None
+    color_space: str | None = None
+    role: str | None = None
+    filter: str | None = None
+    min_filter: str | None = None
+    wrap: str | None = None
+    mipmaps: bool | None = None
+    anisotropy: int | None = None
+
+
+class Description(NamedTuple):
+    """A source with every default filled in."""
+
+    width: int
+    height: int
+    dimension: str
+    color_space: str
+    role: str | None
+    filter: str
+    min_filter: str
+    wrap: str
+    mipmaps: bool
+    anisotropy: int
+
+
+def describe(source: TextureSource) -> Description:
+    filter = source.filter or "linear"
+    return Description(
+        width=int(source.width),
+        height=int(source.height),
+        dimension=source.dimension or "2d",
+        color_space=source.color_space or ("srgb" if source.role == "color" else "linear"),
+        role=source.role,
+        filter=filter,
+        min_filter=source.min_filter or (f"{filter}-mipmap-{filter}" if source.mipmaps else filter),
+        wrap=source.wrap or "clamp-to-edge",
+        mipmaps=bool(source.mipmaps),
+        anisotropy=source.anisotropy or 1,
+    )
+
+
+def level_sizes(width: int, height: int, mipmaps: bool) -> list[tuple[int, int]]:
+    sizes = [(width, height)]
+    while mipmaps and sizes[-1] != (1, 1):
+        width, height = max(width // 2, 1), max(height // 2, 1)
+        sizes.append((width, height))
+    return sizes
+
+
+def chain_bytes(width: int, height: int, mipmaps: bool) -> int:
+    return sum(BYTES_PER_TEXEL * across * down for across, down in level_sizes(width, height, mipmaps))
+
+
+def validate(source: TextureSource) -> None:
+    if source.dimension in DEFERRED_DIMENSIONS:
+        raise DimensionNotImplemented("dimension", source.dimension, '"2d"')
+    anisotropy = 1 if source.anisotropy is None else source.anisotropy
+    for field, number in (("width", source.width), ("height", source.height), ("anisotropy", anisotropy)):
+        if not is_whole(number) or number < 1:
+            raise InvalidSource(field, number, "a whole number ≥ 1")
+    for field, words in WORDS.items():
+        word = getattr(source, field)
+        if word is not None and word not in words:
+            raise InvalidSource(field, word, f"one of {', '.join(words)}")
+    if source.min_filter in MIP_FILTERS and not source.mipmaps:
+        raise InvalidSource("min_filter", source.min_filter, "nearest or linear without mipmaps")
+    size = BYTES_PER_TEXEL * source.width * source.height
+    if source.data is not None and memoryview(source.data).nbytes != size:
+        raise InvalidSource("the length of data", memoryview(source.data).nbytes, str(size))
