@@ -5,6 +5,7 @@ import { mipLevels } from "./texture.js";
 
 /** @import { Region, Texture } from "./texture.js" */
 /** @typedef {{width: number, height: number, levels: number, srgb: boolean}} Layout */
+/** @typedef {Pick<Texture, "filter" | "minFilter" | "wrap" | "anisotropy">} Sampling */
 /** @typedef {{data: Uint8Array, offset: number, bytesPerRow: number}} Rows Where a region's texels lie. */
 
 /**
@@ -13,7 +14,7 @@ import { mipLevels } from "./texture.js";
  * @property {(layout: Layout) => Storage} allocate Every level is zero.
  * @property {(storage: Storage, region: Region, rows: Rows) => void} write Level 0.
  * @property {(storage: Storage) => void} generateMips
- * @property {(storage: Storage, texture: Texture) => Binding} bind Reads the sampler state.
+ * @property {(storage: Storage, sampling: Sampling) => Binding} bind
  * @property {(storage: Storage) => void} free
  * @property {() => Promise<unknown>} finished Settles when the GPU has done all that it was sent.
  */
@@ -83,7 +84,7 @@ export class TextureCache {
       this.#driver.write(storage, region, rowsOf(texture, region));
       if (layout.levels > 1) this.#driver.generateMips(storage);
     }
-    const binding = Object.freeze(this.#driver.bind(storage, texture));
+    const binding = Object.freeze(this.#driver.bind(storage, samplingOf(texture)));
     const entry = { texture, version: texture.version, layout, storage, binding };
     this.#entries.set(texture.id, entry);
     return entry;
@@ -123,6 +124,16 @@ function layoutOf(texture) {
 }
 
 /**
+ * With other filters WebGPU forbids anisotropy, and GL drivers may answer it by filtering linearly (CACHE-9).
+ * @param {Texture} texture
+ * @returns {Sampling}
+ */
+function samplingOf({ filter, minFilter, wrap, anisotropy }) {
+  const trilinear = filter === "linear" && minFilter === "linear-mipmap-linear";
+  return { filter, minFilter, wrap, anisotropy: trilinear ? anisotropy : 1 };
+}
+
+/**
  * @param {Layout} old
  * @param {Layout} next
  */
@@ -146,7 +157,7 @@ function rowsOf({ data, width }, region) {
     return { data: new Uint8Array(bytesPerRow * region.height), offset: 0, bytesPerRow };
   }
   return {
-    data: new Uint8Array(data.buffer, data.byteOffset, data.length),
+    data: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
     offset: TEXEL_BYTES * (region.y * width + region.x),
     bytesPerRow: TEXEL_BYTES * width,
   };

@@ -9,7 +9,7 @@
  * @typedef {object} TextureSource
  * @property {number} width
  * @property {number} height
- * @property {Uint8Array | Uint8ClampedArray | null} [data] RGBA8, tightly packed; row 0 is v = 0.
+ * @property {ArrayBufferView | null} [data] RGBA8, tightly packed; row 0 is v = 0.
  * @property {"2d"} [dimension]
  * @property {ColorSpace} [colorSpace]
  * @property {"color" | "data" | null} [role]
@@ -64,12 +64,12 @@ export function checkSource(source) {
 /** @param {Pick<TextureSource, "width" | "height" | "data">} source */
 export function checkData({ width, height, data }) {
   if (data === undefined || data === null) return;
-  if (!ArrayBuffer.isView(data) || data.BYTES_PER_ELEMENT !== 1) {
-    throw new TypeError("data must be a Uint8Array or a Uint8ClampedArray");
-  }
+  if (!ArrayBuffer.isView(data)) throw new TypeError("data must be a typed array or a DataView");
   const needed = TEXEL_BYTES * width * height;
-  if (data.length !== needed) {
-    throw new RangeError(`data has ${data.length} bytes, but ${width}×${height} RGBA8 texels take ${needed}`);
+  if (data.byteLength !== needed) {
+    throw new RangeError(
+      `data has ${data.byteLength} bytes, but ${width}×${height} RGBA8 texels take ${needed}`,
+    );
   }
 }
 

@@ -3,8 +3,7 @@
 import { TEXEL_BYTES } from "./texture-source.js";
 import { createStorage, perContext, withUnpackState } from "./webgl-context.js";
 
-/** @import { TextureDriver } from "./texture-cache.js" */
-/** @import { Texture } from "./texture.js" */
+/** @import { Sampling, TextureDriver } from "./texture-cache.js" */
 
 const FILTERS = /** @type {const} */ ({
   nearest: "NEAREST",
@@ -48,10 +47,10 @@ export function webglTextureDriver(gl) {
       gl.bindTexture(gl.TEXTURE_2D, storage);
       gl.generateMipmap(gl.TEXTURE_2D);
     },
-    bind(storage, texture) {
+    bind(storage, sampling) {
       gl.bindTexture(gl.TEXTURE_2D, storage);
-      setSampler(gl, texture);
-      setAnisotropy(gl, texture);
+      setSampler(gl, sampling);
+      setAnisotropy(gl, sampling);
       return { texture: storage };
     },
     free: (storage) => gl.deleteTexture(storage),
@@ -61,7 +60,7 @@ export function webglTextureDriver(gl) {
 
 /**
  * @param {WebGL2RenderingContext} gl
- * @param {Texture} texture
+ * @param {Sampling} sampling
  */
 function setSampler(gl, { filter, minFilter, wrap }) {
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl[FILTERS[filter]]);
@@ -72,14 +71,12 @@ function setSampler(gl, { filter, minFilter, wrap }) {
 
 /**
  * @param {WebGL2RenderingContext} gl
- * @param {Texture} texture
+ * @param {Sampling} sampling
  */
-function setAnisotropy(gl, { filter, minFilter, anisotropy }) {
+function setAnisotropy(gl, { anisotropy }) {
   const support = anisotropySupport(gl);
   if (!support) return;
-  // Drivers may filter linearly whenever anisotropy is on, and it must not change the filter (CACHE-9).
-  const requested = filter === "linear" && !minFilter.includes("nearest") ? anisotropy : 1;
-  gl.texParameterf(gl.TEXTURE_2D, support.parameter, Math.min(requested, support.maximum));
+  gl.texParameterf(gl.TEXTURE_2D, support.parameter, Math.min(anisotropy, support.maximum));
 }
 
 /**

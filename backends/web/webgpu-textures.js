@@ -2,8 +2,7 @@
 
 import { beginPass, createBindGroup, createStorage, perDevice } from "./webgpu-device.js";
 
-/** @import { TextureDriver } from "./texture-cache.js" */
-/** @import { Texture } from "./texture.js" */
+/** @import { Sampling, TextureDriver } from "./texture-cache.js" */
 
 const MAXIMUM_ANISOTROPY = 16;
 /** Above 0, so that the min filter still applies, and below 0.5, so that the nearest level is level 0. */
@@ -52,8 +51,8 @@ export function webgpuTextureDriver(device) {
       device.queue.writeTexture({ texture, origin: [x, y] }, data, { offset, bytesPerRow }, [width, height]);
     },
     generateMips: (storage) => generateMips(device, storage),
-    bind(storage, texture) {
-      const sampler = device.createSampler(samplerDescriptor(texture));
+    bind(storage, sampling) {
+      const sampler = device.createSampler(samplerDescriptor(sampling));
       return { texture: storage, view: storage.createView(), sampler };
     },
     free: (storage) => storage.destroy(),
@@ -62,23 +61,20 @@ export function webgpuTextureDriver(device) {
 }
 
 /**
- * @param {Texture} texture
+ * @param {Sampling} sampling
  * @returns {GPUSamplerDescriptor}
  */
-function samplerDescriptor({ filter, minFilter, wrap, mipmaps, anisotropy }) {
+function samplerDescriptor({ filter, minFilter, wrap, anisotropy }) {
   const [texelFilter, levelFilter] = /** @type {GPUFilterMode[]} */ (minFilter.split("-mipmap-"));
-  // WebGPU has no filter that ignores the other levels, so a clamp hides them.
-  const hidesLevels = mipmaps && levelFilter === undefined;
-  const mipmapFilter = levelFilter ?? (hidesLevels ? "nearest" : texelFilter);
-  const allLinear = [filter, texelFilter, mipmapFilter].every((each) => each === "linear");
   return {
     magFilter: filter,
     minFilter: texelFilter,
-    mipmapFilter,
-    ...(hidesLevels && { lodMaxClamp: LEVEL_0_CLAMP }),
+    mipmapFilter: levelFilter ?? "nearest",
+    // WebGPU has no filter that ignores the other levels, so a clamp hides them.
+    ...(levelFilter === undefined && { lodMaxClamp: LEVEL_0_CLAMP }),
     addressModeU: ADDRESS_MODES[wrap],
     addressModeV: ADDRESS_MODES[wrap],
-    maxAnisotropy: allLinear ? Math.min(anisotropy, MAXIMUM_ANISOTROPY) : 1,
+    maxAnisotropy: Math.min(anisotropy, MAXIMUM_ANISOTROPY),
   };
 }
 
