@@ -111,4 +111,7 @@ def _layout_of(texture: Texture) -> Layout:
 
 def _sampling_of(texture: Texture) -> Sampling:
     min_filter, _, mipmap_filter = texture.min_filter.partition("-mipmap-")
-    return Sampling(texture.filter, min_filter, mipmap_filter or None, texture.wrap, texture.anisotropy)
+    # With any other filter WebGPU forbids anisotropy, and GL drivers let it override the filter.
+    trilinear = texture.filter == min_filter == mipmap_filter == "linear"
+    anisotropy = texture.anisotropy if trilinear else 1
+    return Sampling(texture.filter, min_filter, mipmap_filter or None, texture.wrap, anisotropy)

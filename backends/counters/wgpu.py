@@ -41,7 +41,7 @@ def _height_and_layers(size: Any) -> tuple[int, int]:
     if isinstance(size, Mapping):
         return _member(size, "height", 1), _member(size, "depth_or_array_layers", 1)
     # Slicing, unlike iterating, cannot use up a one-shot iterable.
-    height, layers, *_ = *size[1:], 1, 1
+    height, layers = [*size[1:], 1, 1][:2]
     return index(height), index(layers)
 
 

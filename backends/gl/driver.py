@@ -4,10 +4,12 @@ PyOpenGL's usual functions consume GL errors in order to raise them, and the swi
 These private bindings check nothing: their callers must.
 """
 
-from ctypes import c_int, c_ssize_t, c_uint, c_void_p
+from ctypes import POINTER, c_int, c_size_t, c_ssize_t, c_uint
 from typing import Any
 
 from OpenGL import platform
+
+_ADDRESS = c_size_t  # PyOpenGL would put its array conversion in the place of a c_void_p.
 
 
 def _bind(name: str, *parameters: Any, result: Any = None) -> Any:
@@ -17,21 +19,21 @@ def _bind(name: str, *parameters: Any, result: Any = None) -> Any:
 
 
 def _bind_image_call(name: str, numbers: int) -> Any:
-    return _bind(name, *[c_int] * numbers, c_void_p)
+    return _bind(name, *[c_int] * numbers, _ADDRESS)
 
 
 get_error = _bind("glGetError", result=c_uint)
 pixel_store = _bind("glPixelStorei", c_uint, c_int)
 
-gen_buffers = _bind("glGenBuffers", c_int, c_void_p)
-delete_buffers = _bind("glDeleteBuffers", c_int, c_void_p)
+gen_buffers = _bind("glGenBuffers", c_int, POINTER(c_uint))
+delete_buffers = _bind("glDeleteBuffers", c_int, POINTER(c_uint))
 bind_buffer = _bind("glBindBuffer", c_uint, c_uint)
-buffer_data = _bind("glBufferData", c_uint, c_ssize_t, c_void_p, c_uint)
-buffer_sub_data = _bind("glBufferSubData", c_uint, c_ssize_t, c_ssize_t, c_void_p)
+buffer_data = _bind("glBufferData", c_uint, c_ssize_t, _ADDRESS, c_uint)
+buffer_sub_data = _bind("glBufferSubData", c_uint, c_ssize_t, c_ssize_t, _ADDRESS)
 copy_buffer_sub_data = _bind("glCopyBufferSubData", c_uint, c_uint, c_ssize_t, c_ssize_t, c_ssize_t)
 
-gen_textures = _bind("glGenTextures", c_int, c_void_p)
-delete_textures = _bind("glDeleteTextures", c_int, c_void_p)
+gen_textures = _bind("glGenTextures", c_int, POINTER(c_uint))
+delete_textures = _bind("glDeleteTextures", c_int, POINTER(c_uint))
 active_texture = _bind("glActiveTexture", c_uint)
 bind_texture = _bind("glBindTexture", c_uint, c_uint)
 tex_parameter = _bind("glTexParameteri", c_uint, c_uint, c_int)

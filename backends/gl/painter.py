@@ -66,8 +66,7 @@ class ModernglPainter:
         texture = self._own(self._ctx.texture((image.width, image.height), 4, internal_format=_BC1))
         texture.use(self._ctx.default_texture_unit)
         # PyOpenGL's public function, so that tools which watch uploads see this one.
-        blocks = bytes(image.data)
-        GL.glCompressedTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *texture.size, _BC1, len(blocks), blocks)
+        GL.glCompressedTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *texture.size, _BC1, bytes(image.data))
         return texture
 
     def draw(self, texture: Any, draws: Sequence[Draw]) -> None:

@@ -27,6 +27,9 @@ _WRAPS = {
 
 class ModernglStorage:
     def __init__(self, ctx: Any, layout: Layout) -> None:
+        largest = ctx.info["GL_MAX_TEXTURE_SIZE"]
+        if max(layout.width, layout.height) > largest:  # moderngl would fail in silence.
+            raise ValueError(f"{layout.width}×{layout.height} is past this context's largest side, {largest}")
         self._ctx = ctx
         self._last_level = layout.levels - 1
         internal_format = GL.GL_SRGB8_ALPHA8 if layout.srgb else GL.GL_RGBA8

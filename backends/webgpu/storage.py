@@ -47,7 +47,7 @@ class WgpuStorage:
         render_mipmaps(self._device, self._texture)
 
     def set_sampling(self, sampling: Sampling) -> None:
-        self._sampler = built_once(self._device, _create_sampler, sampling, self._texture.mip_level_count > 1)
+        self._sampler = built_once(self._device, _create_sampler, sampling)
 
     def binding(self) -> Use:
         return Use(self._texture, self._sampler, self._view)
@@ -56,17 +56,14 @@ class WgpuStorage:
         self._texture.destroy()
 
 
-def _create_sampler(device: Any, sampling: Sampling, has_mipmaps: bool) -> Any:
-    # With one level the mipmap filter shows nowhere, and "linear" leaves anisotropy legal.
-    mipmap_filter = sampling.mipmap_filter or ("nearest" if has_mipmaps else "linear")
-    all_linear = sampling.mag_filter == sampling.min_filter == mipmap_filter == "linear"
+def _create_sampler(device: Any, sampling: Sampling) -> Any:
     wrap = "mirror-repeat" if sampling.wrap == "mirrored-repeat" else sampling.wrap
     return device.create_sampler(
         address_mode_u=wrap,
         address_mode_v=wrap,
         mag_filter=sampling.mag_filter,
         min_filter=sampling.min_filter,
-        mipmap_filter=mipmap_filter,
+        mipmap_filter=sampling.mipmap_filter or "nearest",
         lod_max_clamp=_ALL_LEVELS if sampling.mipmap_filter else _LEVEL_ZERO_ONLY,
-        max_anisotropy=min(sampling.anisotropy, _MAX_ANISOTROPY) if all_linear else 1,
+        max_anisotropy=min(sampling.anisotropy, _MAX_ANISOTROPY),
     )
