@@ -71,8 +71,7 @@ function wrapEntryPoints(target, rules, tally) {
  * @param {Tally} tally
  */
 function counted(original, rule, tally) {
-  /** @this {unknown} */
-  return function () {
+  function record() {
     tally.calls += 1;
     try {
       const bytes = whole(rule(arguments));
@@ -80,6 +79,11 @@ function counted(original, rule, tally) {
     } catch {
       // Arguments that cannot be measured count no bytes, and are the original's to refuse (HOOK-5).
     }
+  }
+  // Keep this function tiny: with the accounting inside it, bench/wrappers.py shows several times the overhead.
+  /** @this {unknown} */
+  return function () {
+    Reflect.apply(record, undefined, arguments);
     return original.apply(this, arguments);
   };
 }
