@@ -49,11 +49,12 @@ def _counted(original: Callable[..., Any], tally: Tally, measure: Measure) -> Ca
     def counted(*args: Any, **kwargs: Any) -> Any:
         tally.calls += 1
         try:
-            size = measure(*args, **kwargs)
+            # Unpacking an empty dictionary twice would be a good part of the wrapper's cost.
+            size = measure(*args, **kwargs) if kwargs else measure(*args)
         except Exception:
             size = 0
         if size > 0:
             tally.bytes += size
-        return original(*args, **kwargs)
+        return original(*args, **kwargs) if kwargs else original(*args)
 
     return counted

@@ -66,7 +66,10 @@ class ModernglPainter:
         texture = self._own(self._ctx.texture((image.width, image.height), 4, internal_format=_BC1))
         texture.use(self._ctx.default_texture_unit)
         # PyOpenGL's public function, so that tools which watch uploads see this one.
-        GL.glCompressedTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *texture.size, _BC1, bytes(image.data))
+        # It works out imageSize itself, although its type stub asks for one.
+        GL.glCompressedTexSubImage2D(  # type: ignore[call-arg]
+            GL.GL_TEXTURE_2D, 0, 0, 0, image.width, image.height, _BC1, bytes(image.data)
+        )
         return texture
 
     def draw(self, texture: Any, draws: Sequence[Draw]) -> None:

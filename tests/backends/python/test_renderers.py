@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -5,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from backends.gl import ModernglRenderer
+from backends.gl import ModernglRenderer, create_context
 from backends.scene import Scene
 from backends.texture import Region, Texture, TextureError, TextureSource
 from backends.webgpu import WgpuRenderer
@@ -61,6 +62,21 @@ def test_a_texture_too_large_for_the_context_is_an_error(ctx):
     with pytest.raises(ValueError, match="largest side"):
         ModernglRenderer(ctx).use(texture)
     texture.dispose()
+
+
+def test_a_lost_contexts_garbage_does_not_delete_objects_of_the_new_one():
+    lost = create_context()
+    lost.gc_mode = "auto"
+    renderer, texture = ModernglRenderer(lost), Texture(TextureSource(1, 1, b"lost"))
+    renderer.use(texture)
+    lost.release()
+    new = create_context()
+    namesake = new.texture((1, 1), 4, b"kept")
+    renderer.restore(new)
+    gc.collect()
+    assert (renderer.use(texture).texture.read(), namesake.read()) == (b"lost", b"kept")
+    texture.dispose()
+    new.release()
 
 
 def describe_scene(**changes):
