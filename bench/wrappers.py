@@ -6,9 +6,12 @@ from statistics import median
 from conformance.browser import chromium, serve
 
 ROOT = Path(__file__).parent.parent
+# The ratio differs from one set of contexts to the next, so the batches are spread over several pages.
+PAGES = 7
 WARM_UP_BATCHES = 40
-BATCHES = 300
+BATCHES_PER_PAGE = 60
 CALLS_PER_BATCH = 2000
+TIME_VARIANTS = "async (sizes) => (await import('/bench/wrappers.js')).timeVariants(...sizes)"
 
 # The variant, the bare call that it is paired with, and the goal.
 COMPARISONS = [
@@ -20,30 +23,32 @@ COMPARISONS = [
 
 def measure() -> list[tuple[str, float, str]]:
     """Each ratio is the median over batches of the variant's time to the bare call's in the same round."""
-    times = _time_variants()
+    pages = _time_pages()
+    timed = range(WARM_UP_BATCHES, WARM_UP_BATCHES + BATCHES_PER_PAGE)
     results = []
     for variant, bare, goal in COMPARISONS:
-        ratios = [wrapped / plain for wrapped, plain in zip(times[variant], times[bare], strict=True)]
-        results.append((f"Chromium: {variant} / bare", median(ratios[WARM_UP_BATCHES:]), goal))
+        ratios = [times[variant][batch] / times[bare][batch] for times in pages for batch in timed]
+        results.append((f"Chromium: {variant} / bare", median(ratios), goal))
     return results
 
 
-def _time_variants() -> dict[str, list[float]]:
+def _time_pages() -> list[dict[str, list[float]]]:
     mounts: dict[str, Path | str] = {
         "/": "<!doctype html>",
         "/bench/": ROOT / "bench",
         "/web/": ROOT / "backends" / "web",
         "/webgl-memory/": ROOT / "node_modules" / "webgl-memory",
     }
+    pages = []
     # An isolated page's clock ticks every 5 µs instead of every 100.
     with serve(mounts, isolated=True) as origin, chromium() as browser:
-        page = browser.new_page()
-        page.goto(origin)
-        times: dict[str, list[float]] = page.evaluate(
-            "async (sizes) => (await import('/bench/wrappers.js')).timeVariants(...sizes)",
-            [WARM_UP_BATCHES + BATCHES, CALLS_PER_BATCH],
-        )
-    return times
+        for _ in range(PAGES):
+            with browser.new_page() as page:
+                page.goto(origin)
+                pages.append(
+                    page.evaluate(TIME_VARIANTS, [WARM_UP_BATCHES + BATCHES_PER_PAGE, CALLS_PER_BATCH])
+                )
+    return pages
 
 
 if __name__ == "__main__":
