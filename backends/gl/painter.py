@@ -67,9 +67,8 @@ class ModernglPainter:
         texture.use(self._ctx.default_texture_unit)
         # PyOpenGL's public function, so that tools which watch uploads see this one.
         # It works out imageSize itself, although its type stub asks for one.
-        GL.glCompressedTexSubImage2D(  # type: ignore[call-arg]
-            GL.GL_TEXTURE_2D, 0, 0, 0, image.width, image.height, _BC1, bytes(image.data)
-        )
+        upload: Any = GL.glCompressedTexSubImage2D
+        upload(GL.GL_TEXTURE_2D, 0, 0, 0, image.width, image.height, _BC1, bytes(image.data))
         return texture
 
     def draw(self, texture: Any, draws: Sequence[Draw]) -> None:
