@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from refmodel.arguments import GPU_BUFFER, Image, Memory
+from refmodel.arguments import GPU_BUFFER, UNDEFINED, Image, Memory
 from refmodel.block_formats import COMPRESSED_BLOCKS
 from refmodel.count import Count, Kind, exactly, left_open
 from refmodel.overloads import Call, bind
@@ -22,7 +22,10 @@ BUFFER_CALLS = ("bufferData", "bufferSubData", "writeBuffer")
 
 def count_call(description: Mapping[str, Any]) -> Count:
     """Counts `{"call": NAME, "args": [...]}`. Raises MalformedCall if that describes no call."""
-    call = bind(description)
+    return count_bound(bind(description))
+
+
+def count_bound(call: Call) -> Count:
     # CNT-3
     kind: Kind = "buffer" if call.name in BUFFER_CALLS else "texture"
     # BYTE-11: the count is open for arguments that match no overload, or that the browser would coerce.
@@ -52,7 +55,7 @@ def _count_buffer(call: Call) -> Count:
     offset = call.numbers.get("offset", 0)
     length = call.numbers.get("length")
     # BYTE-2: a length of 0 is "to the end" in WebGL2, and nothing in WebGPU.
-    clause = "BYTE-2" if length == 0 else "BYTE-1"
+    clause = "BYTE-2" if length == 0 or call.objects.get("length") == UNDEFINED else "BYTE-1"
     if length == 0 and call.name != "writeBuffer":
         length = None
     read, runs_past = select(source, offset, length)

@@ -40,7 +40,8 @@ class FrameReader:
 
         limits = [limit for item in scene.buffers.items() for limit in self._buffer_limits(*item)]
         limits += [self._map_limit(scene, *item) for item in scene.maps.items()]
-        stale = [key for key in (*passes, *targets) if self._shared_by_pass.get(key) != scene.shared]
+        drawn: list[int | str] = [*passes, *targets]
+        stale = [key for key in drawn if self._shared_by_pass.get(key) != scene.shared]
         joined = any(material.joins_shared_group for material in scene.materials.values())
         limits.append(Limit("FRAME-4.a" if joined else "FRAME-4", "shared", SHARED_BYTES * len(stale)))
         if self._passes_since_change.issuperset(passes):

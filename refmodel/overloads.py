@@ -80,6 +80,7 @@ LARGEST_INT = 2**31 - 1
 @dataclass(slots=True)
 class Call:
     name: str
+    parameters: tuple[str, ...] = ()
     matched: bool = False
     """Whether an overload takes these arguments. If none does, the rest is empty."""
     coerced: bool = False
@@ -110,9 +111,12 @@ def bind(description: Mapping[str, Any]) -> Call:
         overload = _pick(call.name, values)
         call.matched = overload is not None
         if overload:
+            call.parameters = overload.parameters
             for position, value in enumerate(values):
                 if position < overload.required or value != UNDEFINED:
                     _assign(call, overload.parameters[position], value)
+                else:
+                    call.objects[overload.parameters[position]] = UNDEFINED
     except MalformedCall as error:
         raise MalformedCall(f"args[{position}]: {error}") from None
     return call

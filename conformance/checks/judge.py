@@ -1,0 +1,84 @@
+"""Holds a target's observations against a plan's rules."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple
+
+from conformance.checks import Plan
+from conformance.checks.planner import EVERYTHING, Rule
+from conformance.checks.texel_tests import TEXEL_TESTS
+from conformance.checks.traffic_tests import TRAFFIC_TESTS
+from conformance.checks.value_tests import VALUE_TESTS, Context, Mismatch, Observation, show
+
+TESTS = VALUE_TESTS | TEXEL_TESTS | TRAFFIC_TESTS
+# Their absence is the usual case, so a target need not report them as null.
+OPTIONAL_FIELDS = ("error", "skipped")
+
+
+class Violation(NamedTuple):
+    clause: str
+    step: int
+    field: str
+    mismatch: Mismatch
+
+
+class Judgement(NamedTuple):
+    violations: dict[str, Violation]
+    """The first of each clause."""
+    exercised: Counter[str]
+    calls: int
+
+
+def judge(plan: Plan, observations: Sequence[Observation], lacks: Collection[str] = ()) -> Judgement:
+    violations: dict[str, Violation] = {}
+    exercised: list[str] = []
+    spoilt: set[Hashable] = set()
+    calls = 0
+    for index, (step, observation) in enumerate(zip(plan.steps, observations, strict=True)):
+        calls += 1
+        if not step.may_throw and observation.get("error") is not None:
+            mismatch = Mismatch("no error", show(observation["error"]))
+            violations.setdefault(step.clause, Violation(step.clause, index, "error", mismatch))
+            exercised.append(step.clause)
+            break
+        context, clauses = Context(observation, observations), set()
+        for rule in step.rules:
+            clause, field, test, operand, subject = rule
+            if (spoilt and subject in spoilt) or (lacks and capability_of(rule) in lacks):
+                continue
+            clauses.add(clause)
+            # Most rules are of this kind and hold, so they are spared a call.
+            if (
+                test == "equals"
+                and type(actual := observation.get(field, rule)) is type(operand)
+                and actual == operand
+            ):
+                continue
+            if found := _mismatch(rule, context):
+                violations.setdefault(clause, Violation(clause, index, field, found))
+                spoilt.add(subject)
+                if subject == EVERYTHING:
+                    break
+        exercised += clauses
+        if EVERYTHING in spoilt:
+            break
+    return Judgement(violations, Counter(exercised), calls)
+
+
+def capability_of(rule: Rule) -> str | None:
+    """The capability without which this rule does not apply."""
+    return (
+        "regional-updates"
+        if rule.clause == "CACHE-5" or (rule.clause, rule.field) == ("FRAME-1", "uploads")
+        else None
+    )
+
+
+def _mismatch(rule: Rule, context: Context) -> Mismatch | None:
+    if rule.field not in context.observation and rule.field not in OPTIONAL_FIELDS:
+        return Mismatch("a value", "none was reported")
+    actual = context.observation.get(rule.field)
+    try:
+        return TESTS[rule.test](actual, rule.operand, context)
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+        return Mismatch("a well-formed observation", show(actual))
