@@ -1,0 +1,148 @@
+// Wraps the API's methods so that the audit sees each call and the page sees no difference.
+import { countCall } from "./ledger.js";
+import { forgetEverything, progress } from "./resources.js";
+/** @import { Shape } from "./ledger.js" */
+
+/** @typedef {(receiver: any, args: any[], result: any) => void} Observer */
+
+/**
+ * `observer` runs after a call that returned, and `onThrow` after one that threw.
+ * @param {any} owner @param {string} name @param {Observer} observer @param {Observer} [onThrow]
+ */
+export function observe(owner, name, observer, onThrow) {
+  const original = owner[name];
+  if (typeof original !== "function") return;
+  owner[name] = {
+    /** @param {any[]} args */
+    [name](...args) {
+      let result;
+      try {
+        result = original.apply(this, args);
+      } catch (error) {
+        if (onThrow) notify(onThrow, this, args, undefined);
+        throw error;
+      }
+      notify(observer, this, args, result);
+      return result;
+    },
+  }[name];
+}
+
+/** @param {Observer} observer @param {any} receiver @param {any[]} args @param {any} result */
+function notify(observer, receiver, args, result) {
+  try {
+    if (!progress.stopped) observer(receiver, args, result);
+  } catch {
+    forgetEverything();
+  }
+}
+
+/**
+ * One of the 13 entry points: counted whatever becomes of the call, and judged if it returned.
+ * @param {any} owner @param {string} name @param {(receiver: any, args: any[], shape: Shape) => void} judge
+ * @param {number} [sourceIndex] For a buffer call, where its source is.
+ */
+export function observeUpload(owner, name, judge, sourceIndex) {
+  /** @param {any[]} args */
+  function count(args) {
+    try {
+      return countCall(sourceIndex ? bufferCallAsJson(name, args, sourceIndex) : callAsJson(name, args));
+    } catch {
+      return countCall(callAsJson(name, []));
+    }
+  }
+  observe(
+    owner,
+    name,
+    (receiver, args) => judge(receiver, args, count(args)),
+    (_, args) => count(args),
+  );
+}
+
+/** Keeps the audit waiting while the page waits. @param {Promise<any>} promise @param {(value: any) => void} [then] */
+export function awaited(promise, then) {
+  progress.busy++;
+  promise
+    .then(then)
+    .catch(() => {})
+    .finally(() => progress.busy--);
+}
+
+/** @param {string} name @param {any[]} args */
+function callAsJson(name, args) {
+  return JSON.stringify({ call: name, args: args.map((value) => describe(value, 0)) });
+}
+
+/**
+ * Buffer calls come by the thousand, so they leave out the destination, which changes no count, and their
+ * text is looked up by the numbers in it.
+ * @param {string} name @param {any[]} args @param {number} sourceIndex
+ */
+function bufferCallAsJson(name, args, sourceIndex) {
+  const [source, offset, length] = [args[sourceIndex], args[3], args[4]];
+  const key = source?.byteLength ?? source;
+  const similar = recentBufferCalls.get(key) ?? [];
+  for (const known of similar) {
+    const sameNumbers = known.offset === offset && known.length === length && known.count === args.length;
+    if (sameNumbers && known.type === source?.constructor && known.name === name) return known.json;
+  }
+  const json = callAsJson(
+    name,
+    args.map((value, index) => (index < sourceIndex && typeof value === "number" ? 0 : value)),
+  );
+  if (recentBufferCalls.size > 1024) recentBufferCalls.clear();
+  const call = { name, type: source?.constructor, offset, length, count: args.length, json };
+  recentBufferCalls.set(key, [call, ...similar.slice(0, 15)]);
+  return json;
+}
+
+/** @type {Map<unknown, {name: string, type: unknown, offset: unknown, length: unknown, count: number, json: string}[]>} */
+const recentBufferCalls = new Map();
+
+const IMAGE_SIZES = [
+  "width",
+  "height",
+  "naturalWidth",
+  "naturalHeight",
+  "videoWidth",
+  "videoHeight",
+  "displayWidth",
+  "displayHeight",
+];
+const DICTIONARY_KEYS = [
+  "source",
+  "texture",
+  "aspect",
+  "offset",
+  "bytesPerRow",
+  "rowsPerImage",
+  "width",
+  "height",
+  "depthOrArrayLayers",
+];
+
+/** An argument in the JSON form of SPEC.md. @param {any} value @param {number} depth @returns {unknown} */
+function describe(value, depth) {
+  if (value === undefined) return { $: "undefined" };
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.slice(0, 3);
+  const $ = value[Symbol.toStringTag];
+  if ($ === "GPUBuffer") return { $ };
+  if ($ === "GPUTexture") return { $, format: value.format };
+  if ($ && value.byteLength !== undefined) return { $, length: value.length ?? value.byteLength };
+  const keys = ($ ? IMAGE_SIZES : DICTIONARY_KEYS).filter((key) => depth < 2 && value[key] !== undefined);
+  return { $, ...Object.fromEntries(keys.map((key) => [key, describe(value[key], depth + 1)])) };
+}
+
+/**
+ * The part of a source that a call reads, for comparing; how much of it counts is the model's business.
+ * @param {any} source @param {number} [offset] @param {number} [length] In elements; to the end when absent.
+ * @returns {Uint8Array} Empty if the range runs past the source, which the API refuses.
+ */
+export function sourceBytes(source, offset = 0, length) {
+  const unit = source.BYTES_PER_ELEMENT ?? 1;
+  const start = offset * unit;
+  const size = length === undefined ? source.byteLength - start : length * unit;
+  if (!(size >= 0 && start + size <= source.byteLength)) return new Uint8Array();
+  return new Uint8Array(source.buffer ?? source, (source.byteOffset ?? 0) + start, size);
+}

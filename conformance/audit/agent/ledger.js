@@ -1,0 +1,196 @@
+// Judges each upload and pass, and sums them into the batches that conformance/audit/collector.py reads.
+import { mixWord } from "./hashing.js";
+import { options, progress } from "./resources.js";
+import { UNKNOWN } from "./shadow.js";
+/** @import { Resource } from "./resources.js" */
+/** @import { Box, Grid, Rows } from "./shadow.js" */
+
+/**
+ * @typedef {{calls: number, redundant: number, unchecked: number}} Shape How often calls of one form were made.
+ * @typedef {{frames: number, count: number, bytes: number, resources: number}} Tally `frames` is a bit for each.
+ */
+
+/** By the call's JSON form, whose bytes the model counts. @type {Map<string, Shape>} */
+let shapes = new Map();
+const noActivity = () => ({ draws: 0, passes: 0, dispatches: 0, mapped_bytes: 0, uniform_bytes: 0 });
+export const activity = noActivity();
+/** @type {Resource[]} */
+let resent = [];
+/** The buffers that changed to each content in this frame. @type {Map<number, {size: number, buffers: Resource[]}>} */
+let recipients = new Map();
+/** @type {Set<Resource>} */
+const suspects = new Set();
+/** @type {object[]} */
+let batchFrames = [];
+/** @type {object[]} */
+export const batches = [];
+
+/** @param {string} call */
+export function countCall(call) {
+  let shape = shapes.get(call);
+  if (!shape) shapes.set(call, (shape = { calls: 0, redundant: 0, unchecked: 0 }));
+  shape.calls++;
+  progress.worked = true;
+  return shape;
+}
+
+/** @param {"draws" | "passes" | "dispatches" | "mapped_bytes" | "uniform_bytes"} what */
+export function countActivity(what, amount = 1) {
+  activity[what] += amount;
+  progress.worked = true;
+}
+
+/** @param {Shape} shape @param {Resource} buffer @param {number} offset @param {Uint8Array} bytes */
+export function uploadBuffer(shape, buffer, offset, bytes) {
+  const length = bytes.length;
+  if (length === 0 || buffer.destroyed || !(offset >= 0 && offset + length <= buffer.size)) return;
+  const givenUp = buffer.levels.get(0) === null;
+  const shadow = buffer.shadow(0, { width: buffer.size, height: 1, depth: 1, unit: 1, encoding: "" });
+  const changed = shadow ? shadow.write(offset, bytes) : UNKNOWN;
+  if (givenUp) shape.unchecked++;
+  judge(shape, buffer, offset, length, changed, buffer.size);
+  if (changed > 0 && length >= options.rules.SHARED_MIN_BYTES && length <= options.rules.SHARED_MAX_BYTES) {
+    noteRecipient(buffer, /** @type {DataView} */ (shadow?.view), offset, length);
+  }
+}
+
+/**
+ * @param {Shape} shape @param {Resource} texture @param {number} level @param {Grid} grid @param {Box} box
+ * @param {Rows} rows @param {boolean} fromHost Whether the source is a video, canvas or image.
+ */
+export function uploadTexture(shape, texture, level, grid, box, rows, fromHost) {
+  const payload = box.width * box.height * box.depth * grid.unit;
+  const end = rows.start + (box.depth - 1) * rows.imageStride + (box.height - 1) * rows.rowStride;
+  const fits =
+    box.x + box.width <= grid.width && box.y + box.height <= grid.height && box.z + box.depth <= grid.depth;
+  const refused =
+    !fits || Math.min(box.x, box.y, box.z) < 0 || end + box.width * grid.unit > rows.bytes.length;
+  if (!(payload > 0) || refused || texture.destroyed) return;
+  if (texture.levels.get(level) === null) shape.unchecked++;
+  const changed = texture.shadow(level, grid)?.writeBox(box, rows) ?? UNKNOWN;
+  const place = [box.x, box.y, box.z].reduce(mixWord, level);
+  // A host source does not say what changed in it, so sending all of a new frame is no fault.
+  judge(shape, texture, place, payload, changed, fromHost ? Infinity : grid.width * grid.height * grid.unit);
+  texture.fromHost = fromHost;
+}
+
+/**
+ * @param {Shape} shape @param {Resource} resource @param {number} place Stands for the destination's origin.
+ * @param {number} payload @param {number} changed @param {number} whole The bytes of the buffer or image.
+ */
+function judge(shape, resource, place, payload, changed, whole) {
+  if (resource.frame !== progress.frame) {
+    resource.frame = progress.frame;
+    resource.firstPlace = place;
+    resource.revisited = false;
+  } else if (changed === 0 && (place === resource.firstPlace || place === resource.lastPlace)) {
+    resource.revisited = true;
+  }
+  resource.lastPlace = place;
+  if (changed === 0) {
+    shape.redundant++;
+    if (resource.redundantCalls++ === 0) resent.push(resource);
+    resource.redundantBytes += payload;
+    return noteStack(resource);
+  }
+  resource.touch();
+  const { OVERSIZED_MIN_BYTES, OVERSIZED_FACTOR } = options.rules;
+  if (changed > 0 && payload >= Math.max(OVERSIZED_MIN_BYTES, whole / 2, changed * OVERSIZED_FACTOR)) {
+    noteStack(resource);
+    tally(resource, "oversized", 1, payload - changed);
+  }
+}
+
+/** @param {Resource} buffer @param {DataView} view @param {number} offset @param {number} size */
+function noteRecipient(buffer, view, offset, size) {
+  let [hash, at] = [size, offset];
+  for (; at + 4 <= offset + size; at += 4) hash = mixWord(hash, view.getInt32(at, true));
+  for (; at < offset + size; at++) hash = mixWord(hash, view.getUint8(at));
+  const group = recipients.get(hash);
+  if (!group) return void recipients.set(hash, { size, buffers: [buffer] });
+  if (group.buffers.length < options.rules.SHARED_MIN_BUFFERS && group.buffers.includes(buffer)) return;
+  if (group.buffers.push(buffer) === options.rules.SHARED_MIN_BUFFERS) noteStack(buffer);
+}
+
+/**
+ * @param {Resource[]} targets @param {{version: number, renderedBy: number | null}[]} before Their state as it began.
+ * @param {number | null} hash Of its commands and inputs; null if running it again could give something else.
+ */
+export function judgePass(targets, before, hash) {
+  const renderedBy = hash === null ? null : mixWord(hash, progress.frame);
+  const repeated = renderedBy !== null && before.every((state) => state.renderedBy === renderedBy);
+  targets.forEach((target, index) => {
+    target.renderedBy = renderedBy;
+    if (repeated) target.version = before[index].version;
+  });
+  if (repeated && targets.length > 0) tally(targets[0], "rerendered", 1, targets[0].size);
+}
+
+/** A stack is dear, so a resource's is taken once in the warm-up and once after it. @param {Resource} resource */
+export function noteStack(resource) {
+  const stage = progress.frame === 0 ? 0 : progress.frame < options.warmUp ? 1 : 2;
+  if (resource.stackStage === stage) return;
+  resource.stackStage = stage;
+  const errors = /** @type {any} */ (Error);
+  const limit = errors.stackTraceLimit;
+  errors.stackTraceLimit = options.rules.STACK_DEPTH;
+  resource.stack = String(new Error().stack);
+  errors.stackTraceLimit = limit;
+}
+
+/** @param {Resource} resource @param {string} symptom @param {number} count @param {number} bytes */
+function tally(resource, symptom, count, bytes, resources = 1) {
+  const sums = (resource.tallies[symptom] ??= { frames: 0, count: 0, bytes: 0, resources: 0 });
+  if (sums.frames === 0) suspects.add(resource);
+  sums.frames |= 1 << batchFrames.length;
+  sums.count += count;
+  sums.bytes += bytes;
+  sums.resources = Math.max(sums.resources, resources);
+}
+
+export function endFrame() {
+  for (const resource of resent) {
+    const symptom = resource.fromHost ? "no-new-frame" : resource.revisited ? "sent-per-use" : "resent";
+    tally(resource, symptom, resource.redundantCalls, resource.redundantBytes);
+    resource.redundantCalls = resource.redundantBytes = 0;
+  }
+  for (const { size, buffers } of recipients.values()) {
+    const witness = buffers[options.rules.SHARED_MIN_BUFFERS - 1];
+    const count = witness ? new Set(buffers).size : 0;
+    if (witness) tally(witness, "split-group", count - 1, (count - 1) * size, count);
+  }
+  batchFrames.push({ ...activity, shapes: [...shapes] });
+  Object.assign(activity, noActivity());
+  [shapes, resent, recipients] = [new Map(), [], new Map()];
+  progress.frame++;
+  if (progress.frame <= options.warmUp || batchFrames.length === options.rules.BATCH_FRAMES) endBatch();
+}
+
+export function endBatch() {
+  /** @type {Map<string, number>} */
+  const stacks = new Map();
+  const tallies = [];
+  for (const resource of suspects) {
+    const { kind, label, role, size } = resource;
+    if (!stacks.has(resource.stack)) stacks.set(resource.stack, stacks.size);
+    for (const [symptom, sums] of Object.entries(resource.tallies)) {
+      const { frames, count, bytes, resources } = /** @type {Tally} */ (sums);
+      tallies.push([
+        symptom,
+        kind,
+        role,
+        size,
+        label,
+        stacks.get(resource.stack),
+        frames,
+        count,
+        bytes,
+        resources,
+      ]);
+    }
+    resource.tallies = {};
+  }
+  if (batchFrames.length > 0) batches.push({ frames: batchFrames, tallies, stacks: [...stacks.keys()] });
+  suspects.clear();
+  batchFrames = [];
+}

@@ -1,0 +1,164 @@
+"""The kinds of waste, each with its clause and cure, and how tallies become ranked findings."""
+
+import re
+import sysconfig
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+from conformance.audit.rules import MIN_FRAMES_SEEN
+
+
+class Symptom(NamedTuple):
+    title: str
+    buffer_clause: str
+    texture_clause: str
+    cure: str
+
+
+SYMPTOMS = {
+    "resent": Symptom(
+        "The same bytes are sent again",
+        "FRAME-2",
+        "CACHE-2",
+        "Upload only when the data's version has moved, and mark it dirty only when it changes.",
+    ),
+    "sent-per-use": Symptom(
+        "The same bytes are sent for each draw or pass",
+        "FRAME-2",
+        "CACHE-2",
+        "Upload once, before the first pass that needs the data, and only when it has changed.",
+    ),
+    "oversized": Symptom(
+        "A whole upload for a small change",
+        "FRAME-1",
+        "CACHE-5",
+        "Announce the range or region that changed, and upload only that.",
+    ),
+    "split-group": Symptom(
+        "Many buffers are given the same content",
+        "FRAME-4",
+        "FRAME-4",
+        "Keep shared data (camera, lights) in one buffer that all materials bind. In three.js a render-group "
+        "uniform made inside a Fn splits the group for each material: make it once, outside.",
+    ),
+    "rerendered": Symptom(
+        "A target is rendered again from the same inputs",
+        "FRAME-5",
+        "FRAME-5",
+        "Render it once a frame, and let every reader sample the result. In three.js, set an rtt() node's "
+        "updateBeforeType to NodeUpdateType.FRAME.",
+    ),
+    "no-new-frame": Symptom(
+        "A video, canvas or image is sent with no new frame",
+        "FRAME-6",
+        "FRAME-6",
+        "Upload on requestVideoFrameCallback, or after drawing on the canvas. Show a paused video as a poster.",
+    ),
+}
+
+# Why a buffer of each role is usually sent unchanged.
+CAUSES = {
+    "vertex": " A dynamic usage hint is no reason to upload (FRAME-3), but three.js's WebGPURenderer sends a "
+    "DynamicDrawUsage attribute at each use: leave the usage static and set needsUpdate.",
+    "uniform": " If these are instance matrices, keep them in a storage attribute.",
+}
+
+LIBRARY_CODE = re.compile(
+    r"node_modules/|(site|dist)-packages[/\\]|\.min\.js|/(three|pixi|babylon)[\w.-]*\.m?js|<anonymous>\)?$|<frozen "
+    r"|//(unpkg\.com|esm\.sh|[\w.]*cdn[\w.]*)/|" + re.escape(sysconfig.get_path("stdlib"))
+)
+
+
+class Tally(NamedTuple):
+    """One symptom of one resource over a batch of frames."""
+
+    symptom: str
+    kind: str
+    role: str
+    size: int
+    label: str
+    stack: int
+    frames: int
+    """A bit for each frame of the batch in which it was seen."""
+    times: int
+    bytes: int
+    resources: int
+
+
+class Suspect(NamedTuple):
+    """Resources that differ only by the numbers in their labels make one finding."""
+
+    symptom: str
+    kind: str
+    role: str
+    size: int
+    label_pattern: str
+    site: str
+
+
+class Waste(NamedTuple):
+    label: str
+    stack: list[str]
+    frames: int
+    times: int
+    bytes: int
+    resources: int
+
+    @classmethod
+    def of(cls, tallies: list[Tally], stack: list[str]) -> "Waste":
+        # One member stands for a split group, and not the same one in each frame.
+        combine = max if tallies[0].symptom == "split-group" else sum
+        return cls(
+            tallies[0].label,
+            stack,
+            reduce(or_, (tally.frames for tally in tallies)).bit_count(),
+            sum(tally.times for tally in tallies),
+            sum(tally.bytes for tally in tallies),
+            combine([tally.resources for tally in tallies]),
+        )
+
+    def then(self, later: "Waste") -> "Waste":
+        return later._replace(
+            frames=self.frames + later.frames,
+            times=self.times + later.times,
+            bytes=self.bytes + later.bytes,
+            resources=max(self.resources, later.resources),
+        )
+
+
+def label_pattern(label: str) -> str:
+    return re.sub(r"\d+", "#", label)
+
+
+def suspect_of(tally: Tally, site: str) -> Suspect:
+    return Suspect(tally.symptom, tally.kind, tally.role, tally.size, label_pattern(tally.label), site)
+
+
+def user_site(stack: list[str]) -> str:
+    """The innermost call in the application's own code, or else the innermost of all."""
+    return next((call for call in stack if not LIBRARY_CODE.search(call)), stack[0] if stack else "unknown")
+
+
+def findings(waste: dict[Suspect, Waste], steady_frames: int) -> list[dict[str, Any]]:
+    habits = [item for item in waste.items() if item[1].frames >= min(MIN_FRAMES_SEEN, steady_frames)]
+    habits.sort(key=lambda item: (-item[1].bytes, item[0]))
+    return [_finding(suspect, amount, steady_frames) for suspect, amount in habits]
+
+
+def _finding(suspect: Suspect, waste: Waste, steady_frames: int) -> dict[str, Any]:
+    symptom = SYMPTOMS[suspect.symptom]
+    cause = CAUSES.get(suspect.role, "") if suspect.symptom in ("resent", "sent-per-use") else ""
+    return {
+        "clause": symptom.buffer_clause if suspect.kind == "buffer" else symptom.texture_clause,
+        "symptom": suspect.symptom,
+        "title": symptom.title,
+        "resource": {"kind": suspect.kind, "role": suspect.role, "label": waste.label, "size": suspect.size},
+        "resources": waste.resources,
+        "frames": waste.frames,
+        "times": round(waste.times / steady_frames, 2),
+        "wasted_bytes": round(waste.bytes / steady_frames),
+        "site": suspect.site,
+        "stack": waste.stack,
+        "cure": symptom.cure + cause,
+    }

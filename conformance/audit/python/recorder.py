@@ -1,0 +1,154 @@
+"""Records the GPU work of the code that runs meanwhile, and cuts it into frames."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from conformance.audit.budget import is_exceeded, judge_budget, parse_budget, read_budget
+from conformance.audit.collector import Collector
+from conformance.audit.rules import Settings
+from conformance.audit.terminal import audit_text
+from conformance.errors import CannotJudge
+
+
+class Trust(IntEnum):
+    """Signs of a frame's end. Once one has been seen, the weaker ones are ignored."""
+
+    WAITING_LOOP = 0
+    WORKING_LOOP = 1
+    PRESENT = 2
+    MARKER = 3
+
+
+class Clock(NamedTuple):
+    trust: Trust
+    description: str
+
+
+PRESENT = Clock(Trust.PRESENT, "a draw of the canvas")
+MARKER = Clock(Trust.MARKER, "ended by mark_frame()")
+
+_active: list["Recorder"] = []
+
+
+class Recorder:
+    def __init__(self, settings: Settings, on_frame: Callable[[], None] = lambda: None) -> None:
+        from conformance.audit.python.ledger import Ledger
+
+        self.ledger = Ledger(settings)
+        self.clock = Clock(Trust.WAITING_LOOP, "")
+        self._on_frame = on_frame
+        self._end_passes: Callable[[], None] = lambda: None
+        self._superseded: tuple[Clock, Collector] | None = None
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        from conformance.audit.python.patches import Patches
+
+        with Patches(self.ledger) as patches:
+            if find_spec("wgpu"):
+                from wgpu.backends.wgpu_native import GPUCanvasContext
+
+                from conformance.audit.python.wgpu_commands import CommandWatcher
+                from conformance.audit.python.wgpu_uploads import watch_wgpu_uploads
+
+                watch_wgpu_uploads(patches)
+                CommandWatcher(patches)
+                # A window that is not a rendercanvas presents here.
+                patches.after(GPUCanvasContext, "present", self._presented)
+            if find_spec("rendercanvas"):
+                from rendercanvas import BaseRenderCanvas
+
+                patches.after(BaseRenderCanvas, "_draw_and_present", self._presented)
+            if find_spec("moderngl"):
+                from conformance.audit.python.moderngl_draws import DrawWatcher
+
+                self._end_passes = DrawWatcher(patches).end_passes
+            patches.callback(self.ledger.resources.clear)
+            patches.callback(_active.remove, self)
+            _active.append(self)
+            yield
+
+    def end_frame(self, clock: Clock) -> None:
+        if clock.trust < self.clock.trust:
+            return
+        if clock.description != self.clock.description:
+            self._superseded = self._best()
+            self.ledger.restart()
+        self.clock = clock
+        self._end_passes()
+        if self.ledger.frames < self.ledger.settings.frames:
+            self.ledger.end_frame()
+        self._on_frame()
+
+    def document(self, target: str, notes: Callable[[int], list[str]] = lambda frames: []) -> dict[str, Any]:
+        clock, collector = self._best()
+        if not self.ledger.apis:
+            raise CannotJudge(f"{target}: no GPU context: no wgpu-py device or moderngl context was used")
+        if not collector.frames:
+            raise CannotJudge(f"{target}: no frames were seen; end each with conformance.audit.mark_frame()")
+        return collector.document(
+            target=target,
+            apis=self.ledger.apis,
+            frame_source=clock.description,
+            shadow_bytes=self.ledger.shadows.peak,
+            notes=notes(len(collector.frames)),
+        )
+
+    def _best(self) -> tuple[Clock, Collector]:
+        """Of several loops that drew, the longest."""
+        self.ledger.end_batch()
+        takes = [(self.clock, self.ledger.collector), *filter(None, [self._superseded])]
+        return max(takes, key=lambda take: (take[0].trust, len(take[1].frames)))
+
+    def _presented(self, _: None, presenter: Any, **__: Any) -> None:
+        # A rendercanvas on the screen presents through wgpu-py too, and that is the same frame.
+        if getattr(presenter, "_present_to_screen", False) is not True:
+            self.end_frame(PRESENT)
+
+
+class Recording:
+    """What `recording()` yields. It can be asked for results inside the block, or after it."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+
+    def mark_frame(self) -> None:
+        """Ends a frame. Without it, each draw of a canvas does."""
+        self._recorder.end_frame(MARKER)
+
+    def report(self) -> dict[str, Any]:
+        """The frames so far, as audit.json would hold them."""
+        return self._recorder.document("recording")
+
+    def assert_budget(self, file: str | Path | None = None, /, **limits: int) -> None:
+        """Raises AssertionError, with the findings, if the steady frame is over a limit."""
+        __tracebackhide__ = True
+        budget = read_budget(Path(file)) if file else {}
+        if limits or not file:
+            budget |= parse_budget(limits, "assert_budget")
+        audit = self.report()
+        audit["budget"] = judge_budget(audit, budget)
+        if is_exceeded(audit):
+            raise AssertionError(audit_text(audit))
+
+
+@contextmanager
+def recording(
+    *, warm_up: int = Settings.warm_up, shadow_mib: int = Settings.shadow_bytes >> 20
+) -> Iterator[Recording]:
+    """Audits wgpu-py and moderngl while the block runs, on devices and contexts old and new."""
+    if min(warm_up, shadow_mib) < 1:
+        raise ValueError("warm_up and shadow_mib must be at least 1")
+    recorder = Recorder(Settings(frames=100_000, warm_up=warm_up, shadow_bytes=shadow_mib << 20))
+    with recorder.installed():
+        yield Recording(recorder)
+
+
+def mark_frame() -> None:
+    """Ends a frame. It does nothing unless an audit is running, so it can stay in an application."""
+    for recorder in _active:
+        recorder.end_frame(MARKER)

@@ -1,0 +1,93 @@
+"""A copy of what a buffer or texture level holds, as far as uploads have told us."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+UNKNOWN = -1
+"""What a write returns when the destination's earlier content was not all known."""
+EVERYTHING = 1 << 62
+
+
+class Grid(NamedTuple):
+    """A level in blocks of `unit` bytes. A block is a texel unless the format is compressed."""
+
+    width: int
+    height: int = 1
+    depth: int = 1
+    unit: int = 1
+
+    @property
+    def memory(self) -> int:
+        return self.width * self.height * self.depth * (self.unit + 1)
+
+
+class Box(NamedTuple):
+    """In blocks. Left as it is, it covers any level."""
+
+    x: int = 0
+    y: int = 0
+    z: int = 0
+    width: int = EVERYTHING
+    height: int = EVERYTHING
+    depth: int = EVERYTHING
+
+    @property
+    def slices(self) -> tuple[slice, slice, slice]:
+        x, y, z, width, height, depth = self
+        return slice(z, z + depth), slice(y, y + height), slice(x, x + width)
+
+
+class Rows(NamedTuple):
+    data: memoryview
+    start: int
+    row_stride: int
+    image_stride: int
+
+
+class Shadow:
+    def __init__(self, grid: Grid) -> None:
+        shape = grid.depth, grid.height, grid.width
+        self.grid = grid
+        self.last_frame = 0
+        # Buffers use the bytearrays, whose methods cost far less for a small write than the arrays over them.
+        self._bytes = bytearray(grid.width * grid.height * grid.depth * grid.unit)
+        self._flags = bytearray(grid.width * grid.height * grid.depth)
+        self._view = memoryview(self._bytes)
+        self._blocks = np.frombuffer(self._bytes, np.uint8).reshape(*shape, grid.unit)
+        self._known = np.frombuffer(self._flags, np.bool_).reshape(shape)
+
+    def write(self, offset: int, data: memoryview, *, measure: bool) -> int:
+        """The span from the first changed byte to the last, or UNKNOWN. Unmeasured, a change spans it all."""
+        changed = len(data)
+        end = offset + changed
+        if self._flags.find(0, offset, end) >= 0:
+            self._flags[offset:end] = b"\1" * changed
+            changed = UNKNOWN
+        elif self._bytes.startswith(data, offset):
+            return 0
+        elif measure:
+            differs = (self._blocks[0, 0, offset:end, 0] != np.frombuffer(data, np.uint8)).tobytes()
+            changed = differs.rfind(1) - differs.find(1) + 1
+        self._view[offset:end] = data
+        return changed
+
+    def write_box(self, box: Box, rows: Rows) -> int:
+        """The bytes in the bounding box of what changed, or UNKNOWN."""
+        held, known, unit = self._blocks[box.slices], self._known[box.slices], self.grid.unit
+        strides = rows.image_stride, rows.row_stride, unit, 1
+        given = np.ndarray(held.shape, np.uint8, rows.data, rows.start, strides)
+        changed = UNKNOWN
+        if known.all():
+            differs = (held != given).reshape(box.depth, box.height, -1)
+            columns = np.flatnonzero(differs.any(axis=(0, 1))) // unit
+            if len(columns) == 0:
+                return 0
+            layers, lines = differs.any(axis=2).nonzero()
+            changed = unit * int(np.prod([np.ptp(axis) + 1 for axis in (layers, lines, columns)]))
+        held[...] = given
+        known[...] = True
+        return changed
+
+    def forget(self, box: Box) -> None:
+        self._known[box.slices] = False
