@@ -59,7 +59,7 @@ def is_exceeded(audit: Mapping[str, Any]) -> bool:
         line["measure"] in NEED_COMPARING for line in audit["budget"]
     ):
         raise CannotJudge(
-            f"the budget limits waste, but {audit['steady']['unchecked_bytes']:,} bytes a frame were not compared "
-            "because the shadow copies reached their cap; raise --shadow-mib"
+            f"the budget limits waste, but {audit['steady']['unchecked_bytes']:,} bytes a frame "
+            "were not compared because the shadow copies reached their cap; raise --shadow-mib"
         )
     return False

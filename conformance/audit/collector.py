@@ -72,6 +72,7 @@ class Collector:
         apis: Iterable[str],
         frame_source: str,
         shadow_bytes: int,
+        unfollowed: int,
         notes: Iterable[str] = (),
     ) -> dict[str, Any]:
         if len(self.frames) < 2:
@@ -95,13 +96,15 @@ class Collector:
             "peak": peak,
             "findings": findings(waste, len(steady)),
             "shadow": {"limit_bytes": self.settings.shadow_bytes, "peak_bytes": shadow_bytes},
-            "notes": [*notes, *_caveats(peak)],
+            "notes": [*notes, *_caveats(peak, unfollowed)],
             "frames": list(self.frames),
         }
 
 
-def _caveats(peak: Frame) -> Iterable[str]:
+def _caveats(peak: Frame, unfollowed: int) -> Iterable[str]:
+    if unfollowed:
+        yield "Some calls could not be followed and were taken for GPU writes, so waste may be missed."
     if peak["unchecked_bytes"]:
-        yield "Some uploads were not compared, because the shadow copies reached their cap; raise --shadow-mib."
+        yield "The shadow copies reached their cap, so some uploads were not compared; raise --shadow-mib."
     if not any(peak.values()):
-        yield "Nothing was uploaded or drawn after the warm-up. If the application was still loading, raise --warm-up."
+        yield "Nothing was uploaded or drawn after the warm-up; if it was still loading, raise --warm-up."

@@ -39,31 +39,43 @@ SYMPTOMS = {
         "Many buffers are given the same content",
         "FRAME-4",
         "FRAME-4",
-        "Keep shared data (camera, lights) in one buffer that all materials bind. In three.js a render-group "
-        "uniform made inside a Fn splits the group for each material: make it once, outside.",
+        "Keep shared data (camera, lights) in one buffer that all materials bind.",
     ),
     "rerendered": Symptom(
         "A target is rendered again from the same inputs",
         "FRAME-5",
         "FRAME-5",
-        "Render it once a frame, and let every reader sample the result. In three.js, set an rtt() node's "
-        "updateBeforeType to NodeUpdateType.FRAME.",
+        "Render it once a frame, and let every reader sample the result.",
     ),
     "no-new-frame": Symptom(
         "A video, canvas or image is sent with no new frame",
         "FRAME-6",
         "FRAME-6",
-        "Upload on requestVideoFrameCallback, or after drawing on the canvas. Show a paused video as a poster.",
+        "Upload on requestVideoFrameCallback, or after drawing on the canvas. Show a poster for a still.",
     ),
 }
 
-# Why a buffer of each role is usually sent unchanged.
-CAUSES = {
-    "vertex": " A dynamic usage hint is no reason to upload (FRAME-3), but three.js's WebGPURenderer sends a "
-    "DynamicDrawUsage attribute at each use: leave the usage static and set needsUpdate.",
-    "uniform": " If these are instance matrices, keep them in a storage attribute.",
+DYNAMIC_USAGE = (
+    "In three.js, a DynamicDrawUsage attribute is sent at each use, though a usage hint is no reason to "
+    "upload (FRAME-3): leave it static and set needsUpdate."
+)
+INSTANCE_MATRICES = (
+    "In three.js 0.185, an InstancedMesh's matrices are a uniform buffer that is sent in every pass: keep "
+    "them in a storage attribute."
+)
+# The usual causes in three.js, by symptom and the resource's role.
+THREE_JS_CAUSES = {
+    ("resent", "vertex"): DYNAMIC_USAGE,
+    ("sent-per-use", "vertex"): DYNAMIC_USAGE,
+    ("resent", "uniform"): INSTANCE_MATRICES,
+    ("sent-per-use", "uniform"): INSTANCE_MATRICES,
+    ("split-group", "uniform"): "In three.js, a render-group uniform made inside a Fn splits the group for "
+    "each material, as the shadow filter of 0.185 does: make it once, outside.",
+    ("rerendered", ""): "In three.js, set an rtt() node's updateBeforeType to NodeUpdateType.FRAME.",
 }
 
+# A bundler drops the file's name, but not that of the method which every draw goes through.
+THREE_JS = re.compile(r"\bthree\b|_renderScene\b")
 LIBRARY_CODE = re.compile(
     r"node_modules/|(site|dist)-packages[/\\]|\.min\.js|/(three|pixi|babylon)[\w.-]*\.m?js|<anonymous>\)?$|<frozen "
     r"|//(unpkg\.com|esm\.sh|[\w.]*cdn[\w.]*)/|" + re.escape(sysconfig.get_path("stdlib"))
@@ -148,7 +160,8 @@ def findings(waste: dict[Suspect, Waste], steady_frames: int) -> list[dict[str, 
 
 def _finding(suspect: Suspect, waste: Waste, steady_frames: int) -> dict[str, Any]:
     symptom = SYMPTOMS[suspect.symptom]
-    cause = CAUSES.get(suspect.role, "") if suspect.symptom in ("resent", "sent-per-use") else ""
+    in_three_js = any(THREE_JS.search(call) for call in waste.stack)
+    cause = THREE_JS_CAUSES.get((suspect.symptom, suspect.role), "") if in_three_js else ""
     return {
         "clause": symptom.buffer_clause if suspect.kind == "buffer" else symptom.texture_clause,
         "symptom": suspect.symptom,
@@ -160,5 +173,5 @@ def _finding(suspect: Suspect, waste: Waste, steady_frames: int) -> dict[str, An
         "wasted_bytes": round(waste.bytes / steady_frames),
         "site": suspect.site,
         "stack": waste.stack,
-        "cure": symptom.cure + cause,
+        "cure": f"{symptom.cure} {cause}".strip(),
     }

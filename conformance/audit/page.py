@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlsplit
@@ -16,7 +17,7 @@ from conformance.browser import chromium, serve
 from conformance.errors import CannotJudge
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, Frame, Page, Request
+    from playwright.sync_api import Browser, Frame, Page, Request, Response
 
 POLL_MILLISECONDS = 50
 IDLE_SHARE = 1 / 6
@@ -75,10 +76,7 @@ class _Visit:
         page.on("request", lambda request: self.loading.add(request))
         page.on("requestfinished", lambda request: self.loading.discard(request))
         page.on("requestfailed", lambda request: self._not_loaded(request, request.failure))
-        page.on(
-            "response",
-            lambda response: response.status < 400 or self._not_loaded(response.request, response.status),
-        )  # type: ignore[call-overload]
+        page.on("response", self._answered)
 
     def run(self) -> dict[str, Any]:
         response = self.page.goto(self.url, wait_until="commit")
@@ -118,7 +116,7 @@ class _Visit:
                 collect(collector, batch, self.origin)
         return max(states, key=lambda state: (state["frames"], state["worked"], len(state["apis"])))
 
-    def _poll_frame(self, frame: "Frame", finish: bool) -> Any:
+    def _poll_frame(self, frame: "Frame", finish: bool) -> dict[str, Any] | None:
         from playwright.sync_api import Error
 
         if not frame.url:
@@ -126,7 +124,8 @@ class _Visit:
         try:
             # Unlike evaluate, this gives up on a page that is stuck in a loop, and outlasts a reload.
             handle = frame.wait_for_function(POLL, arg=finish, polling=POLL_MILLISECONDS)
-            return json.loads(handle.json_value())
+            state: dict[str, Any] | None = json.loads(handle.json_value())
+            return state
         except Error:
             if frame.is_detached():
                 return None
@@ -153,8 +152,13 @@ class _Visit:
             apis=apis,
             frame_source="an animation frame",
             shadow_bytes=state["shadow_bytes"],
+            unfollowed=state["unfollowed"],
             notes=notes,
         )
+
+    def _answered(self, response: "Response") -> None:
+        if response.status >= HTTPStatus.BAD_REQUEST:
+            self._not_loaded(response.request, response.status)
 
     def _not_loaded(self, request: "Request", reason: object) -> None:
         self.loading.discard(request)

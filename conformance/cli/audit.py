@@ -1,6 +1,7 @@
 """`gpuconform audit`."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -80,6 +81,9 @@ def audit(
         raise click.UsageError(f"{printable(target)} is not a .html page, an http(s):// URL or a .py script")
     if (out / "index.html").resolve() == Path(target.partition("?")[0]).resolve():
         raise click.UsageError("the report would overwrite the page itself; choose another --out")
+    # A run that fails must not leave an earlier audit to be taken for its own.
+    with suppress(OSError):
+        (out / "audit.json").unlink()
     if suffix == ".py" and not is_url:
         document = audit_script(target, arguments, settings)
     elif arguments:

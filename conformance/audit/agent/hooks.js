@@ -79,7 +79,7 @@ function callAsJson(name, args) {
  * @param {string} name @param {any[]} args @param {number} sourceIndex
  */
 function bufferCallAsJson(name, args, sourceIndex) {
-  const [source, offset, length] = [args[sourceIndex], args[3], args[4]];
+  const { [sourceIndex]: source, 3: offset, 4: length } = args;
   const key = source?.byteLength ?? source;
   const similar = recentBufferCalls.get(key) ?? [];
   for (const known of similar) {

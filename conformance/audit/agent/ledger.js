@@ -43,11 +43,12 @@ export function countActivity(what, amount = 1) {
 /** @param {Shape} shape @param {Resource} buffer @param {number} offset @param {Uint8Array} bytes */
 export function uploadBuffer(shape, buffer, offset, bytes) {
   const length = bytes.length;
-  if (length === 0 || buffer.destroyed || !(offset >= 0 && offset + length <= buffer.size)) return;
-  const givenUp = buffer.levels.get(0) === null;
-  const shadow = buffer.shadow(0, { width: buffer.size, height: 1, depth: 1, unit: 1, encoding: "" });
-  const changed = shadow ? shadow.write(offset, bytes) : UNKNOWN;
-  if (givenUp) shape.unchecked++;
+  if (length === 0 || !buffer.writable || !(offset >= 0 && offset + length <= buffer.size)) return;
+  let shadow = buffer.levels[0];
+  if (shadow === null) shape.unchecked++;
+  shadow ??= buffer.shadow(0, { width: buffer.size, height: 1, depth: 1, unit: 1, encoding: "" });
+  if (shadow) shadow.lastFrame = progress.frame;
+  const changed = shadow ? shadow.write(offset, bytes, length >= options.rules.OVERSIZED_MIN_BYTES) : UNKNOWN;
   judge(shape, buffer, offset, length, changed, buffer.size);
   if (changed > 0 && length >= options.rules.SHARED_MIN_BYTES && length <= options.rules.SHARED_MAX_BYTES) {
     noteRecipient(buffer, /** @type {DataView} */ (shadow?.view), offset, length);
@@ -65,8 +66,8 @@ export function uploadTexture(shape, texture, level, grid, box, rows, fromHost) 
     box.x + box.width <= grid.width && box.y + box.height <= grid.height && box.z + box.depth <= grid.depth;
   const refused =
     !fits || Math.min(box.x, box.y, box.z) < 0 || end + box.width * grid.unit > rows.bytes.length;
-  if (!(payload > 0) || refused || texture.destroyed) return;
-  if (texture.levels.get(level) === null) shape.unchecked++;
+  if (!(payload > 0) || refused || !texture.writable) return;
+  if (texture.levels[level] === null) shape.unchecked++;
   const changed = texture.shadow(level, grid)?.writeBox(box, rows) ?? UNKNOWN;
   const place = [box.x, box.y, box.z].reduce(mixWord, level);
   // A host source does not say what changed in it, so sending all of a new frame is no fault.
@@ -103,7 +104,8 @@ function judge(shape, resource, place, payload, changed, whole) {
 
 /** @param {Resource} buffer @param {DataView} view @param {number} offset @param {number} size */
 function noteRecipient(buffer, view, offset, size) {
-  let [hash, at] = [size, offset];
+  let hash = size;
+  let at = offset;
   for (; at + 4 <= offset + size; at += 4) hash = mixWord(hash, view.getInt32(at, true));
   for (; at < offset + size; at++) hash = mixWord(hash, view.getUint8(at));
   const group = recipients.get(hash);

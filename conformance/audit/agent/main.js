@@ -59,6 +59,7 @@ function poll(finish) {
     animated: frameTime !== null,
     busy: progress.busy > 0 || (progress.worked && requestedFrames.size > 0),
     stopped: progress.stopped,
+    unfollowed: progress.unfollowed,
     shadow_bytes: shadowMemory.peak,
     batches: batches.splice(0),
   });

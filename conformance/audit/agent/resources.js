@@ -13,7 +13,7 @@ import { Shadow } from "./shadow.js";
  */
 export const options = /** @type {Options} */ ({});
 /** What the page has done so far. `busy` counts the promises of the GPU that it is waiting for. */
-export const progress = { frame: 0, worked: false, stopped: false, busy: 0, apis: new Set() };
+export const progress = { frame: 0, worked: false, stopped: false, busy: 0, unfollowed: 0, apis: new Set() };
 
 /** Each shadow's resource and level, the oldest first. @type {Map<Shadow, [Resource, number]>} */
 const shadows = new Map();
@@ -25,13 +25,14 @@ export class Resource {
   label = "";
   role = "";
   size = 0;
-  destroyed = false;
+  /** False where the API refuses uploads to it. */
+  writable = true;
   /** Moves whenever the content may have changed. */
   version = ++lastVersion;
   /** The hash of the render pass that left the present content, if one did. @type {number | null} */
   renderedBy = null;
-  /** Null where a shadow was given up for the cap's sake. @type {Map<number, Shadow | null>} */
-  levels = new Map();
+  /** Null where a shadow was given up for the cap's sake. @type {(Shadow | null | undefined)[]} */
+  levels = [];
   // This frame's uploads, kept by the ledger.
   frame = -1;
   firstPlace = 0;
@@ -59,7 +60,7 @@ export class Resource {
   /** The GPU wrote here. @param {number} [level] All when absent. @param {Box} [box] */
   forget(level, box) {
     this.touch();
-    for (const [key, shadow] of this.levels) if (level === undefined || key === level) shadow?.forget(box);
+    for (const shadow of level === undefined ? this.levels : [this.levels[level]]) shadow?.forget(box);
   }
 
   /** @param {number} offset @param {number} length */
@@ -70,25 +71,25 @@ export class Resource {
   /** The storage is gone. @param {number} [level] All when absent. */
   release(level) {
     this.touch();
-    for (const [key, shadow] of this.levels) {
+    for (const [key, shadow] of this.levels.entries()) {
       if (level !== undefined && key !== level) continue;
       if (shadow && shadows.delete(shadow)) shadowMemory.held -= shadow.bytes.length;
-      this.levels.delete(key);
+      this.levels[key] = undefined;
     }
   }
 
   destroy() {
     this.release();
-    this.destroyed = true;
+    this.writable = false;
   }
 
   /** @param {number} level @param {Grid} grid @returns {Shadow | null} Null when the cap leaves no room. */
   shadow(level, grid) {
-    let shadow = this.levels.get(level);
+    let shadow = this.levels[level];
     if (!shadow || shadow.grid.encoding !== grid.encoding) {
       if (shadow) this.release(level);
       shadow = makeRoom(grid.width * grid.height * grid.depth * grid.unit) ? new Shadow(grid) : null;
-      this.levels.set(level, shadow);
+      this.levels[level] = shadow;
       if (!shadow) return null;
       shadows.set(shadow, [this, level]);
       shadowMemory.held += shadow.bytes.length;
@@ -101,6 +102,7 @@ export class Resource {
 
 /** For a call that could not be understood: it may have written anywhere. */
 export function forgetEverything() {
+  progress.unfollowed++;
   for (const [resource] of shadows.values()) resource.forget();
 }
 
@@ -112,7 +114,7 @@ function makeRoom(size) {
     if (shadow.lastFrame >= progress.frame - 1) continue;
     shadows.delete(shadow);
     shadowMemory.held -= shadow.bytes.length;
-    resource.levels.set(level, null);
+    resource.levels[level] = null;
   }
   return shadowMemory.held + size <= options.shadowBytes;
 }

@@ -11,9 +11,24 @@ export const UNKNOWN = -1;
  * @typedef {{bytes: Uint8Array, start: number, rowStride: number, imageStride: number, flipped?: boolean}} Rows
  */
 
+/** Below this, making a DataView costs more than comparing byte by byte. */
+const WIDE_COMPARE_BYTES = 256;
+const STRIDE = 32;
+
+/** @param {DataView} one @param {number} at @param {DataView} other @param {number} otherAt */
+function sameStride(one, at, other, otherAt) {
+  return (
+    one.getBigInt64(at, true) === other.getBigInt64(otherAt, true) &&
+    one.getBigInt64(at + 8, true) === other.getBigInt64(otherAt + 8, true) &&
+    one.getBigInt64(at + 16, true) === other.getBigInt64(otherAt + 16, true) &&
+    one.getBigInt64(at + 24, true) === other.getBigInt64(otherAt + 24, true)
+  );
+}
+
 export class Shadow {
   /** Sorted starts and ends of the byte ranges whose content is known. @type {number[]} */
   #edges = [];
+  #allKnown = false;
   #firstChange = 0;
   #lastChange = 0;
   lastFrame = 0;
@@ -27,26 +42,31 @@ export class Shadow {
 
   /**
    * @param {number} offset @param {Uint8Array} bytes
-   * @returns {number} The span from the first changed byte to the last, or UNKNOWN.
+   * @returns {number} The span from the first changed byte to the last, or UNKNOWN. Unless measured, it runs to the end.
    */
-  write(offset, bytes) {
+  write(offset, bytes, measure = true) {
     const length = bytes.length;
-    const index = this.#edgesUpTo(offset);
-    if (index % 2 === 0 || this.#edges[index] < offset + length) {
+    if (!this.#knows(offset, offset + length)) {
       this.bytes.set(bytes, offset);
       this.#mark(offset, offset + length, true);
       return UNKNOWN;
     }
-    const [held, given] = [this.view, new DataView(bytes.buffer, bytes.byteOffset, length)];
+    const held = this.bytes;
+    const given = length >= WIDE_COMPARE_BYTES ? new DataView(bytes.buffer, bytes.byteOffset, length) : null;
     let first = 0;
-    while (first + 4 <= length && held.getInt32(offset + first, true) === given.getInt32(first, true))
-      first += 4;
-    while (first < length && this.bytes[offset + first] === bytes[first]) first++;
+    if (given)
+      while (first + STRIDE <= length && sameStride(this.view, offset + first, given, first)) first += STRIDE;
+    while (first < length && held[offset + first] === bytes[first]) first++;
     if (first === length) return 0;
+    if (!measure) {
+      held.set(bytes, offset);
+      return length - first;
+    }
     let end = length;
-    while (end - 4 > first && held.getInt32(offset + end - 4, true) === given.getInt32(end - 4, true))
-      end -= 4;
-    while (this.bytes[offset + end - 1] === bytes[end - 1]) end--;
+    if (given)
+      while (end - STRIDE > first && sameStride(this.view, offset + end - STRIDE, given, end - STRIDE))
+        end -= STRIDE;
+    while (end - 1 > first && held[offset + end - 1] === bytes[end - 1]) end--;
     this.bytes.set(bytes, offset);
     this.#firstChange = first;
     this.#lastChange = end - 1;
@@ -85,7 +105,7 @@ export class Shadow {
 
   /** @param {Box} [box] All of it when absent. It may reach past the level's edges. */
   forget(box) {
-    if (!box) return void (this.#edges = []);
+    if (!box) return this.#mark(0, this.bytes.length, false);
     const length = Math.min(box.width, this.grid.width - box.x) * this.grid.unit;
     for (let z = 0; z < Math.min(box.depth, this.grid.depth - box.z); z++) {
       for (let y = 0; y < Math.min(box.height, this.grid.height - box.y) && length > 0; y++) {
@@ -105,6 +125,14 @@ export class Shadow {
     const outside = known ? 0 : 1;
     const edges = [...(from % 2 === outside ? [start] : []), ...(to % 2 === outside ? [end] : [])];
     this.#edges.splice(from, to - from, ...edges);
+    this.#allKnown = this.#edges[0] === 0 && this.#edges[1] === this.bytes.length;
+  }
+
+  /** @param {number} start @param {number} end */
+  #knows(start, end) {
+    if (this.#allKnown) return true;
+    const index = this.#edgesUpTo(start);
+    return index % 2 === 1 && this.#edges[index] >= end;
   }
 
   /** How many edges are at or before a position: an odd number inside a known range. @param {number} position */

@@ -30,7 +30,7 @@ const ROLES = {
 function allocate(texture, key, image) {
   if (String(texture.images.get(key)) !== String(image)) texture.release(key);
   texture.images.set(key, image);
-  if (key === 0 && texture.levels.size === 0) texture.size = image[0] * image[1] * image[2] * 4;
+  if (key === 0 && !texture.levels[0]) texture.size = image[0] * image[1] * image[2] * 4;
 }
 
 /** @param {WebGL2RenderingContext} gl @param {string} name @param {any} call Its arguments by name. @param {Shape} shape */

@@ -18,6 +18,7 @@ export function gpuResource(handle) {
   if (handle instanceof GPUBuffer) {
     resource = new Resource("buffer", handle);
     resource.size = handle.size;
+    resource.writable = Boolean(handle.usage & GPUBufferUsage.COPY_DST);
     const roles = /** @type {const} */ (["UNIFORM", "VERTEX", "INDEX", "STORAGE"]);
     resource.role = roles.find((role) => handle.usage & GPUBufferUsage[role])?.toLowerCase() ?? "";
   } else {
@@ -102,12 +103,11 @@ export function watchWebGpuUploads() {
   });
   observe(GPUBuffer.prototype, "unmap", (buffer) => mappedAtCreation.delete(buffer));
 
-  const copyDestination = GPUBufferUsage.COPY_DST;
   observeUpload(
     GPUQueue.prototype,
     "writeBuffer",
     (queue, args, shape) => {
-      if (lostQueues.has(queue) || args[1] % 4 !== 0 || !(args[0].usage & copyDestination)) return;
+      if (lostQueues.has(queue) || args[1] % 4 !== 0) return;
       uploadBuffer(shape, gpuResource(args[0]), args[1], sourceBytes(args[2], args[3], args[4]));
     },
     2,

@@ -31,9 +31,10 @@ class Ledger:
         self.frame = 0
         self.activity = empty_frame()
         # Running totals, by which a loop is known to be making frames.
-        self.frame_work = self.waits = 0
+        self.frame_work = self.waits = self.loaded = 0
+        self.unfollowed = 0
         self._stack_stage = 0
-        self._shapes: dict[Count, Shape] = {}
+        self._shapes: dict[int, tuple[Count, Shape]] = {}
         self._resent: list[Resource] = []
         self._recipients: dict[int, list[Resource]] = defaultdict(list)
         self._recipient_sizes: dict[int, int] = {}
@@ -41,7 +42,8 @@ class Ledger:
         self._tallies: dict[tuple[Resource, str], list[int]] = {}
 
     def count(self, count: Count) -> Shape:
-        shape = self._shapes.get(count) or self._shapes.setdefault(count, [0, 0, 0])
+        # Counts come from a cache, and their identity is much quicker to hash than their fields.
+        _, shape = self._shapes.get(id(count)) or self._shapes.setdefault(id(count), (count, [0, 0, 0]))
         shape[0] += 1
         return shape
 
@@ -105,6 +107,7 @@ class Ledger:
 
     def forget_everything(self) -> None:
         """For a call that could not be understood: it may have written anywhere."""
+        self.unfollowed += 1
         for resource in list(self.resources.by_id.values()):
             resource.forget()
 
@@ -122,7 +125,7 @@ class Ledger:
             buffers = self._recipients[content]
             extra = len(set(buffers)) - 1
             self._tally(buffers[rules.SHARED_MIN_BUFFERS - 1], "split-group", extra, extra * size, extra + 1)
-        for count, shape in self._shapes.items():
+        for count, shape in self._shapes.values():
             add_calls(self.activity, count, *shape)
         self._batch.append(self.activity)
         self.activity = empty_frame()
@@ -162,6 +165,7 @@ class Ledger:
         given_up = level in resource.levels
         shape[UNCHECKED] += given_up
         self.frame_work += given_up
+        self.loaded += resource.frame < 0 and not given_up
         resource.touch()
         return self.shadows.allocate(resource, level, grid, self.frame)
 

@@ -1,6 +1,6 @@
-"""Finds the frames of a script that has no canvas and no marker: the turns of its outermost loop with GPU work.
+"""Finds the frames of a script with no canvas and no marker: the turns of its outermost loop with GPU work.
 
-The script's own modules are compiled with a call at each turn of their loops, which costs far less than tracing.
+The script's own modules are compiled with a call at each turn of their loops, which costs less than tracing.
 """
 
 import ast
@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from importlib.machinery import PathFinder, SourceFileLoader
+from operator import ne
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -25,8 +26,9 @@ HOOK = "__gpuconform_loops__"
 @dataclass
 class _Loop:
     place: str
-    frame_work: int
-    waits: int
+    totals: tuple[int, int, int]
+    """The ledger's, as its last turn ended."""
+    trust: Trust | None = None
 
 
 class LoopWatcher:
@@ -40,8 +42,9 @@ class LoopWatcher:
     def compile(self, filename: str) -> CodeType:
         tree = ast.parse(Path(filename).read_bytes(), filename)
         calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
-        if any(getattr(name, "id", getattr(name, "attr", "")) == "mark_frame" for name in calls):
-            self._recorder.clock = MARKER if not self._ledger.frames else self._recorder.clock
+        marks = any(getattr(name, "id", getattr(name, "attr", "")) == "mark_frame" for name in calls)
+        if marks and not self._ledger.frames:
+            self._recorder.clock = MARKER
         return compile(_Instrument(filename).visit(tree), filename, "exec", dont_inherit=True)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
@@ -66,7 +69,7 @@ class LoopWatcher:
         if self._outermost.get():
             yield
             return
-        self._outermost.set(_Loop(place, self._ledger.frame_work, self._ledger.waits))
+        self._outermost.set(_Loop(place, self._totals()))
         try:
             yield
         finally:
@@ -78,11 +81,18 @@ class LoopWatcher:
         loop = self._outermost.get()
         if loop is None or loop.place != place:
             return
-        # A loop of first uploads is loading. One that only submits or reads may be an idle frame loop.
-        working = self._ledger.frame_work != loop.frame_work
-        if working or self._ledger.waits != loop.waits:
-            trust = Trust.WORKING_LOOP if working else Trust.WAITING_LOOP
-            self._recorder.end_frame(Clock(trust, f"a turn of the loop at {place}"))
+        before, loop.totals = loop.totals, self._totals()
+        worked, waited, loaded = map(ne, before, loop.totals)
+        # A turn that fills new resources, or only submits, may belong to a loading loop or to a frame loop.
+        if worked and not loaded:
+            loop.trust = Trust.WORKING_LOOP
+        elif loop.trust is None and (worked or waited):
+            loop.trust = Trust.POSSIBLE_LOOP
+        if loop.trust is not None:
+            self._recorder.end_frame(Clock(loop.trust, f"a turn of the loop at {place}"))
+
+    def _totals(self) -> tuple[int, int, int]:
+        return self._ledger.frame_work, self._ledger.waits, self._ledger.loaded
 
 
 class _Instrument(ast.NodeTransformer):

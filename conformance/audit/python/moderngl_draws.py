@@ -1,4 +1,7 @@
-"""What moderngl's draws read and write. A pass is a run of clears and draws on a framebuffer, up to the next `use`."""
+"""What moderngl's draws read and write.
+
+A pass is a run of clears and draws on a framebuffer, up to the next `use`.
+"""
 
 import re
 from collections import defaultdict
@@ -274,17 +277,17 @@ class DrawWatcher:
             self._leave_scope(None, array.scope)
 
     def _run_shaders(self, state: ContextState, program: Any) -> object:
-        """Forgets what the program may write. Returns what it reads, or None if that does not settle its result."""
+        """Forgets what the program may write. Returns what it reads, or None if a rerun could differ."""
         reads: dict[str, list[Any]] = defaultdict(list)
         settled = True
         for name in program:
-            member = program[name]
+            member: Any = program[name]
             if isinstance(member, moderngl.StorageBlock | moderngl.UniformBlock):
                 kind, slots = (
                     "storage" if isinstance(member, moderngl.StorageBlock) else "uniform",
                     [member.binding],
                 )
-            elif isinstance(member, moderngl.Uniform):
+            elif hasattr(member, "gl_type") and hasattr(member, "read"):
                 reads[name].append(data := member.read())
                 if member.fmt != "1i" or member.gl_type in (GL_INT, GL_BOOL):
                     continue

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import moderngl
@@ -14,7 +15,12 @@ from conformance.audit.python.resources import Resource
 from conformance.audit.python.shadow import Box, Grid, Rows
 from refmodel import Count
 
-TEXTURES = (moderngl.Texture, moderngl.Texture3D, moderngl.TextureArray, moderngl.TextureCube)
+TEXTURES: tuple[Any, ...] = (
+    moderngl.Texture,
+    moderngl.Texture3D,
+    moderngl.TextureArray,
+    moderngl.TextureCube,
+)
 TEXTURE_MAKERS = (
     "texture",
     "texture3d",
@@ -113,7 +119,9 @@ class UploadWatcher:
         if call["data"] is not None:
             return counts.buffer_write(memoryview(call["data"]).nbytes)
         reserve = call["reserve"]
-        return counts.buffer_reserve(moderngl.mgl.strsize(reserve) if isinstance(reserve, str) else reserve)
+        return counts.buffer_reserve(
+            import_module("moderngl.mgl").strsize(reserve) if isinstance(reserve, str) else reserve
+        )
 
     def _count_orphan(self, call: dict[str, Any]) -> Count:
         return counts.buffer_reserve(call["size"] if call["size"] > 0 else call["self"].size)

@@ -18,14 +18,14 @@ class Patches(ExitStack):
         super().__init__()
         self.ledger = ledger
 
-    def replace(self, owner: type, name: str, replacement: object) -> None:
+    def replace(self, owner: Any, name: str, replacement: object) -> None:
         if name in vars(owner):
             self.callback(setattr, owner, name, vars(owner)[name])
         else:
             self.callback(delattr, owner, name)
         setattr(owner, name, replacement)
 
-    def after(self, owner: type, name: str, observer: Observer) -> None:
+    def after(self, owner: Any, name: str, observer: Observer) -> None:
         """`observer` gets the result of a call that returned, and then the call's own arguments."""
         member = getattr(owner, name)
         original = member.fset if isinstance(member, property) else member
@@ -42,12 +42,13 @@ class Patches(ExitStack):
 
         self.replace(owner, name, member.setter(wrapper) if isinstance(member, property) else wrapper)
 
-    def upload(self, owner: type, name: str, count: Callable[..., Count], judge: Observer) -> None:
+    def upload(self, owner: Any, name: str, count: Callable[..., Count], judge: Observer) -> None:
         """An entry point: counted whatever becomes of the call (CNT-2), and judged if it returned.
 
         `count` gets the call's arguments; `judge` gets its Shape and result before them.
         """
         original, ledger = getattr(owner, name), self.ledger
+        api = "wgpu-py" if owner.__module__.startswith("wgpu") else "moderngl"
 
         @wraps(original)
         def wrapper(*args: Any, **kwargs: Any) -> Any:
@@ -56,6 +57,7 @@ class Patches(ExitStack):
                 shape = ledger.count(count(*args, **kwargs))
             except Exception:
                 ledger.activity["calls"] += 1
+            ledger.apis.add(api)
             result = original(*args, **kwargs)
             try:
                 judge(shape or [0, 0, 0], result, *args, **kwargs)

@@ -17,7 +17,7 @@ from conformance.errors import CannotJudge
 class Trust(IntEnum):
     """Signs of a frame's end. Once one has been seen, the weaker ones are ignored."""
 
-    WAITING_LOOP = 0
+    POSSIBLE_LOOP = 0
     WORKING_LOOP = 1
     PRESENT = 2
     MARKER = 3
@@ -39,7 +39,7 @@ class Recorder:
         from conformance.audit.python.ledger import Ledger
 
         self.ledger = Ledger(settings)
-        self.clock = Clock(Trust.WAITING_LOOP, "")
+        self.clock = Clock(Trust.POSSIBLE_LOOP, "")
         self._on_frame = on_frame
         self._end_passes: Callable[[], None] = lambda: None
         self._superseded: tuple[Clock, Collector] | None = None
@@ -95,6 +95,7 @@ class Recorder:
             apis=self.ledger.apis,
             frame_source=clock.description,
             shadow_bytes=self.ledger.shadows.peak,
+            unfollowed=self.ledger.unfollowed,
             notes=notes(len(collector.frames)),
         )
 

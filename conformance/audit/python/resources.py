@@ -12,7 +12,7 @@ _versions = count()
 
 
 class Records(Generic[Value]):
-    """Facts about the application's objects, kept no longer than they are, and quicker than a WeakKeyDictionary."""
+    """Facts about the application's objects, kept as long as they live. Quicker than a WeakKeyDictionary."""
 
     def __init__(self) -> None:
         self.by_id: dict[int, Value] = {}
@@ -103,7 +103,7 @@ class ShadowStore:
         self.held -= size
 
     def _make_room(self, size: int, frame: int) -> bool:
-        """Gives up shadows that have been idle for a frame, so that assets make way for what is sent all the time."""
+        """Gives up shadows that were idle for a frame, so that assets make way for what keeps changing."""
         if size <= self.limit < self.held + size:
             for owner, level in [
                 place for shadow, place in self._owners.items() if shadow.last_frame < frame - 1

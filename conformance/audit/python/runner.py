@@ -22,8 +22,9 @@ from conformance.audit.script import end_descendants
 from conformance.errors import CannotJudge
 from conformance.files import write_atomically
 
+STDERR = 2
 GRACE_SECONDS = 1
-"""How long a loop that only waits may go on past its frames, in case it is loading and the real loop follows."""
+"""How long a loop that may be loading can go on past its frames, in case the real loop follows."""
 
 
 class Runner(logging.Handler):
@@ -34,7 +35,7 @@ class Runner(logging.Handler):
         self.last_frame = time.monotonic()
         self._finishing = threading.Lock()
 
-    def run(self) -> NoReturn:
+    def run(self) -> None:
         path = Path(self.script).resolve()
         main = sys.modules["__main__"] = ModuleType("__main__")
         main.__file__ = str(path)
@@ -52,7 +53,7 @@ class Runner(logging.Handler):
                     self._finish(error=f"script error: it exited with {exit.code!r}")
             except Exception as error:
                 self._fail(error)
-            self._finish("The script ended")
+            self._conclude("The script ended")
 
     def emit(self, record: logging.LogRecord) -> None:
         """rendercanvas logs what a draw function raises, and carries on."""
@@ -84,7 +85,7 @@ class Runner(logging.Handler):
         if self.recorder.ledger.frames < self.settings.frames:
             self.last_frame = time.monotonic()
         elif (
-            self.recorder.clock.trust > Trust.WAITING_LOOP
+            self.recorder.clock.trust > Trust.POSSIBLE_LOOP
             or time.monotonic() - self.last_frame > GRACE_SECONDS
         ):
             self._finish("")
@@ -92,7 +93,7 @@ class Runner(logging.Handler):
     def _watch_clock(self) -> None:
         while time.monotonic() - self.last_frame < self.settings.timeout:
             # This one needs no GIL, so it also ends a script that is stuck inside a driver.
-            faulthandler.dump_traceback_later(self.settings.timeout + 5, exit=True)
+            faulthandler.dump_traceback_later(self.settings.timeout + 5, exit=True, file=STDERR)
             time.sleep(0.25)
         self._finish(f"The script drew nothing for {self.settings.timeout:g} s and was stopped", stalled=True)
 
@@ -104,6 +105,13 @@ class Runner(logging.Handler):
 
     def _finish(self, why: str = "", *, error: str = "", stalled: bool = False) -> NoReturn:
         """Leaves at once: a script may catch any exception that is meant to stop it."""
+        self._conclude(why, error=error, stalled=stalled)
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError, ValueError):
+                stream.flush()
+        os._exit(0)
+
+    def _conclude(self, why: str, *, error: str = "", stalled: bool = False) -> None:
         self._finishing.acquire()
         wanted = self.settings.frames
         try:
@@ -116,11 +124,7 @@ class Runner(logging.Handler):
         except CannotJudge as refusal:
             result = {"error": f"{refusal}. {why}." if stalled else str(refusal)}
         write_atomically(self.outcome, json.dumps(result))
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(OSError, ValueError):
-                stream.flush()
         end_descendants(os.getpid())
-        os._exit(0)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ class CommandWatcher:
             native.GPURenderBundleEncoder,
         ):
             for name in dir(owner):
-                if re.match("set_|_?(multi_)?draw|dispatch|execute", name):
+                if re.match("set_|draw|_multi_draw|dispatch|execute", name):
                     patches.after(owner, name, partial(self._command, name))
 
     def _watch_device(self) -> None:
@@ -198,9 +198,10 @@ class CommandWatcher:
             return self._view(bound, {})
         if isinstance(bound, wgpu_native.GPUTextureView):
             resource = resource_of(self.ledger, bound.texture)
-            return self.facts.get(bound) or self.facts.put(
+            view: Binding = self.facts.get(bound) or self.facts.put(
                 bound, Binding(resource, resource.forget, bound.uid)
-            )  # type: ignore[no-any-return]
+            )
+            return view
         place = {"buffer": bound} if isinstance(bound, wgpu_native.GPUBuffer) else bound
         resource = resource_of(self.ledger, place["buffer"])
         # A dynamic offset can move the range up, but not down.
@@ -296,4 +297,5 @@ class CommandWatcher:
         """For a bind group made before the recording began, whose entries wgpu-py does not keep."""
         for resource in list(self.ledger.resources.by_id.values()):
             if resource.storage:
+                self.ledger.unfollowed += bool(resource.levels)
                 resource.forget()

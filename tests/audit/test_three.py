@@ -1,0 +1,51 @@
+"""The examples, on both pinned versions of three.js."""
+
+from pathlib import Path
+
+import pytest
+
+from conformance.audit.page import audit_url, located
+from conformance.audit.rules import Settings
+
+CHECKOUT = Path(__file__).parents[2]
+CLEAN = (0, 0, 0)
+DYNAMIC = (1, 36_000, 36_000, "FRAME-2 resent")
+VIDEO = (1, 12_288, 12_288, "FRAME-6 no-new-frame")
+
+# The page and its query; the steady frame; its render passes; and words that the cure must have.
+SCENES = [
+    ("instances.html?old", (2, 128_000, 128_000, "FRAME-2 resent"), 3, "storage attribute"),
+    ("instances.html?old&cured", CLEAN, 3, ""),
+    ("instances.html", CLEAN, 3, ""),
+    ("instances.html?cured", CLEAN, 3, ""),
+    ("dynamic-usage.html?old", DYNAMIC, 2, "DynamicDrawUsage"),
+    ("dynamic-usage.html", DYNAMIC, 2, "DynamicDrawUsage"),
+    ("dynamic-usage.html?old&cured", CLEAN, 2, ""),
+    ("dynamic-usage.html?cured", CLEAN, 2, ""),
+    ("split-group.html?old", (50, 3200, 0, "FRAME-4 split-group"), 2, "inside a Fn"),
+    ("split-group.html", (50, 3200, 0, "FRAME-4 split-group"), 2, "inside a Fn"),
+    ("split-group.html?old&cured", (1, 64, 0), 2, ""),
+    ("split-group.html?cured", (1, 64, 0), 2, ""),
+    ("shadow-filter.html?old", (20, 1280, 0, "FRAME-4 split-group"), 3, "inside a Fn"),
+    ("shadow-filter.html?old&cured", (1, 64, 0), 3, ""),
+    ("shadow-filter.html", (1, 64, 0), 3, ""),
+    ("rtt.html?old", (*CLEAN, "FRAME-5 rerendered"), 6, "rtt()"),
+    ("rtt.html?old&cured", CLEAN, 4, ""),
+    ("rtt.html", CLEAN, 4, ""),
+    ("ranged-texture.html", (4, 4096, 0), 1, ""),
+    ("ranged-texture.html?whole", (1, 262_144, 0, "CACHE-5 oversized"), 1, "region"),
+    ("video.html?old", VIDEO, 2, "poster"),
+    ("video.html", VIDEO, 2, "poster"),
+    ("video.html?cured", CLEAN, 2, ""),
+]
+
+
+@pytest.mark.parametrize(("page", "expected", "passes", "cure"), SCENES, ids=[scene[0] for scene in SCENES])
+def test_an_example_has_its_known_figures_and_cause(browser, summary, page, expected, passes, cure):
+    with located(f"{CHECKOUT}/examples/audit/{page}", CHECKOUT) as url:
+        audit = audit_url(browser, url, page, Settings(frames=8))
+    assert summary(audit) == expected
+    assert audit["steady"]["passes"] == passes
+    for finding in audit["findings"]:
+        assert cure in finding["cure"]
+        assert f"examples/audit/{page}:" in finding["site"]
