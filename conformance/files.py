@@ -56,11 +56,15 @@ def validated(document: Any, schema: str, place: str) -> Any:
     newest = validator.schema.get("properties", {}).get("format", {}).get("const")
     found = document.get("format") if isinstance(document, dict) else None
     if newest and isinstance(found, int) and found > newest:
-        raise CannotJudge(f"{place}: format {found} is newer than this gpuconform reads ({newest}); upgrade it")
+        raise CannotJudge(
+            f"{place}: format {found} is newer than this gpuconform reads ({newest}); upgrade it"
+        )
     first = next(validator.iter_errors(document), None)
     if first is not None:
         error = best_match([first])
-        message = error.message if len(error.message) < 200 else f"{error.message[:80]}…{error.message[-100:]}"
+        message = (
+            error.message if len(error.message) < 200 else f"{error.message[:80]}…{error.message[-100:]}"
+        )
         raise CannotJudge(f"{place}: not a valid {schema} at {error.json_path}: {message}")
     return document
 
@@ -69,7 +73,9 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+        partial.write_bytes(
+            content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        )
         partial.replace(path)
     except OSError as error:
         raise CannotJudge(f"cannot write {path}: {error.strerror}") from error

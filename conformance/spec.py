@@ -47,6 +47,7 @@ class Clause:
 
 @dataclass(frozen=True)
 class Capability:
+    profile: str
     optional: bool
     clauses: tuple[str, ...]
 
@@ -65,8 +66,10 @@ CLAUSES = {
 }
 
 CAPABILITIES = {
-    name: Capability(kind == "optional", tuple(clauses.replace(",", " ").split()))
-    for name, kind, clauses in re.findall(r"^\| `(\S+)` \| (optional|required) \|([^|]*)\|", TEXT, re.M)
+    name: Capability(profile, kind == "optional", tuple(clauses.replace(",", " ").split()))
+    for name, profile, kind, clauses in re.findall(
+        r"^\| `(\S+)` \| (\w+) \| (optional|required) \|([^|]*)\|", TEXT, re.M
+    )
 }
 
 

@@ -6,7 +6,6 @@ from backends.targets.common import CommonTarget
 
 
 class ModernglTarget(CommonTarget):
-    name = "moderngl"
     moderngl_renderer = ModernglRenderer
     open_webgl = WebGL2
     wrap_moderngl = staticmethod(counters.wrap_moderngl)

@@ -6,6 +6,5 @@ from backends.webgpu import WgpuRenderer
 
 
 class WgpuTarget(CommonTarget):
-    name = "wgpu"
     wgpu_renderer = WgpuRenderer
     wrap_wgpu = staticmethod(counters.wrap_wgpu)

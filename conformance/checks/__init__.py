@@ -11,6 +11,8 @@ from conformance.checks.frame import FramePlanner
 from conformance.checks.planner import InvalidProgram, PlannedStep, Planner, Program
 from conformance.checks.texture import TexturePlanner
 
+__all__ = ["InvalidProgram", "Plan", "plan"]
+
 PLANNERS: dict[str, Callable[[Program], Planner]] = {
     "counters": CountersPlanner,
     "texture": TexturePlanner,

@@ -78,6 +78,9 @@ class CountersPlanner:
         subject = orjson.dumps((call.name, step["args"]))
         self.needs |= capabilities_for(call, step, subject)
         request = call_request(call, step, subject)
+        if step.get("borrowed"):
+            require(context == "first", "only the first context's wrappers are borrowed")
+            return PlannedStep(request, [FORWARDED], "HOOK-4", may_throw=True)
         if context not in self.at_stake:
             rules = [Rule("HOOK-2", field, "equals", 0, "stranger") for field in ("calls", "bytes")]
             return PlannedStep(request, rules, "HOOK-2", may_throw=True)

@@ -1,0 +1,147 @@
+"""`gpuconform certify`"""
+
+import re
+import sys
+from contextlib import closing, nullcontext
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from conformance.cli.options import (
+    PATH,
+    Progress,
+    WithSettings,
+    in_order,
+    make_target,
+    profile_option,
+    target_options,
+)
+from conformance.errors import CannotJudge
+from conformance.generate import DEFAULT_ROUNDS
+from conformance.known_failures import read_known_failures, write_known_failures
+from conformance.reports.build import build_report
+from conformance.reports.store import write_report, write_reproducers
+from conformance.reports.terminal import report_lines
+from conformance.reports.verdict import EXIT_STATUS, Report
+from conformance.run.certification import Certification, Options
+from conformance.run.schedule import ProgramLog, Schedule, program_log_in
+from conformance.run.targets import Target
+from conformance.spec import find_clause
+
+DEFAULT_DIRECTORY = Path("gpuconform-out")
+BUILT_IN_LIBRARIES = {"moderngl": "moderngl", "wgpu": "wgpu", "chromium": "playwright"}
+MAX_SHARDS = 1000
+
+
+def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,4})/(\d{1,4})", text.strip())
+    if not found or not 1 <= int(found[1]) <= int(found[2]) <= MAX_SHARDS:
+        raise click.BadParameter(f"{text!r} is not I/N with 1 ≤ I ≤ N ≤ {MAX_SHARDS}")
+    return int(found[1]), int(found[2])
+
+
+@click.command(cls=WithSettings)
+@click.argument("targets", nargs=-1, metavar="[TARGET]...")
+@profile_option
+@click.option(
+    "--clause", "clauses", multiple=True, help="Only this clause; repeatable. Earns no certificate."
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(-(2**53), 2**53),
+    default=0,
+    metavar="N",
+    help="Picks the fresh programs. [default: 0]",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(0),
+    default=DEFAULT_ROUNDS,
+    show_default=True,
+    help="Rounds of fresh programs.",
+)
+@click.option(
+    "--time-budget",
+    type=click.FloatRange(0),
+    metavar="SECONDS",
+    help="Draw more rounds until this has passed.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1, 64), default=1, show_default=True, help="Processes for each target."
+)
+@click.option(
+    "--shard",
+    default="1/1",
+    callback=_shard,
+    metavar="I/N",
+    help="One part of the run; `report` merges them.",
+)
+@click.option(
+    "--out", type=PATH, metavar="DIR", help="Write report.json, junit.xml, index.html and badge.svg here."
+)
+@click.option("--known-failures", type=PATH, metavar="FILE", help="Failures that do not fail the run.")
+@click.option(
+    "--write-known-failures",
+    "record_to",
+    type=PATH,
+    metavar="FILE",
+    help="Record this run's failures as known.",
+)
+@target_options
+def certify(out: Path | None, record_to: Path | None, **given: Any) -> None:
+    """Certifies each TARGET: a built-in or installed name, file.py:Class, module:Class or file.mjs.
+
+    With none, it certifies the built-in targets whose extras are installed.
+    """
+    from conformance.reports.render import write_job_summary
+
+    is_sharded = given["shard"][1] > 1
+    if is_sharded and (given["time_budget"] or record_to):
+        raise CannotJudge(
+            "--shard goes with neither --time-budget nor --write-known-failures; --rounds makes a longer run"
+        )
+    clauses = [find_clause(name) for name in given["clauses"]]
+    profiles = in_order(tuple(clause.profile for clause in clauses) or given["profiles"])
+    known_file = (
+        record_to if record_to and record_to.exists() else None if record_to else given["known_failures"]
+    )
+    known = read_known_failures(known_file) if known_file else []
+    options = Options(
+        given["jobs"], given["shard"], given["timeout"], tuple(clause.id for clause in clauses), known
+    )
+    schedule = Schedule(profiles, given["seed"], given["rounds"], given["time_budget"])
+
+    report = _run(_targets(given), options, schedule, out)
+    (write_report if out else write_reproducers)(report, out or DEFAULT_DIRECTORY)
+    write_job_summary(report, out or DEFAULT_DIRECTORY)
+    click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY)))
+    if record_to and report["complete"]:
+        write_known_failures(record_to, report, known)
+        click.echo(f"Wrote {record_to}. Give each entry its reason.")
+    sys.exit(EXIT_STATUS[report["verdict"]])
+
+
+def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path | None) -> Report:
+    with program_log_in(out) if out else nullcontext(ProgramLog()) as log, closing(Progress()) as progress:
+        certification = Certification(targets, options, log)
+        certification.run(schedule, progress)
+    return build_report(certification, schedule)
+
+
+def _targets(given: dict[str, Any]) -> list[Target]:
+    # A target on the command line replaces those of the settings, of either kind.
+    source = click.get_current_context().get_parameter_source
+    typed = {key: given[key] for key in ("targets", "command") if source(key) is ParameterSource.COMMANDLINE}
+    named = typed if any(typed.values()) else given
+    targets = [make_target(label, given) for label in dict.fromkeys(named.get("targets", ()))]
+    if named.get("command") is not None:
+        targets.append(make_target(named["command"], given, is_command=True))
+    targets = targets or [
+        make_target(name, given) for name, library in BUILT_IN_LIBRARIES.items() if find_spec(library)
+    ]
+    if not targets:
+        raise CannotJudge("name a target, or install gpuconform with its [all] extra for the built-in ones")
+    return targets

@@ -1,0 +1,43 @@
+"""`gpuconform diff`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from conformance.cli.options import PATH
+from conformance.errors import CannotJudge
+from conformance.files import validated
+from conformance.reports.compare import changes
+from conformance.reports.store import checked_report, read_document, report_file
+from conformance.text import printable
+
+
+@click.command()
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+def diff(old: Path, new: Path) -> None:
+    """Lists the regressions and fixes between two reports, or two audits. Exits 1 if anything got worse."""
+    paths = [
+        path / "audit.json" if (path / "audit.json").is_file() else report_file(path) for path in (old, new)
+    ]
+    documents = [read_document(path) for path in paths]
+    are_audits = {isinstance(document, dict) and document.get("kind") == "audit" for document in documents}
+    if len(are_audits) > 1:
+        raise CannotJudge(f"only one of {paths[0]} and {paths[1]} is an audit")
+    if True in are_audits:
+        from conformance.audit.diff import diff_audits
+
+        text, is_worse = diff_audits(
+            *(
+                validated(document, "audit", str(path))
+                for document, path in zip(documents, paths, strict=True)
+            )
+        )
+        click.echo(text)
+        sys.exit(int(is_worse))
+    found = changes(*map(checked_report, documents, paths))
+    for heading, is_regression in (("Regressions", True), ("Fixes", False)):
+        lines = [f"  {printable(str(change))}" for change in found if change.is_regression == is_regression]
+        click.echo("\n".join([f"{heading}:", *lines]) if lines else f"{heading}: none")
+    sys.exit(int(any(change.is_regression for change in found)))

@@ -1,0 +1,36 @@
+"""`gpuconform doctor`"""
+
+import sys
+from contextlib import closing
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from conformance.cli.certify import BUILT_IN_LIBRARIES
+from conformance.cli.options import WithSettings, make_target, target_options
+from conformance.errors import CannotJudge
+from conformance.run.session import Session
+from conformance.text import printable
+
+
+@click.command(cls=WithSettings)
+@target_options
+def doctor(**given: Any) -> None:
+    """Starts each built-in target, and lists its drivers or what to install. Exits 2 if none starts."""
+    working = 0
+    for name, library in BUILT_IN_LIBRARIES.items():
+        try:
+            if not find_spec(library):
+                raise CannotJudge(f"install gpuconform with its [{name}] extra")
+            with closing(Session(make_target(name, given), given["timeout"])) as session:
+                session.start()
+        except CannotJudge as error:
+            click.echo(f"{name:<9} missing  {printable(str(error).splitlines()[0])}")
+            continue
+        working += 1
+        for driver in dict.fromkeys(
+            binding.driver for binding in session.bindings if binding.profile != "texture"
+        ):
+            click.echo(f"{name:<9} found    {printable(driver)}")
+    sys.exit(0 if working else 2)

@@ -1,0 +1,49 @@
+"""`gpuconform replay`"""
+
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conformance.cli.options import PATH, WithSettings, recorded_target, target_options
+from conformance.errors import CannotJudge
+from conformance.reports.build import failure_record
+from conformance.reports.terminal import failure_lines
+from conformance.reproducers import read_reproducer
+from conformance.run.session import Session
+from conformance.run.tally import findings
+from conformance.spec import CLAUSES
+from conformance.text import printable
+
+
+@click.command(cls=WithSettings)
+@click.argument("file", type=PATH)
+@click.argument("target", required=False)
+@target_options
+def replay(file: Path, target: str | None, **given: Any) -> None:
+    """Reruns a reproducer, on TARGET or else on the target that it came from."""
+    reproducer, plan = read_reproducer(file)
+    is_conformant = True
+    with closing(Session(recorded_target(reproducer, target, given), given["timeout"])) as session:
+        session.start()
+        bindings = [binding for binding in session.bindings if binding.can_run(plan)]
+        if not bindings:
+            needs = ", ".join([f"the {plan.program['profile']} profile", *sorted(plan.needs)])
+            raise CannotJudge(f"{session.name} cannot run this program, which needs {needs}")
+        for binding in bindings:
+            found = findings(binding, plan.program, session.run(binding, plan))
+            for clause, finding in found.items():
+                click.echo(
+                    "\n".join(
+                        failure_lines(
+                            session.name, clause, failure_record(replace(finding, is_confirmed=True))
+                        )
+                    )
+                )
+                is_conformant &= CLAUSES[clause].level != "MUST"
+            if not found:
+                click.echo(printable(f"passed: {len(plan.steps)} steps ({session.name}, on {binding.api})"))
+    sys.exit(0 if is_conformant else 1)

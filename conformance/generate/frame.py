@@ -1,0 +1,83 @@
+"""Programs of the frame profile."""
+
+from typing import Any
+
+from conformance.checks.planner import Program, Step
+from conformance.checks.scenes import IMAGE_MAPS, SceneBuilder
+from conformance.generate.choices import Choices
+from conformance.generate.texture_steps import RUN_LENGTHS
+from refmodel.scene import MATRIX_BYTES, Scene
+
+MESH_NAMES = "abcdefghijkl"
+
+
+def frame_program(choices: Choices) -> Program:
+    steps = [_scene_step(choices)]
+    scene = SceneBuilder(steps[0]).scene
+    hosts = [name for name, map in scene.maps.items() if map.kind == "host"]
+    readers = choices.pick(((0,), (0,), (0, 1)))
+    changes = choices.swarm({"edit": 6, "shared": 2, "material": 2, "host": 3 * bool(hosts)}, "edit")
+    for _ in range(choices.number(2, 10)):
+        for _ in range(choices.weighted({0: 3, 1: 4, 2: 2, 3: 1})):
+            change = choices.weighted(changes)
+            if change == "edit":
+                steps += _edits(choices, scene)
+            else:
+                subjects = {"material": list(scene.materials), "host": hosts}
+                steps.append(
+                    {"op": change} | ({change: choices.pick(subjects[change])} if change in subjects else {})
+                )
+        frame: Step = {"op": "frame"}
+        if reader := choices.pick(readers):
+            frame["reader"] = reader
+        if len(scene.passes) > 1 and choices.chance(25):
+            frame["passes"] = [choices.below(len(scene.passes))]
+        steps.append(frame)
+    return {"profile": "frame", "steps": steps}
+
+
+def _scene_step(choices: Choices) -> Step:
+    names = MESH_NAMES[: choices.weighted({choices.number(1, 4): 5, choices.number(5, len(MESH_NAMES)): 1})]
+    meshes: dict[str, dict[str, Any]] = {}
+    for index, name in enumerate(names):
+        meshes[name] = {"count": choices.number(1, 9)}
+        for shared in ("colors", "material"):
+            if index and choices.chance(25):
+                other = names[choices.below(index)]
+                meshes[name][shared] = meshes[other].get(shared, other)
+    # Only the first mesh is shown in a target, and it reads none.
+    maps = choices.swarm({None: 4, **dict.fromkeys(IMAGE_MAPS, 1), "a.target": 5}, None)
+    if choices.chance(60):
+        maps = {map: weight for map, weight in maps.items() if map is None or "atlas" not in map}
+    joins = choices.chance(25)
+    materials: dict[str, dict[str, Any]] = {}
+    for name in (name for name in names if "material" not in meshes[name]):
+        map = choices.weighted(maps)
+        materials[name] = {"map": map} if map and (name, map) != ("a", "a.target") else {}
+        if joins:
+            materials[name]["joinsSharedGroup"] = True
+    passes = [
+        [name for name in names if choices.chance(75)] or [names[-1]] for _ in range(choices.number(1, 3))
+    ]
+    buffers = {f"{mesh.get('colors', name)}.colors": None for name, mesh in meshes.items()}
+    dynamic = [name for name in (*buffers, *(f"{name}.matrices" for name in names)) if choices.chance(25)]
+    return {"op": "scene", "meshes": meshes, "materials": materials, "passes": passes, "dynamic": dynamic}
+
+
+def _edits(choices: Choices, scene: Scene) -> list[Step]:
+    name = choices.pick(list(scene.buffers))
+    unit = MATRIX_BYTES if name.endswith(".matrices") else choices.pick((1, 4))
+    units = len(scene.buffers[name].data) // unit
+    steps: list[Step] = []
+    for _ in range(choices.weighted({1: 5, 2: 4, 3: 1, 4: 1})):
+        step: Step = {"op": "edit", "buffer": name}
+        if choices.chance(85):
+            first = choices.below(units)
+            step |= {
+                "offset": first * unit,
+                "length": unit * choices.number(1, min(units - first, choices.pick((2, units)))),
+            }
+        if steps and choices.chance(20):
+            step["times"] = choices.pick(RUN_LENGTHS)
+        steps.append(step)
+    return steps

@@ -1,0 +1,1 @@
+"""Runs in the worker process, beside the target: performs programs and reports what happened."""

@@ -1,0 +1,49 @@
+"""The worker: speaks the protocol of docs/protocol.md on behalf of a Python or JavaScript target."""
+
+import faulthandler
+import json
+import os
+import sys
+import traceback
+from contextlib import ExitStack
+from pathlib import Path
+from typing import BinaryIO
+
+import orjson
+
+from conformance.errors import CannotJudge
+from conformance.harness.loading import open_target
+
+PROTOCOL = 1
+
+
+def serve(requests: BinaryIO, replies: BinaryIO, target: str, root: Path | None) -> None:
+    def send(line: bytes) -> None:
+        replies.write(line + b"\n")
+        replies.flush()
+
+    with ExitStack() as stack:
+        try:
+            harness = open_target(target, root, stack)
+            greeting = harness.greeting()
+        except (Exception, SystemExit) as error:
+            if not isinstance(error, CannotJudge):
+                traceback.print_exc(limit=-3)
+            message = str(error) if isinstance(error, CannotJudge) else f"{type(error).__name__}: {error}"
+            send(json.dumps({"type": "error", "message": message}).encode())
+            return
+        requests.readline()
+        send(orjson.dumps({"type": "hello", "protocol": PROTOCOL, **greeting}))
+        for request in requests:
+            send(harness.run(request))
+
+
+if __name__ == "__main__":
+    faulthandler.enable()
+    # The target keeps descriptors 0 and 1 to itself, so that a stray print or input() harms nothing.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    serve(requests, replies, sys.argv[1], Path(sys.argv[2]) if len(sys.argv) > 2 else None)
+    sys.stdout.flush()
+    os._exit(0)

@@ -1,0 +1,85 @@
+"""Runs a JavaScript target in Chromium. The harness proper is in web/; a program crosses in one round trip."""
+
+import json
+import os
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NoReturn
+from urllib.parse import quote
+
+from conformance.adapter import BrowserModule
+from conformance.browser import chromium, serve
+from conformance.errors import CannotJudge
+
+WEB = Path(__file__).with_name("web")
+ROOT_HINT = "only {root} is served; --root DIR serves a wider directory"
+
+
+class PageHarness:
+    def __init__(self, module: BrowserModule, stack: ExitStack) -> None:
+        root = (module.root or module.path.parent).resolve()
+        if not module.path.resolve().is_relative_to(root):
+            raise CannotJudge(f"{module.path} is not inside {root}")
+        mounts: dict[str, Path | str] = {"/harness/": WEB, "/target/": root}
+        imports = {}
+        for name, file in module.imports.items():
+            # One URL for each directory, or a file that two others import would load twice.
+            prefix = next(
+                (key for key, value in mounts.items() if value == file.parent), f"/import{len(mounts)}/"
+            )
+            mounts[prefix] = file.parent
+            imports[name] = prefix + quote(file.name)
+        import_map = json.dumps({"imports": imports}).replace("<", "\\u003c")
+        mounts["/"] = (
+            f'<!doctype html><link rel="icon" href="data:,"><script type="importmap">{import_map}</script>'
+        )
+        origin = stack.enter_context(serve(mounts, isolated=True))
+        browser = stack.enter_context(chromium())
+        page = browser.new_page()
+        missing: list[str] = []
+        page.on("crash", lambda _: _die("the page crashed"))
+        page.on(
+            "response",
+            lambda response: missing.extend([response.url.removeprefix(origin)] * (not response.ok)),
+        )
+        page.goto(origin)
+        self._session = page.context.new_cdp_session(page)
+        url = "/target/" + quote(module.path.resolve().relative_to(root).as_posix())
+        try:
+            greeting = self._evaluate(
+                f'import("/harness/main.js").then((harness) => (self.harness = harness).load({json.dumps(url)}))'
+            )
+        except CannotJudge as error:
+            hint = f" ({missing[0]} was not found; {ROOT_HINT.format(root=root)})" if missing else ""
+            raise CannotJudge(f"{error}{hint}".replace(f"{origin}/target/", "")) from error
+        self._greeting: dict[str, Any] = json.loads(greeting)
+        for binding in self._greeting["bindings"]:
+            binding["driver"] = f"Chromium {browser.version} {binding['driver']}".strip()
+
+    def greeting(self) -> dict[str, Any]:
+        return self._greeting
+
+    def run(self, request: bytes) -> bytes:
+        try:
+            reply = self._evaluate(f"harness.run({json.dumps(request.decode())})")
+        except CannotJudge as error:
+            _die(str(error))
+        log, _, result = reply.rpartition("\n")
+        if log:
+            print(log, file=sys.stderr, flush=True)
+        return result.encode()
+
+    def _evaluate(self, expression: str) -> str:
+        """Straight through the DevTools protocol: both ways are plain strings, so there is nothing to marshal."""
+        parameters = {"expression": expression, "awaitPromise": True, "returnByValue": True}
+        reply = self._session.send("Runtime.evaluate", parameters)
+        if "exceptionDetails" in reply:
+            thrown = reply["result"]
+            raise CannotJudge(str(thrown.get("description") or thrown.get("value")))
+        return str(reply["result"]["value"])
+
+
+def _die(cause: str) -> NoReturn:
+    print(cause, file=sys.stderr, flush=True)
+    os._exit(1)

@@ -1,0 +1,55 @@
+"""Runs a program of the cache profile."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+from conformance.harness.python.readers import Gpu, Readers
+from conformance.harness.python.steps import Observation, Step, difference, perform_all
+from conformance.harness.python.textures import Textures, region_fields
+from conformance.harness.python.traffic import recording
+
+
+def run_cache(
+    target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[Step]
+) -> list[Observation]:
+    textures, readers = Textures(target), Readers(make_renderer, gpu_of)
+    last_uses: dict[tuple[int, str], tuple[Any, Any]] = {}
+
+    def use(step: Step, renderer: Any, gpu: Gpu, seen: Observation) -> None:
+        texture, key = textures.by_name[step["texture"]], (step.get("reader", 0), step["texture"])
+        version = texture.version
+        last_version, last_storage = last_uses.get(key, (None, None))
+        if last_storage is not None and hasattr(texture, "get_dirty_region") and last_version != version:
+            region = region_fields(texture.get_dirty_region(last_version))
+            seen["dirtyBytes"] = region and 4 * region["width"] * region["height"]
+        with recording() as traffic:
+            result = renderer.use(texture)
+        seen.update(uploaded=traffic.texture_bytes(), versionAdded=difference(texture.version, version))
+        if (skipped := getattr(result, "skipped", None)) is not None:
+            seen["skipped"] = skipped
+            return
+        seen["reallocated"] = result.texture is not last_storage or traffic.has_allocated
+        last_uses[key] = version, result.texture
+        gpu.inspect(result, step.get("probes", []), seen)
+
+    def perform(step: Step, seen: Observation) -> None:
+        if step["op"] not in ("use", "prepare", "lose"):
+            return textures.perform(step)
+        renderer, gpu = readers.activate(step.get("reader", 0))
+        if step["op"] == "use":
+            return use(step, renderer, gpu, seen)
+        if step["op"] == "lose":
+            gpu.lose()
+            renderer.restore(gpu.handle)
+            return None
+        texture = textures.by_name[step["texture"]]
+        with recording() as traffic:
+            residency = renderer.prepare_texture(texture)
+        seen.update(residentVersion=residency.version, residentBytes=residency.bytes)
+        return seen.update(
+            version=texture.version, byteLength=texture.byte_length, uploaded=traffic.texture_bytes()
+        )
+
+    with closing(textures), closing(readers):
+        return perform_all(steps, perform)

@@ -1,0 +1,73 @@
+"""Runs a program of the frame profile."""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+from conformance import adapter
+from conformance.harness.python.readers import Gpu, Readers
+from conformance.harness.python.steps import Observation, Step, perform_all
+from conformance.harness.python.traffic import recording
+
+
+def run_frame(
+    target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[Step]
+) -> list[Observation]:
+    if not steps:
+        return []
+    readers, description = Readers(make_renderer, gpu_of), _description(steps[0])
+    scene: Any = None
+
+    def perform(step: Step, seen: Observation) -> None:
+        nonlocal scene
+        match step["op"]:
+            case "scene":
+                scene = target.Scene(description)
+            case "edit":
+                data, start = bytes.fromhex(step["data"]), step.get("offset", 0)
+                description.buffers[step["buffer"]].data[start : start + len(data)] = data
+                ranges = [adapter.ByteRange(start, len(data))] if "offset" in step else []
+                for _ in range(step.get("times", 1)):
+                    scene.mark_buffer_dirty(step["buffer"], *ranges)
+            case "shared":
+                scene.set_shared(tuple(step["color"]))
+            case "material":
+                scene.set_material_color(step["material"], tuple(step["color"]))
+            case "host":
+                description.hosts[step["host"]].data[:] = bytes.fromhex(step["data"])
+                scene.mark_host_frame(step["host"])
+            case "frame":
+                renderer, gpu = readers.activate(step.get("reader", 0))
+                with recording() as traffic:
+                    pictures = list(renderer.render(scene, step["passes"]))
+                seen.update(uploads=traffic.uploads, draws=traffic.draws)
+                gpu.read_pictures(pictures, seen)
+
+    with closing(readers):
+        return perform_all(steps, perform)
+
+
+def _description(step: Step) -> adapter.SceneDescription:
+    def images(key: str) -> dict[str, adapter.Image]:
+        return {
+            name: adapter.Image(each["width"], each["height"], bytearray.fromhex(each["data"]))
+            for name, each in step[key].items()
+        }
+
+    return adapter.SceneDescription(
+        width=step["width"],
+        shared=tuple(step["shared"]),
+        buffers={
+            name: adapter.BufferDescription(bytearray.fromhex(each["data"]), each["usage"])
+            for name, each in step["buffers"].items()
+        },
+        hosts=images("hosts"),
+        atlases=images("atlases"),
+        targets={name: adapter.TargetDescription(**each) for name, each in step["targets"].items()},
+        materials={
+            name: adapter.MaterialDescription(tuple(each["color"]), each["map"], each["joinsSharedGroup"])
+            for name, each in step["materials"].items()
+        },
+        meshes={name: adapter.MeshDescription(**each) for name, each in step["meshes"].items()},
+        passes=step["passes"],
+    )

@@ -1,0 +1,42 @@
+"""Headless GL contexts, of which one is current at a time."""
+
+import os
+import sys
+from typing import Any
+
+import moderngl
+
+from conformance.errors import CannotJudge
+
+if sys.platform == "linux":
+    os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
+
+
+class GlContext:
+    _current: "GlContext | None" = None
+
+    def __init__(self) -> None:
+        try:
+            self.ctx: Any = moderngl.create_context(
+                standalone=True, **({"backend": "egl"} if sys.platform == "linux" else {})
+            )
+        except Exception as error:
+            raise CannotJudge(
+                f"no GL context ({error}): run `apt-get install libegl1 libgl1 libgl1-mesa-dri`"
+            ) from error
+        GlContext._current = self
+
+    @property
+    def driver(self) -> str:
+        return f"{self.ctx.info['GL_RENDERER']}, OpenGL {self.ctx.info['GL_VERSION']}"
+
+    def activate(self) -> None:
+        if GlContext._current is not self:
+            self.ctx.__enter__()
+            GlContext._current = self
+
+    def close(self) -> None:
+        self.activate()
+        self.ctx.__exit__(None, None, None)
+        self.ctx.release()
+        GlContext._current = None

@@ -1,0 +1,47 @@
+"""What every profile's runner does with a step."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from numbers import Real
+from typing import Any
+
+Step = dict[str, Any]
+Observation = dict[str, Any]
+
+
+def perform_all(steps: list[Step], perform: Callable[[Step, Observation], None]) -> list[Observation]:
+    observations: list[Observation] = []
+    for step in steps:
+        observations.append({})
+        with noting_errors(observations[-1]):
+            perform(step, observations[-1])
+    return observations
+
+
+@contextmanager
+def noting_errors(observation: Observation) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        code = getattr(error, "code", None)
+        text = f"{type(error).__name__}{f' [{code}]' if code else ''}: {error}"
+        observation.setdefault("error", text[:2000])
+
+
+def difference(after: Any, before: Any) -> Any:
+    """None unless both are numbers, so that the judge reports a wrong type where it belongs."""
+    if not (isinstance(after, Real) and isinstance(before, Real)):
+        return None
+    # numpy's fixed-width integers would wrap.
+    return getattr(after, "item", lambda: after)() - getattr(before, "item", lambda: before)()
+
+
+@cache
+def snake_case(name: str) -> str:
+    return (
+        re.sub("[A-Z]|(?<=[a-z])[23](?=D)", lambda found: f"_{found[0].lower()}", name)
+        .replace("_2_d", "_2d")
+        .replace("_3_d", "_3d")
+    )

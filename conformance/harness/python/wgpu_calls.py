@@ -1,0 +1,115 @@
+"""Translates WebGPU queue calls into wgpu-py's, as the Bindings of SPEC.md have it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import wgpu
+
+from conformance.harness.python.counters import Invocation
+from conformance.harness.python.spy import SPY
+from conformance.harness.python.steps import Step, snake_case
+from conformance.harness.python.values import materialise
+from conformance.harness.python.wgpu_device import open_device
+from refmodel.arguments import UNITS
+
+BUFFER_BYTES = 1 << 18
+UNDEFINED = {"$": "undefined"}
+PARAMETERS = {
+    "write_buffer": ("buffer", "buffer_offset", "data", "data_offset", "size"),
+    "write_texture": ("destination", "data", "data_layout", "size"),
+}
+
+
+class QueueSurface:
+    entry_points = tuple(PARAMETERS)
+
+    def __init__(self, target: Any) -> None:
+        self._target, self._device = target, open_device()
+        self.wrapped = self._device.queue
+        SPY.patch(type(self.wrapped), self.entry_points, ["submit"])
+        self._buffer = self._device.create_buffer(size=BUFFER_BYTES, usage="COPY_DST|COPY_SRC")
+        self._textures: dict[str, Any] = {}
+        self._unsubmitted = 0
+        self._is_lost = False
+
+    def activate(self) -> None:
+        # A queue holds on to every write until it is submitted.
+        self._unsubmitted += 1
+        if self._unsubmitted % 200 == 0 and not self._is_lost:
+            self.wrapped.submit([])
+
+    def install(self) -> None:
+        self._target.wrap_wgpu(self.wrapped)
+
+    def lose(self) -> None:
+        self._is_lost = True
+        self._device.destroy()
+
+    def close(self) -> None:
+        self._device.destroy()
+
+    def prepare(self, step: Step) -> Invocation:
+        name, args = snake_case(step["call"]), step["args"]
+        values = tuple(map(self._value, _in_bytes(args) if name == "write_buffer" else args))
+        if step.get("keywords") and len(values) <= len(PARAMETERS[name]):
+            return Invocation(self.wrapped, name, (), dict(zip(PARAMETERS[name], values, strict=False)))
+        return Invocation(self.wrapped, name, values, {})
+
+    def prepare_other(self, what: str) -> Callable[[], object]:
+        device = self._device
+        if what in ("storage", "mipmap"):
+            return partial(
+                device.create_texture,
+                size=(2, 2, 1),
+                format="rgba8unorm",
+                usage="COPY_DST",
+                mip_level_count=2,
+            )
+        if what == "copy":
+            encoder = device.create_command_encoder()
+            encoder.copy_buffer_to_buffer(
+                self._buffer, 0, device.create_buffer(size=16, usage="COPY_DST"), 0, 16
+            )
+            return partial(self.wrapped.submit, [encoder.finish()])
+        return partial(device.create_buffer_with_data, data=bytes(16), usage="UNIFORM")
+
+    def _value(self, value: Any) -> Any:
+        if type(value) is list:
+            return (tuple if len(value) == 3 else list)(map(self._value, value))
+        if type(value) is not dict:
+            return value
+        if "$" not in value:
+            return {
+                snake_case(key): self._value(member) for key, member in value.items() if member != UNDEFINED
+            }
+        if value["$"] == "GPUTexture":
+            return self._texture(value)
+        return self._buffer if value["$"] == "GPUBuffer" else materialise(value)
+
+    def _texture(self, value: dict[str, Any]) -> Any:
+        format = value["format"]
+        if format not in self._textures:
+            size = value["width"], value["height"], value["depth"]
+            make = partial(self._device.create_texture, size=size, usage="COPY_DST", mip_level_count=2)
+            try:
+                self._textures[format] = make(format=format)
+            except (wgpu.GPUError, ValueError, KeyError):
+                # The device lacks this format. The rules read only the arguments, so a texture that names it will do.
+                self._textures[format] = make(format="r8unorm")
+                self._textures[format]._tex_info["format"] = format
+        return self._textures[format]
+
+
+def _in_bytes(args: list[Any]) -> list[Any]:
+    source = args[2] if len(args) > 2 else None
+    if not (isinstance(source, dict) and source.get("$") in UNITS):
+        return args
+    if args[4:] == [0]:
+        return [*args[:2], source | {"length": 0}]
+    unit = UNITS[source["$"]]
+    # An undefined offset is 0, and so is an undefined size: to the end.
+    return [
+        *args[:3],
+        *(value * unit if type(value) is int else 0 if value == UNDEFINED else value for value in args[3:]),
+    ]

@@ -1,0 +1,35 @@
+"""Opens wgpu devices on the adapter that the user chose."""
+
+import os
+from functools import cache
+from typing import Any
+
+import wgpu
+
+from conformance.errors import CannotJudge
+
+INSTALL_HINT = "run `apt-get install libvulkan1 mesa-vulkan-drivers`"
+
+
+@cache
+def adapter() -> Any:
+    """GPUCONFORM_ADAPTER is a part of an adapter's summary, such as "Vulkan", "OpenGL" or "DiscreteGPU"."""
+    wanted = os.environ.get("GPUCONFORM_ADAPTER", "")
+    adapters = wgpu.gpu.enumerate_adapters_sync()
+    if not adapters:
+        raise CannotJudge(f"wgpu finds no adapter: {INSTALL_HINT}")
+    for each in adapters:
+        if wanted.lower() in each.summary.lower():
+            return each
+    raise CannotJudge(
+        f"no adapter matches {wanted!r}; there are: {'; '.join(each.summary for each in adapters)}"
+    )
+
+
+def open_device() -> Any:
+    features = [
+        name
+        for name in adapter().features
+        if name.startswith("texture-compression") or name == "float32-filterable"
+    ]
+    return adapter().request_device_sync(required_features=features)

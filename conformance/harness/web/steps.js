@@ -1,0 +1,66 @@
+/** What every profile's runner does with a step. */
+
+/** @typedef {Record<string, any>} Step */
+/** @typedef {Record<string, any>} Observation */
+
+/**
+ * @param {Step[]} steps
+ * @param {(step: Step, seen: Observation) => unknown} perform
+ */
+export async function performAll(steps, perform) {
+  const observations = [];
+  for (const step of steps) {
+    /** @type {Observation} */
+    const seen = {};
+    observations.push(seen);
+    try {
+      const pending = perform(step, seen);
+      if (pending) await pending;
+    } catch (error) {
+      noteError(seen, error);
+    }
+  }
+  return observations;
+}
+
+/**
+ * @param {Observation} seen
+ * @param {any} error
+ */
+export function noteError(seen, error) {
+  seen.error ??= `${error?.code ? `[${error.code}] ` : ""}${describe(error)}`.slice(0, 2000);
+}
+
+/** @param {any} value */
+export function describe(value) {
+  try {
+    return typeof value?.message === "string" ? `${value.name ?? "Error"}: ${value.message}` : String(value);
+  } catch {
+    return "an unprintable value";
+  }
+}
+
+/**
+ * Null unless both are numbers, so that the judge reports a wrong type where it belongs.
+ * @param {unknown} after
+ * @param {unknown} before
+ */
+export function difference(after, before) {
+  return typeof after === "number" && typeof before === "number" ? after - before : null;
+}
+
+const DIGITS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+
+/** @param {Uint8Array} bytes */
+export function toHex(bytes) {
+  let text = "";
+  for (const byte of bytes) text += DIGITS[byte];
+  return text;
+}
+
+/** @param {string} text */
+export function fromHex(text) {
+  const bytes = new Uint8Array(text.length / 2);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = parseInt(text.substr(2 * index, 2), 16);
+  return bytes;
+}

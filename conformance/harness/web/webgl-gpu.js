@@ -1,0 +1,154 @@
+/** A watched WebGL2 context, and what can be read back from it. */
+
+import { closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
+import { toHex } from "./steps.js";
+import { Probe } from "./webgl-probe.js";
+import { notedOf, watchedContexts } from "./webgl-traffic.js";
+
+/** @import { Observation } from "./steps.js" */
+
+const GL = WebGL2RenderingContext;
+const ANISOTROPY = 0x84fe;
+const MAX_ANISOTROPY = 0x84ff;
+/** @type {Record<number, string>} */
+const WORDS = {
+  [GL.NEAREST]: "nearest",
+  [GL.LINEAR]: "linear",
+  [GL.NEAREST_MIPMAP_NEAREST]: "nearest-mipmap-nearest",
+  [GL.LINEAR_MIPMAP_NEAREST]: "linear-mipmap-nearest",
+  [GL.NEAREST_MIPMAP_LINEAR]: "nearest-mipmap-linear",
+  [GL.LINEAR_MIPMAP_LINEAR]: "linear-mipmap-linear",
+  [GL.CLAMP_TO_EDGE]: "clamp-to-edge",
+  [GL.REPEAT]: "repeat",
+  [GL.MIRRORED_REPEAT]: "mirrored-repeat",
+};
+const UNPACK_STATE = [
+  ...[GL.UNPACK_ROW_LENGTH, GL.UNPACK_SKIP_ROWS, GL.UNPACK_SKIP_PIXELS],
+  ...[GL.UNPACK_FLIP_Y_WEBGL, GL.UNPACK_PREMULTIPLY_ALPHA_WEBGL],
+];
+
+export class WebGLGpu {
+  handle = openContext();
+  /** @type {Probe | undefined} */
+  #probe;
+  /** @type {WebGLFramebuffer | undefined} */
+  #framebuffer;
+  #maxAnisotropy;
+
+  static async open() {
+    return new WebGLGpu();
+  }
+
+  constructor() {
+    const gl = this.handle;
+    // Asked of another context, so that a backend which forgets to enable the extension is not covered for.
+    const other = openContext();
+    this.#maxAnisotropy = other.getExtension("EXT_texture_filter_anisotropic")
+      ? other.getParameter(MAX_ANISOTROPY)
+      : 1;
+    closeContext(other);
+    watchedContexts.add(gl);
+  }
+
+  /** Forgets what an earlier program left behind. */
+  reset() {
+    const gl = this.handle;
+    while (gl.getError());
+    for (const name of UNPACK_STATE) gl.pixelStorei(name, 0);
+  }
+
+  async lose() {
+    await loseContext(this.handle);
+    await restoreContext(this.handle);
+    this.#probe = this.#framebuffer = undefined;
+    while (this.handle.getError());
+  }
+
+  begin() {}
+
+  /** @param {Observation} seen */
+  end(seen) {
+    const error = this.handle.getError();
+    if (error) seen.error ??= `GL error 0x${error.toString(16)}`;
+  }
+
+  /** WebGL reads back at once, so all that is left is to see that the context has survived. */
+  async flush() {
+    if (this.handle.isContextLost()) throw new Error("the WebGL context was lost");
+  }
+
+  /**
+   * @param {{texture: WebGLTexture, sampler?: WebGLSampler | null}} use
+   * @param {number[][] | undefined} probes
+   * @param {Observation} seen
+   */
+  inspect({ texture, sampler = null }, probes, seen) {
+    const own = notedOf(texture);
+    const state = notedOf(sampler ?? texture).parameters;
+    const reachesLevels =
+      Math.min(state[GL.TEXTURE_MAX_LOD] ?? 1, own.parameters[GL.TEXTURE_MAX_LEVEL] ?? 1) >= 0.5;
+    const minFilter = WORDS[state[GL.TEXTURE_MIN_FILTER]] ?? "other";
+    seen.filter = WORDS[state[GL.TEXTURE_MAG_FILTER]];
+    seen.minFilter = reachesLevels ? minFilter : minFilter.split("-")[0];
+    seen.wrap = [WORDS[state[GL.TEXTURE_WRAP_S]], WORDS[state[GL.TEXTURE_WRAP_T]]];
+    seen.anisotropy = state[ANISOTROPY] ?? 1;
+    seen.maxAnisotropy = this.#maxAnisotropy;
+    seen.srgb = own.format === GL.SRGB8_ALPHA8;
+    // Left-over levels that no draw can reach are no part of the storage.
+    const chain = own.sizes.slice(0, Math.floor(Math.log2(Math.max(...(own.sizes[0] ?? [1])))) + 1);
+    seen.sizes = seen.minFilter.includes("mipmap") ? chain : chain.slice(0, own.firstLeftover);
+    seen.texels = seen.sizes.map((/** @type {number[]} */ size, /** @type {number} */ level) =>
+      this.#readLevel(texture, level, size),
+    );
+    if (probes) {
+      const probe = (this.#probe ??= new Probe(this.handle));
+      probe.draw(texture, sampler, probes);
+      seen.samples = this.#read(probe.framebuffer, [probes.length, 1], () => {});
+    }
+  }
+
+  /**
+   * @param {WebGLTexture[]} textures
+   * @param {Observation} seen
+   */
+  readPictures(textures, seen) {
+    seen.pictures = textures.map((texture) => this.#readLevel(texture, 0, notedOf(texture).sizes[0]));
+  }
+
+  /**
+   * @param {WebGLTexture} texture
+   * @param {number} level
+   * @param {number[]} size
+   */
+  #readLevel(texture, level, size) {
+    const gl = this.handle;
+    const attach = (/** @type {boolean} */ isAttached) =>
+      gl.framebufferTexture2D(
+        gl.READ_FRAMEBUFFER,
+        gl.COLOR_ATTACHMENT0,
+        gl.TEXTURE_2D,
+        isAttached ? texture : null,
+        level,
+      );
+    return this.#read((this.#framebuffer ??= gl.createFramebuffer()), size, attach);
+  }
+
+  /**
+   * @param {WebGLFramebuffer} framebuffer
+   * @param {number[]} size
+   * @param {(isAttached: boolean) => void} attach
+   */
+  #read(framebuffer, [width, height], attach) {
+    const gl = this.handle;
+    const [bound, texels] = [
+      gl.getParameter(gl.READ_FRAMEBUFFER_BINDING),
+      new Uint8Array(4 * width * height),
+    ];
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+    attach(true);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+    attach(false);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, bound);
+    return toHex(texels);
+  }
+}

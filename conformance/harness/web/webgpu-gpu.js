@@ -1,0 +1,189 @@
+/** A watched WebGPU device. Read-backs are copied into one buffer, which is mapped once a program. */
+
+import { openDevice } from "./contexts.js";
+import { toHex } from "./steps.js";
+import { descriptors } from "./webgpu-traffic.js";
+
+/** @import { Observation } from "./steps.js" */
+
+const ARENA_BYTES = 8 << 20;
+const ROW_ALIGNMENT = 256;
+const MAX_ANISOTROPY = 16;
+const PROBE_SHADER = await (await fetch(new URL("probe.wgsl", import.meta.url))).text();
+
+export class WebGPUGpu {
+  #used = 0;
+  /** @type {((arena: Uint8Array) => void)[]} */
+  #pending = [];
+  /** @type {Promise<unknown>[]} */
+  #errors = [];
+  /** @type {GPUBuffer | undefined} */
+  #arenaBuffer;
+  /** @type {GPUComputePipeline | undefined} */
+  #pipeline;
+
+  static async open() {
+    return new WebGPUGpu(await openDevice());
+  }
+
+  /** @param {GPUDevice} device */
+  constructor(device) {
+    this.handle = device;
+  }
+
+  get #arena() {
+    return (this.#arenaBuffer ??= this.handle.createBuffer({
+      size: ARENA_BYTES,
+      usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
+    }));
+  }
+
+  /** A device has no state that a renderer could leave behind. */
+  reset() {}
+
+  async lose() {
+    await this.flush();
+    this.handle.destroy();
+    await this.handle.lost;
+    this.handle = await openDevice();
+    this.#arenaBuffer = this.#pipeline = undefined;
+  }
+
+  begin() {
+    this.handle.pushErrorScope("validation");
+  }
+
+  /** @param {Observation} seen */
+  end(seen) {
+    this.#errors.push(
+      this.handle.popErrorScope().then((error) => error && (seen.error ??= error.message.slice(0, 2000))),
+    );
+    // Half the buffer holds any one step's read-back.
+    return this.#used > ARENA_BYTES / 2 ? this.flush() : undefined;
+  }
+
+  async flush() {
+    if (this.#used) {
+      await this.#arena.mapAsync(GPUMapMode.READ, 0, this.#used);
+      const arena = new Uint8Array(this.#arena.getMappedRange(0, this.#used));
+      for (const complete of this.#pending.splice(0)) complete(arena);
+      this.#arena.unmap();
+      this.#used = 0;
+    }
+    await Promise.all(this.#errors.splice(0));
+  }
+
+  /**
+   * @param {{texture: GPUTexture, sampler: GPUSampler, view?: GPUTextureView}} use
+   * @param {number[][] | undefined} probes
+   * @param {Observation} seen
+   */
+  inspect({ texture, sampler, view }, probes, seen) {
+    const [viewed, state] = [(view && descriptors.get(view)) ?? {}, descriptors.get(sampler)];
+    if (!state) throw new Error("use() returned no GPUSampler");
+    const reachesLevels =
+      (viewed.mipLevelCount ?? texture.mipLevelCount) > 1 && (state.lodMaxClamp ?? 32) >= 0.5;
+    seen.filter = state.magFilter ?? "nearest";
+    seen.minFilter = `${state.minFilter ?? "nearest"}${reachesLevels ? `-mipmap-${state.mipmapFilter ?? "nearest"}` : ""}`;
+    seen.wrap = [state.addressModeU, state.addressModeV].map((mode = "clamp-to-edge") =>
+      mode.replace("mirror-", "mirrored-"),
+    );
+    seen.anisotropy = state.maxAnisotropy ?? 1;
+    seen.maxAnisotropy = MAX_ANISOTROPY;
+    seen.srgb = (viewed.format ?? texture.format).endsWith("srgb");
+    seen.sizes = Array.from({ length: texture.mipLevelCount }, (_, level) => levelSize(texture, level));
+    seen.texels = [];
+    const encoder = this.handle.createCommandEncoder();
+    for (let level = 0; level < texture.mipLevelCount; level++)
+      this.#copy(encoder, texture, level, (hex) => (seen.texels[level] = hex));
+    if (probes) this.#sample(encoder, view ?? texture.createView(), sampler, probes, seen);
+    this.handle.queue.submit([encoder.finish()]);
+  }
+
+  /**
+   * @param {GPUTexture[]} textures
+   * @param {Observation} seen
+   */
+  readPictures(textures, seen) {
+    seen.pictures = [];
+    const encoder = this.handle.createCommandEncoder();
+    textures.forEach((texture, index) =>
+      this.#copy(encoder, texture, 0, (hex) => (seen.pictures[index] = hex)),
+    );
+    this.handle.queue.submit([encoder.finish()]);
+  }
+
+  /**
+   * @param {number[]} size
+   * @param {boolean} isBgra
+   * @param {(hex: string) => void} deliver
+   */
+  #reserve([width, height], isBgra, deliver) {
+    const [offset, bytesPerRow] = [this.#used, Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT];
+    this.#used += bytesPerRow * height;
+    this.#pending.push((arena) => {
+      const rows = Array.from({ length: height }, (_, row) =>
+        toHex(arena.subarray(offset + row * bytesPerRow).subarray(0, 4 * width)),
+      );
+      deliver(isBgra ? rows.join("").replace(/(..)(..)(..)(..)/g, "$3$2$1$4") : rows.join(""));
+    });
+    return { buffer: this.#arena, offset, bytesPerRow };
+  }
+
+  /**
+   * @param {GPUCommandEncoder} encoder
+   * @param {GPUTexture} texture
+   * @param {number} mipLevel
+   * @param {(hex: string) => void} deliver
+   */
+  #copy(encoder, texture, mipLevel, deliver) {
+    const size = levelSize(texture, mipLevel);
+    if (!/^(rgba|bgra)8unorm/.test(texture.format) || 4 * size[0] * size[1] > ARENA_BYTES / 4) {
+      throw new Error(`cannot read back ${texture.format} storage of ${size.join("×")}`);
+    }
+    encoder.copyTextureToBuffer(
+      { texture, mipLevel },
+      this.#reserve(size, texture.format.startsWith("bgra"), deliver),
+      size,
+    );
+  }
+
+  /**
+   * @param {GPUCommandEncoder} encoder
+   * @param {GPUTextureView} view
+   * @param {GPUSampler} sampler
+   * @param {number[][]} probes
+   * @param {Observation} seen
+   */
+  #sample(encoder, view, sampler, probes, seen) {
+    const device = this.handle;
+    this.#pipeline ??= device.createComputePipeline({
+      layout: "auto",
+      compute: { module: device.createShaderModule({ code: PROBE_SHADER }) },
+    });
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+    const [inputs, colors] = [16, 4].map((bytes) =>
+      device.createBuffer({ size: bytes * probes.length, usage }),
+    );
+    device.queue.writeBuffer(inputs, 0, new Float32Array(probes.flatMap((probe) => [...probe, 0])));
+    const entries = [view, sampler, { buffer: inputs }, { buffer: colors }].map((resource, binding) => ({
+      binding,
+      resource,
+    }));
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(this.#pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout: this.#pipeline.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(probes.length);
+    pass.end();
+    const { buffer, offset } = this.#reserve([probes.length, 1], false, (hex) => (seen.samples = hex));
+    encoder.copyBufferToBuffer(colors, 0, buffer, offset, colors.size);
+  }
+}
+
+/**
+ * @param {GPUTexture} texture
+ * @param {number} level
+ */
+function levelSize({ width, height }, level) {
+  return [width >> level || 1, height >> level || 1];
+}

@@ -1,0 +1,1 @@
+"""report.json, and everything that is made from it. docs/reports.md describes the format."""

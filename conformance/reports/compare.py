@@ -1,0 +1,50 @@
+"""What changed from one report to another."""
+
+from typing import Any, NamedTuple
+
+from conformance.errors import CannotJudge
+from conformance.reports.verdict import Report
+
+RANKS = {"failed": 0, "not exercised": 1, "warned": 1, "not applicable": 2, "passed": 3}
+
+
+class Change(NamedTuple):
+    target: str
+    subject: str
+    old: str
+    new: str
+    is_regression: bool
+
+    def __str__(self) -> str:
+        return f"{self.target} {self.subject}: {self.old} → {self.new}"
+
+
+def changes(old: Report, new: Report) -> list[Change]:
+    """Targets are paired by name. Two reports of one target each are paired whatever the names."""
+    if len(old["targets"]) == len(new["targets"]) == 1:
+        return target_changes(old["targets"][0], new["targets"][0])
+    later = {target["name"]: target for target in new["targets"]}
+    if not later.keys() & {target["name"] for target in old["targets"]}:
+        raise CannotJudge("the two reports have no target in common")
+    found = []
+    for target in old["targets"]:
+        gone = [Change(target["name"], "target", "present", "absent", True)]
+        found += target_changes(target, later[target["name"]]) if target["name"] in later else gone
+    return found
+
+
+def target_changes(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
+    found = []
+    for id, result in old["clauses"].items():
+        before, after = result["status"], new["clauses"].get(id, {"status": "not exercised"})["status"]
+        if before != after:
+            is_fix = after == "passed" or (RANKS[after] > RANKS[before] and after != "not exercised")
+            found.append(Change(new["name"], id, before, after, not is_fix))
+    for id, result in new["clauses"].items():
+        if id not in old["clauses"] and result["status"] == "failed":
+            found.append(Change(new["name"], id, "not run", "failed", True))
+    for profile in sorted({*old["certified"]} ^ {*new["certified"]}):
+        was_certified = profile in old["certified"]
+        words = ("certified", "not certified")
+        found.append(Change(new["name"], profile, *(words if was_certified else words[::-1]), was_certified))
+    return found

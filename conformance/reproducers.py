@@ -1,0 +1,37 @@
+"""A failing program as a file, which `gpuconform replay` reruns."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from conformance.checks import InvalidProgram, Plan, plan
+from conformance.errors import CannotJudge
+from conformance.files import read_json
+
+
+def program_text(program: dict[str, Any]) -> str:
+    """JSON with one step a line."""
+    head = json.dumps({key: value for key, value in program.items() if key != "steps"})[:-1]
+    steps = ",\n".join(f"  {json.dumps(step)}" for step in program["steps"])
+    return f'{head}, "steps": [\n{steps}\n]}}'
+
+
+def reproducer_text(target: dict[str, Any], clause: str) -> str:
+    """For a failed clause of a report's target."""
+    failure = target["clauses"][clause]["failure"]
+    head = {
+        "format": 1,
+        "kind": "reproducer",
+        "clause": clause,
+        **{key: target[key] for key in ("target", "observedBy", "root") if key in target},
+        **{key: failure[key] for key in ("api", "field", "expected", "actual")},
+    }
+    return f'{json.dumps(head, indent=0)[:-2]},\n"program": {program_text(failure["program"])}\n}}\n'
+
+
+def read_reproducer(path: Path) -> tuple[dict[str, Any], Plan]:
+    reproducer = read_json(path, "reproducer")
+    try:
+        return reproducer, plan(reproducer["program"])
+    except InvalidProgram as error:
+        raise CannotJudge(f"{path}: {error}") from error

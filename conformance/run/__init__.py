@@ -1,0 +1,1 @@
+"""Runs programs on targets, each in a process of its own, and shrinks what fails."""

@@ -1,0 +1,144 @@
+"""A whole run: every program is drawn and planned once, and each target runs it while the next round is drawn."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from conformance.checks import plan
+from conformance.errors import CannotJudge
+from conformance.known_failures import KnownFailure
+from conformance.run.lane import Lane
+from conformance.run.reproduce import reproduce
+from conformance.run.schedule import Batch, ProgramLog
+from conformance.run.session import DEFAULT_TIMEOUT, Session
+from conformance.run.tally import Finding, Tally, findings
+from conformance.run.targets import Target
+
+# Shrinking gets as long as the programs took, within these bounds for each clause.
+SHRINK_SECONDS = (0.4, 6.0)
+
+
+@dataclass(frozen=True)
+class Options:
+    jobs: int = 1
+    shard: tuple[int, int] = (1, 1)
+    timeout: float = DEFAULT_TIMEOUT
+    clauses: tuple[str, ...] = ()
+    """If any are named, only programs that exercise one of them run."""
+    known: Sequence[KnownFailure] = ()
+
+
+@dataclass
+class TargetRun:
+    session: Session
+    tally: Tally = field(default_factory=Tally)
+    reproducers: dict[str, Finding] = field(default_factory=dict)
+    known: dict[str, KnownFailure] = field(default_factory=dict)
+    stale: set[str] = field(default_factory=set)
+    """Known failures whose reproducers pass."""
+
+
+class Certification:
+    def __init__(self, targets: Sequence[Target], options: Options, log: ProgramLog) -> None:
+        self.options, self.log = options, log
+        self._stop = threading.Event()
+        self.runs = [TargetRun(self._session(target)) for target in targets]
+        self.is_complete = False
+
+    def run(self, batches: Iterable[Batch], progress: Callable[[str], None] = lambda _: None) -> None:
+        """After Ctrl-C it returns with what it has, and no process left."""
+        lanes = [
+            [
+                Lane(self._session(run.session.target) if job else run.session, run.tally)
+                for job in range(self.options.jobs)
+            ]
+            for run in self.runs
+        ]
+        started = time.monotonic()
+        with suppress(KeyboardInterrupt), ExitStack() as stack:
+            sessions = [lane.session for own in lanes for lane in own]
+            for session in sessions:
+                stack.callback(session.close)
+            pool = stack.enter_context(ThreadPoolExecutor(len(sessions)))
+            stack.callback(self._stop.set)
+            self._run_batches(batches, lanes, pool, progress)
+            seconds = time.monotonic() - started
+            _wait([pool.submit(self._conclude, run, seconds, progress) for run in self.runs])
+            self.is_complete = True
+
+    def _session(self, target: Target) -> Session:
+        return Session(target, self.options.timeout, self._stop)
+
+    def _run_batches(
+        self,
+        batches: Iterable[Batch],
+        lanes: list[list[Lane]],
+        pool: ThreadPoolExecutor,
+        progress: Callable[[str], None],
+    ) -> None:
+        (shard, shards), jobs = self.options.shard, self.options.jobs
+        running: list[Future[Any]] = [pool.submit(lane.session.start) for own in lanes for lane in own]
+        for batch in batches:
+            mine = batch.programs[(shard - 1 - self.log.programs) % shards :: shards]
+            self.log.add(batch)
+            if all(run.session.bindings for run in self.runs):
+                offered = {binding.profile for run in self.runs for binding in run.session.bindings}
+                mine = [program for program in mine if program["profile"] in offered]
+            plans = [plan(program) for program in mine]
+            if self.options.clauses:
+                plans = [
+                    each for each in plans if any(clause in each.exercises for clause in self.options.clauses)
+                ]
+            _wait(running)
+            progress(
+                f"{self.log.programs:,} programs drawn, {sum(run.tally.calls for run in self.runs):,} calls checked"
+            )
+            running = [
+                pool.submit(lane.run, plans[job::jobs], is_fixed=batch.is_fixed)
+                for own in lanes
+                for job, lane in enumerate(own)
+            ]
+        _wait(running)
+
+    def _conclude(self, run: TargetRun, seconds: float, progress: Callable[[str], None]) -> None:
+        names = run.session.name, run.session.target.label
+        run.known = {known.clause: known for known in self.options.known if known.applies_to(*names)}
+        try:
+            for known in run.known.values():
+                self._replay_known(run, known)
+            wanted = [
+                clause for clause in run.tally.kept if clause in (self.options.clauses or run.tally.kept)
+            ]
+            unshrunk = [clause for clause in wanted if clause not in run.reproducers]
+            for clause in unshrunk:
+                progress(f"shrinking {clause} of {run.session.name}")
+                share = min(max(seconds / len(unshrunk), SHRINK_SECONDS[0]), SHRINK_SECONDS[1])
+                is_slow = run.tally.kept[clause][0].breakdown
+                run.reproducers[clause] = reproduce(
+                    run.session, run.tally.kept[clause], SHRINK_SECONDS[1] if is_slow else share
+                )
+        except CannotJudge as error:
+            run.tally.problems.append(f"it could not be restarted: {error}")
+
+    @staticmethod
+    def _replay_known(run: TargetRun, known: KnownFailure) -> None:
+        """Its own reproducer decides whether a known failure is stale, so no seed or shard can."""
+        if known.plan is None:
+            return
+        for binding in run.session.bindings:
+            if binding.can_run(known.plan):
+                found = findings(binding, known.plan.program, run.session.run(binding, known.plan))
+                if known.clause in found:
+                    run.reproducers[known.clause] = found[known.clause]
+                    return
+        run.stale.add(known.clause)
+
+
+def _wait(futures: Sequence[Future[Any]]) -> None:
+    """The first error ends the wait."""
+    for future in as_completed(futures):
+        future.result()

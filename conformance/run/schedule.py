@@ -1,0 +1,113 @@
+"""Which programs a run has, in batches, and the record of them that lets it be repeated."""
+
+import gzip
+import os
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import orjson
+
+from conformance import generate
+from conformance.checks.planner import Program
+from conformance.errors import CannotJudge
+
+MAX_BATCH_BYTES = 32 << 20
+
+
+class Batch(NamedTuple):
+    programs: list[Program]
+    is_fixed: bool
+
+
+@dataclass(frozen=True)
+class Schedule:
+    profiles: tuple[str, ...]
+    seed: int = 0
+    rounds: int = generate.DEFAULT_ROUNDS
+    time_budget: float | None = None
+    """Seconds. More rounds are drawn until they have passed."""
+
+    def __iter__(self) -> Iterator[Batch]:
+        deadline = time.monotonic() + (self.time_budget or 0)
+        for programs in generate.fixed_programs(self.profiles):
+            yield Batch(programs, is_fixed=True)
+        for round in count():
+            if round >= self.rounds and time.monotonic() >= deadline:
+                return
+            yield Batch(generate.fresh_programs(self.profiles, self.seed, round), is_fixed=False)
+
+
+class ProgramLog:
+    """A digest of the batches that pass through, and, given a file, a gzipped copy with one batch a line."""
+
+    def __init__(self, file: IO[bytes] | None = None) -> None:
+        self._hash = sha256()
+        self._archive = file and gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0)
+        self.programs = self.rounds = 0
+
+    def add(self, batch: Batch) -> None:
+        line = orjson.dumps({"format": 1, "fixed": batch.is_fixed, "programs": batch.programs}) + b"\n"
+        self._hash.update(line)
+        if self._archive:
+            self._archive.write(line)
+        self.programs += len(batch.programs)
+        self.rounds += not batch.is_fixed
+
+    def close(self) -> None:
+        if self._archive:
+            self._archive.close()
+
+    @property
+    def digest(self) -> str:
+        return self._hash.hexdigest()
+
+
+def log_name(digest: str) -> str:
+    return f"programs-{digest[:12]}.jsonl.gz"
+
+
+def digest_of(batches: Iterable[Batch]) -> str:
+    log = ProgramLog()
+    for batch in batches:
+        log.add(batch)
+    return log.digest
+
+
+@dataclass(frozen=True)
+class StoredPrograms:
+    path: Path
+
+    def __iter__(self) -> Iterator[Batch]:
+        try:
+            with gzip.open(self.path) as file:
+                while line := file.readline(MAX_BATCH_BYTES):
+                    batch = orjson.loads(line)
+                    if batch["format"] != 1:
+                        raise ValueError(f"format {batch['format']} is newer than this gpuconform reads")
+                    yield Batch(list(batch["programs"]), batch["fixed"])
+        except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as error:
+            raise CannotJudge(f"{self.path}: not a readable record of programs: {error}") from error
+
+
+@contextmanager
+def program_log_in(directory: Path) -> Iterator[ProgramLog]:
+    """The copy gets its name, which has the digest in it, only when it is whole."""
+    partial = directory / f".programs.{os.getpid()}.partial"
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        file = partial.open("wb")
+    except OSError as error:
+        raise CannotJudge(f"cannot write to {directory}: {error.strerror}") from error
+    try:
+        with file, closing(ProgramLog(file)) as log:
+            yield log
+        partial.replace(directory / log_name(log.digest))
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,96 @@
+"""Shrinks a program as data, with no strategy behind it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from conformance.checks.planner import Program
+
+# Dropping one of these changes which call is made, or leaves a value that means nothing.
+ESSENTIAL_KEYS = frozenset({"op", "call", "args", "texture", "$", "length", "format", "source", "items"})
+
+
+class OutOfBudget(Exception):
+    """Raised by `attempt` to end the search."""
+
+
+def shrink(program: Program, attempt: Callable[[Program], Program | None]) -> Program:
+    """`attempt` gives None for a candidate that no longer fails, and otherwise the part of it that does."""
+    tried = {repr(program)}
+
+    def improve(candidates: Callable[[list[Any]], Iterator[list[Any]]]) -> bool:
+        nonlocal program
+        for steps in candidates(program["steps"]):
+            candidate = program | {"steps": steps}
+            if steps and repr(candidate) not in tried:
+                tried.add(repr(candidate))
+                if smaller := attempt(candidate):
+                    program = smaller
+                    return True
+        return False
+
+    with suppress(OutOfBudget):
+        while improve(_fewer_steps) or improve(_merged_sources) or improve(_simpler_items):
+            pass
+    return program
+
+
+def _fewer_steps(steps: list[Any]) -> Iterator[list[Any]]:
+    """The last step is the one that fails, so it stays."""
+    *before, last = steps
+    yield [last]
+    if "texture" in last:
+        yield [step for step in steps if step.get("texture", last["texture"]) == last["texture"]]
+    size = len(before)
+    while size:
+        for end in range(len(before), 0, -size):
+            yield [*before[: max(end - size, 0)], *before[end:], last]
+        size //= 2
+    # A loss goes with its restore, an edit with its announcement.
+    for start in range(len(before) - 1):
+        yield [*before[:start], *before[start + 2 :], last]
+
+
+def _merged_sources(steps: list[Any]) -> Iterator[list[Any]]:
+    """A texture may as well be made with the source that it gets later."""
+    for index, step in enumerate(steps):
+        for first, made in enumerate(steps[:index]):
+            if made.get("op") == "create" and "source" in made and made["texture"] == step.get("sourceOf"):
+                own = {key: value for key, value in step.items() if key != "sourceOf"} | {
+                    "source": made["source"]
+                }
+                yield [*steps[:index], own, *steps[index + 1 :]]
+            if (
+                made.get("op") == "create"
+                and step.get("op") == "assign"
+                and made["texture"] == step["texture"]
+            ):
+                yield [*steps[:first], step | {"op": "create"}, *steps[index + 1 :]]
+
+
+def _simpler_items(items: list[Any]) -> Iterator[list[Any]]:
+    for index, item in enumerate(items):
+        for simpler in _simpler(item):
+            yield [*items[:index], simpler, *items[index + 1 :]]
+
+
+def _simpler(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict):
+        for key in value:
+            if key not in ESSENTIAL_KEYS:
+                yield {other: member for other, member in value.items() if other != key}
+        for key, member in value.items():
+            if key in ("passes", "dynamic", "sample") and isinstance(member, list):
+                yield from (value | {key: fewer} for fewer in _without_one(member))
+            yield from (value | {key: simpler} for simpler in _simpler(member))
+    elif isinstance(value, list):
+        yield from _simpler_items(value)
+    elif type(value) is int and value > 0:
+        yield from (smaller for smaller in dict.fromkeys((0, 1, value // 2, value - 1)) if smaller < value)
+
+
+def _without_one(items: list[Any]) -> Iterator[list[Any]]:
+    for index, item in enumerate(items):
+        yield [*items[:index], *items[index + 1 :]]
+        if isinstance(item, list):
+            yield from ([*items[:index], fewer, *items[index + 1 :]] for fewer in _without_one(item))
