@@ -18,13 +18,13 @@ def wrap_webgl(gl: Any) -> None:
         count_methods(gl, TEXTURES, _TEXTURE_MEASURES)
 
 
-def _view_bytes(source: Any, offset: int = 0, length: int = 0) -> int:
+def _view_bytes(source: Any, offset: int | None = None, length: int | None = None) -> int:
     """Offset and length are in elements of a typed array, else in bytes. A length of 0 is the rest."""
     if isinstance(source, np.ndarray):
         unit, total = source.itemsize, source.nbytes
     else:
         unit, total = 1, memoryview(source).nbytes
-    rest = total - index(offset) * unit
+    rest = total - index(offset or 0) * unit
     return min(index(length) * unit, rest) if length else rest
 
 

@@ -50,6 +50,7 @@ def integers(*values: Any) -> list[int]:
 
 
 def view(source: Any, *window: Any) -> View:
+    window = tuple(0 if number is None else number for number in window)
     if isinstance(source, np.ndarray) and source.dtype.kind in "iuf" and source.dtype.isnative:
         return View(np.asarray(source), True, *integers(*window))
     if isinstance(source, memoryview) and source.c_contiguous:

@@ -96,7 +96,7 @@ def malformed_call(choices: Choices, step: Step) -> Step:
 
 
 def large_call(choices: Choices, api: str, *, plain: bool, images: bool) -> Step:
-    """Counts 2^31 or more, and is refused before a byte of it is touched."""
+    """Counts 2^31 or more, though hardly a byte of it is touched."""
     tag = choices.pick(("Uint8Array", "Float32Array"))
     view = {"$": tag, "length": (2**31 + choices.pick((4, 2**30 + 4))) // UNITS[tag]}
     side = choices.pick((32768, 46341, 70001))
@@ -112,7 +112,7 @@ def large_call(choices: Choices, api: str, *, plain: bool, images: bool) -> Step
                 "call": "writeBuffer",
                 "args": [{"$": "GPUBuffer"}, 0, {"$": "Uint8Array", "length": 2**31 + 5}],
             },
-            {"call": "writeTexture", "args": [texture, view, {"bytesPerRow": 4 * side}, [side, side]]},
+            {"call": "writeTexture", "args": [texture, view, {"bytesPerRow": 2**31 + 256}, [1]]},
         ]
         return choices.pick(calls)
     source = sources.image(choices)[0] if images else view

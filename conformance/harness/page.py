@@ -55,7 +55,7 @@ class PageHarness:
             raise CannotJudge(f"{error}{hint}".replace(f"{origin}/target/", "")) from error
         self._greeting: dict[str, Any] = json.loads(greeting)
         for binding in self._greeting["bindings"]:
-            binding["driver"] = f"Chromium {browser.version} {binding['driver']}".strip()
+            binding["driver"] = binding["driver"] and f"Chromium {browser.version}, {binding['driver']}"
 
     def greeting(self) -> dict[str, Any]:
         return self._greeting
@@ -72,7 +72,7 @@ class PageHarness:
 
     def _evaluate(self, expression: str) -> str:
         """Straight through the DevTools protocol: both ways are plain strings, so there is nothing to marshal."""
-        parameters = {"expression": expression, "awaitPromise": True, "returnByValue": True}
+        parameters = {"expression": expression, "awaitPromise": True}
         reply = self._session.send("Runtime.evaluate", parameters)
         if "exceptionDetails" in reply:
             thrown = reply["result"]

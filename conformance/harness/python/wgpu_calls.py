@@ -52,6 +52,9 @@ class QueueSurface:
     def prepare(self, step: Step) -> Invocation:
         name, args = snake_case(step["call"]), step["args"]
         values = tuple(map(self._value, _in_bytes(args) if name == "write_buffer" else args))
+        if name == "write_texture" and _would_abort(values):
+            # wgpu-py refuses an unknown key before its native library sees the call.
+            values[0]["refuse"] = True
         if step.get("keywords") and len(values) <= len(PARAMETERS[name]):
             return Invocation(self.wrapped, name, (), dict(zip(PARAMETERS[name], values, strict=False)))
         return Invocation(self.wrapped, name, values, {})
@@ -113,3 +116,13 @@ def _in_bytes(args: list[Any]) -> list[Any]:
         *args[:3],
         *(value * unit if type(value) is int else 0 if value == UNDEFINED else value for value in args[3:]),
     ]
+
+
+def _would_abort(args: tuple[Any, ...]) -> bool:
+    """wgpu-native ends the process on a stride of 0, and `rows_per_image` defaults to the height."""
+    if len(args) != 4 or type(args[0]) is not dict or type(args[2]) is not dict:
+        return False
+    _, _, layout, size = args
+    height = size.get("height") if type(size) is dict else (*size, 1, 1)[1] if type(size) in (list, tuple) else 1
+    strides = layout.get("bytes_per_row"), layout.get("rows_per_image", height)
+    return any(type(stride) in (int, float) and stride < 1 for stride in strides)
