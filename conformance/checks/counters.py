@@ -74,7 +74,7 @@ class CountersPlanner:
         call = bind(step)
         require((call.name in WEBGL_OVERLOADS) == (self.api == "webgl"), f"{call.name} is not of {self.api}")
         count = count_bound(call)
-        # One subject for equal calls: a call that already failed plainly says nothing about its circumstances.
+        # One subject for equal calls: one that failed plainly says nothing about its circumstances.
         subject = orjson.dumps((call.name, step["args"]))
         self.needs |= capabilities_for(call, step, subject)
         request = call_request(call, step, subject)

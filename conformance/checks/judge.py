@@ -76,7 +76,8 @@ def capability_of(rule: Rule) -> str | None:
 
 def _mismatch(rule: Rule, context: Context) -> Mismatch | None:
     if rule.field not in context.observation and rule.field not in OPTIONAL_FIELDS:
-        return Mismatch("a value", "none was reported")
+        error = context.observation.get("error")
+        return Mismatch("a value", "none was reported" + (f", after {show(error)}" if error else ""))
     actual = context.observation.get(rule.field)
     try:
         return TESTS[rule.test](actual, rule.operand, context)

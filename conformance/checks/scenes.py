@@ -13,7 +13,7 @@ IMAGE_MAPS = ("host", "host2", "atlas", "atlas2")
 
 
 class SceneBuilder:
-    """Makes contents that tell which resource they belong to, since uploads are attributed by content or size."""
+    """Makes contents and sizes that tell which resource an upload belongs to."""
 
     def __init__(self, step: Step) -> None:
         self.serial = 0
@@ -51,7 +51,7 @@ class SceneBuilder:
         return self.color()[:3] + b"\xff"
 
     def matrices(self, name: str, instances: range, moved: int = 0) -> bytes:
-        """Each instance is in one of its two slots. The z scale draws nothing, and makes each matrix unique."""
+        """Each instance is in one of its two slots. The z scale only makes each matrix unique."""
         matrices = b""
         for index in instances:
             self.serial += 1

@@ -158,10 +158,10 @@ class TexturePlanner:
         if self.switched - live.keys():
             clause = "TEX-17"
         yield Rule(clause, "memory", "oneOf", sorted(totals), "size")
-        if operation == "mark" and name in self.switched and name in live:
-            if not any(each.has_unannounced_fields for each in live.values()):
-                exact = sum(each.texture.byte_length for each in live.values())
-                yield Rule("TEX-17.a", "memory", "equals", exact, "billing")
+        is_announcement = operation == "mark" and name in self.switched and name in live
+        if is_announcement and not any(each.has_unannounced_fields for each in live.values()):
+            exact = sum(each.texture.byte_length for each in live.values())
+            yield Rule("TEX-17.a", "memory", "equals", exact, "billing")
 
     def _region_rules(self, index: int, step: Step, tracked: Tracked) -> Iterator[Rule]:
         name, texture, moment = step["texture"], tracked.texture, self.moments[step["since"]]

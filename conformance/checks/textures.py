@@ -1,4 +1,4 @@
-"""Carries out a program's texture steps on the model, for the texture and cache planners and the generator."""
+"""Carries out a program's texture steps on the model, for the planners and the generator."""
 
 import math
 from dataclasses import dataclass, field, replace

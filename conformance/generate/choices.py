@@ -1,8 +1,8 @@
 """Where a generator's decisions come from.
 
-Hypothesis spends far longer on a draw than a driver does on a call. So for a run it draws one byte string for each
-program, and the generator reads its decisions off that tape. The public strategies draw each decision by itself,
-which shrinks better. In both, 0 picks the simplest option.
+Hypothesis spends far longer on a draw than a driver does on a call. So for a run it draws one byte string
+for each program, and the generator reads its decisions off that tape. The public strategies draw each
+decision by itself, which shrinks better. In both, 0 picks the simplest option.
 """
 
 from collections.abc import Callable, Mapping, Sequence

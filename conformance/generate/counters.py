@@ -62,7 +62,7 @@ def counters_program(choices: Choices) -> Program:
 
 def _lifecycle(choices: Choices, api: str, calls: list[Step]) -> list[Step]:
     """The same calls before and after each event, so that only the event can explain a difference."""
-    steps, lost = list(calls), set()
+    steps, lost = list(calls), set[str]()
     events = choices.swarm({"install": 2, "lose": 3 if api == "webgl" else 1, "nothing": 1}, "install")
     for _ in range(choices.number(1, 8)):
         context = choices.weighted({"first": 3, "second": 1})

@@ -137,7 +137,7 @@ def block_call(choices: Choices, name: str, format: str) -> Step:
     needed //= unit
     offset = choices.number(0, 9)
     form = choices.weighted({"whole": 2, "offset": 2, "length": 3, "to the end": 2, "pixel buffer": 1})
-    tail: list[Any] = {
+    tails: dict[str, list[Any]] = {
         "whole": [sources.memory(choices, tag, needed)],
         "offset": [sources.memory(choices, tag, offset + needed), offset],
         "length": [sources.memory(choices, tag, offset + needed + 7), offset, needed],
@@ -147,7 +147,8 @@ def block_call(choices: Choices, name: str, format: str) -> Step:
             choices.pick((0, sources.UNDEFINED)),
         ],
         "pixel buffer": [needed * unit, 16 * offset],
-    }[form]
+    }
+    tail = tails[form]
     head = [target, choices.weighted({0: 3, 1: 1})]
     return texture_step(name, head, format, corner, size, [format, *tail] if "Sub" in name else tail)
 

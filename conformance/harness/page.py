@@ -1,4 +1,4 @@
-"""Runs a JavaScript target in Chromium. The harness proper is in web/; a program crosses in one round trip."""
+"""Runs a JavaScript target in Chromium. The harness proper is in web/; a program is one round trip."""
 
 import json
 import os
@@ -47,9 +47,8 @@ class PageHarness:
         self._session = page.context.new_cdp_session(page)
         url = "/target/" + quote(module.path.resolve().relative_to(root).as_posix())
         try:
-            greeting = self._evaluate(
-                f'import("/harness/main.js").then((harness) => (self.harness = harness).load({json.dumps(url)}))'
-            )
+            self._evaluate('import("/harness/main.js").then((harness) => (self.harness = harness, ""))')
+            greeting = self._evaluate(f"harness.load({json.dumps(url)})")
         except CannotJudge as error:
             hint = f" ({missing[0]} was not found; {ROOT_HINT.format(root=root)})" if missing else ""
             raise CannotJudge(f"{error}{hint}".replace(f"{origin}/target/", "")) from error
@@ -71,7 +70,7 @@ class PageHarness:
         return result.encode()
 
     def _evaluate(self, expression: str) -> str:
-        """Straight through the DevTools protocol: both ways are plain strings, so there is nothing to marshal."""
+        """Straight through the DevTools protocol: both ways are plain strings."""
         parameters = {"expression": expression, "awaitPromise": True}
         reply = self._session.send("Runtime.evaluate", parameters)
         if "exceptionDetails" in reply:

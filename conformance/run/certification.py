@@ -1,4 +1,4 @@
-"""A whole run: every program is drawn and planned once, and each target runs it while the next round is drawn."""
+"""A whole run. Each program is drawn and planned once, while the targets run the round before."""
 
 import threading
 import time
@@ -94,9 +94,8 @@ class Certification:
                     each for each in plans if any(clause in each.exercises for clause in self.options.clauses)
                 ]
             _wait(running)
-            progress(
-                f"{self.log.programs:,} programs drawn, {sum(run.tally.calls for run in self.runs):,} calls checked"
-            )
+            calls = sum(run.tally.calls for run in self.runs)
+            progress(f"{self.log.programs:,} programs drawn, {calls:,} calls checked")
             running = [
                 pool.submit(lane.run, plans[job::jobs], is_fixed=batch.is_fixed)
                 for own in lanes

@@ -57,5 +57,5 @@ class Lane:
             if self._breakdowns[binding] >= MAX_BREAKDOWNS or self._seconds_lost[binding] > MAX_SECONDS_LOST:
                 self._given_up.add(binding)
                 self.tally.problems.append(
-                    f"{binding.profile} on {binding.api} was given up after {self._breakdowns[binding]} breakdowns"
+                    f"{binding.profile} on {binding.api} kept breaking down and was given up"
                 )

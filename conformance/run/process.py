@@ -1,4 +1,4 @@
-"""A target's process, and the judge's end of the protocol. Nothing that the process does can block or harm the judge."""
+"""A target's process, and the judge's end of the protocol. Nothing that it does can block the judge."""
 
 import fcntl
 import json
@@ -96,7 +96,7 @@ class TargetProcess:
         return dict(validated(greeting, "greeting", self._target.label))
 
     def run(self, requests: Iterable[dict[str, Any]], timeout: float) -> Iterator[list[dict[str, Any]]]:
-        """Sends all requests ahead, so that the target works while the judge does. After a Breakdown, close it."""
+        """Sends all requests ahead, so that both sides work at once. After a Breakdown, close it."""
         expected = []
         for request in requests:
             self._sent += 1
@@ -138,8 +138,9 @@ class TargetProcess:
             with suppress(psutil.Error):
                 member.kill()
         self._process.wait()
-        for resource in (*self._pipes, self._selector):
-            resource.close()
+        for pipe in self._pipes:
+            pipe.close()
+        self._selector.close()
         self._scratch.cleanup()
 
     def _note_family(self) -> None:
@@ -177,7 +178,7 @@ class TargetProcess:
             except orjson.JSONDecodeError:
                 # A lone surrogate in an error's text is valid JSON, which only the slower parser takes.
                 reply = json.loads(line)
-            return {"type": None} | reply
+            return {"type": None, **reply}
         except (ValueError, RecursionError):
             raise self._breakdown(f"garbled its reply: {line[:200]!r} is not JSON") from None
 

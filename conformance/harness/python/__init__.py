@@ -1,9 +1,9 @@
 """The harness for a Python class."""
 
+import functools
 import json
 import sys
 from collections.abc import Callable
-import functools
 from functools import partial
 from types import SimpleNamespace
 from typing import Any

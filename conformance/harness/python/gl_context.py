@@ -16,10 +16,9 @@ class GlContext:
     _current: "GlContext | None" = None
 
     def __init__(self) -> None:
+        settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
         try:
-            self.ctx: Any = moderngl.create_context(
-                standalone=True, **({"backend": "egl"} if sys.platform == "linux" else {})
-            )
+            self.ctx: Any = moderngl.create_context(standalone=True, **settings)
         except Exception as error:
             raise CannotJudge(
                 f"no GL context ({error}): run `apt-get install libegl1 libgl1 libgl1-mesa-dri`"

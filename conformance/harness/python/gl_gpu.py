@@ -7,9 +7,10 @@ import moderngl
 import numpy as np
 
 from conformance.harness.python.gl_context import GlContext
-from conformance.harness.python.gl_traffic import GL, level_size
+from conformance.harness.python.gl_traffic import level_size
 from conformance.harness.python.steps import Observation
 
+from OpenGL import GL  # isort: skip
 from OpenGL.raw.GL.VERSION import GL_1_0 as raw  # isort: skip
 
 MAX_PROBES = 12
@@ -71,7 +72,7 @@ class GlGpu:
         # The unit that moderngl keeps for its own work, so that nothing of the target's is unbound.
         unit, sampler = self.handle.default_texture_unit, getattr(use, "sampler", None)
         use.texture.use(unit)
-        sizes = []
+        sizes: list[list[int]] = []
         while (size := level_size(len(sizes)))[0]:
             sizes.append(size)
         format = GL.glGetTexLevelParameteriv(GL.GL_TEXTURE_2D, 0, GL.GL_TEXTURE_INTERNAL_FORMAT)

@@ -36,7 +36,14 @@ Translation = tuple[Any, str, dict[str, Any]]
 
 
 class ModernglSurface(GlContext):
-    entry_points = ("buffer", "texture", "texture3d", "texture_array", "texture_cube", "depth_texture")
+    entry_points: tuple[str, ...] = (
+        "buffer",
+        "texture",
+        "texture3d",
+        "texture_array",
+        "texture_cube",
+        "depth_texture",
+    )
 
     def __init__(self, target: Any) -> None:
         super().__init__()

@@ -30,7 +30,9 @@ class Witness:
         if receiver is not self.receiver:
             self.fault = "changed the receiver"
         elif len(args) != len(self.args) or kwargs.keys() != self.kwargs.keys():
-            self.fault = f"passed {len(args)} arguments and keywords {[*kwargs]} for {len(self.args)} and {[*self.kwargs]}"
+            self.fault = (
+                f"passed {len(args)} arguments and {[*kwargs]} for {len(self.args)} and {[*self.kwargs]}"
+            )
         elif not all(map(is_, args, self.args)) or (
             kwargs and any(kwargs[key] is not self.kwargs[key] for key in kwargs)
         ):

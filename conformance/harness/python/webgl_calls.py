@@ -26,14 +26,14 @@ PIXEL_BUFFER, CUBE, FLAT = ENUMS["PIXEL_UNPACK_BUFFER"], ENUMS["TEXTURE_CUBE_MAP
 LAYERED = (ENUMS["TEXTURE_3D"], ENUMS["TEXTURE_2D_ARRAY"])
 BINDING_POINTS = {
     FLAT: FLAT,
-    **{face: CUBE for face in CUBE_FACES.values()},
+    **dict.fromkeys(CUBE_FACES.values(), CUBE),
     **{target: target for target in LAYERED},
 }
 BUFFER_POINTS = frozenset(BUFFER_TARGETS.values())
 
 
 class WebGLSurface(GlContext):
-    entry_points = tuple(map(snake_case, WEBGL_OVERLOADS))
+    entry_points: tuple[str, ...] = tuple(map(snake_case, WEBGL_OVERLOADS))
 
     def __init__(self, target: Any) -> None:
         super().__init__()

@@ -30,6 +30,7 @@ class QueueSurface:
         SPY.patch(type(self.wrapped), self.entry_points, ["submit"])
         self._buffer = self._device.create_buffer(size=BUFFER_BYTES, usage="COPY_DST|COPY_SRC")
         self._textures: dict[str, Any] = {}
+        self._stand_in = self._make_texture((2, 2, 1), "r8unorm")
         self._unsubmitted = 0
         self._is_lost = False
 
@@ -62,13 +63,7 @@ class QueueSurface:
     def prepare_other(self, what: str) -> Callable[[], object]:
         device = self._device
         if what in ("storage", "mipmap"):
-            return partial(
-                device.create_texture,
-                size=(2, 2, 1),
-                format="rgba8unorm",
-                usage="COPY_DST",
-                mip_level_count=2,
-            )
+            return partial(self._make_texture, (2, 2, 1), "rgba8unorm")
         if what == "copy":
             encoder = device.create_command_encoder()
             encoder.copy_buffer_to_buffer(
@@ -94,14 +89,16 @@ class QueueSurface:
         format = value["format"]
         if format not in self._textures:
             size = value["width"], value["height"], value["depth"]
-            make = partial(self._device.create_texture, size=size, usage="COPY_DST", mip_level_count=2)
             try:
-                self._textures[format] = make(format=format)
+                self._textures[format] = self._make_texture(size, format)
             except (wgpu.GPUError, ValueError, KeyError):
-                # The device lacks this format. The rules read only the arguments, so a texture that names it will do.
-                self._textures[format] = make(format="r8unorm")
-                self._textures[format]._tex_info["format"] = format
+                self._textures[format] = self._stand_in
+        # The device is lost, or lacks the format. The rules read only the arguments, so naming it will do.
+        self._stand_in._tex_info["format"] = format
         return self._textures[format]
+
+    def _make_texture(self, size: tuple[int, ...], format: str) -> Any:
+        return self._device.create_texture(size=size, format=format, usage="COPY_DST", mip_level_count=2)
 
 
 def _in_bytes(args: list[Any]) -> list[Any]:
@@ -123,6 +120,8 @@ def _would_abort(args: tuple[Any, ...]) -> bool:
     if len(args) != 4 or type(args[0]) is not dict or type(args[2]) is not dict:
         return False
     _, _, layout, size = args
-    height = size.get("height") if type(size) is dict else (*size, 1, 1)[1] if type(size) in (list, tuple) else 1
+    height = (
+        size.get("height") if type(size) is dict else (*size, 1, 1)[1] if type(size) in (list, tuple) else 1
+    )
     strides = layout.get("bytes_per_row"), layout.get("rows_per_image", height)
     return any(type(stride) in (int, float) and stride < 1 for stride in strides)

@@ -136,7 +136,7 @@ export class WebGLSurface {
     if (!this.#destinations.has(key)) {
       this.#destinations.set(key, gl.createBuffer());
       gl.bindBuffer(target, this.#destinations.get(key));
-      GL.prototype.bufferData.call(gl, target, /** @type {any} */ (BUFFER_BYTES), gl.STATIC_DRAW);
+      Reflect.apply(GL.prototype.bufferData, gl, [target, BUFFER_BYTES, gl.STATIC_DRAW]);
     }
     return this.#destinations.get(key);
   }
