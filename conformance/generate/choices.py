@@ -1,18 +1,20 @@
 """Where a generator's decisions come from.
 
-Hypothesis spends far longer on a draw than a driver does on a call. So for a run it draws one byte string
-for each program, and the generator reads its decisions off that tape. The public strategies draw each
-decision by itself, which shrinks better. In both, 0 picks the simplest option.
+Hypothesis spends far longer on a draw than a driver does on a call. So for a run it draws one key for each
+program, and the generator reads its decisions off a tape that the key expands to. The public strategies draw
+each decision by itself, which shrinks better. In both, 0 picks the simplest option.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from hashlib import sha256
+from hashlib import sha256, shake_128
 from itertools import chain, repeat
 from typing import Self, TypeVar
 
 Option = TypeVar("Option")
 
-TAPE_BYTES = 4096
+TAPE_BYTES = 8192
+# Longer than any constant that Hypothesis borrows from loaded modules, so imports cannot change a seed's keys.
+KEY_BYTES = 51
 
 
 class Choices:
@@ -47,7 +49,6 @@ class Choices:
 
 
 def tapes(seed_text: str, count: int) -> list[bytes]:
-    """No constant in a loaded module is as long as a tape, so imports cannot change what a seed gives."""
     from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, strategies
 
     drawn: list[bytes] = []
@@ -62,9 +63,9 @@ def tapes(seed_text: str, count: int) -> list[bytes]:
         verbosity=Verbosity.quiet,
         suppress_health_check=list(HealthCheck),
     )
-    @given(strategies.binary(min_size=TAPE_BYTES, max_size=TAPE_BYTES))
-    def collect(tape: bytes) -> None:
-        drawn.append(tape)
+    @given(strategies.binary(min_size=KEY_BYTES, max_size=KEY_BYTES))
+    def collect(key: bytes) -> None:
+        drawn.append(shake_128(key).digest(TAPE_BYTES))
 
     collect()
     # The first is all zeros, whatever the seed.
