@@ -77,7 +77,8 @@ THREE_JS_CAUSES = {
 # A bundler drops the file's name, but not that of the method which every draw goes through.
 THREE_JS = re.compile(r"\bthree\b|_renderScene\b")
 LIBRARY_CODE = re.compile(
-    r"node_modules/|(site|dist)-packages[/\\]|\.min\.js|/(three|pixi|babylon)[\w.-]*\.m?js|<anonymous>\)?$|<frozen "
+    r"node_modules/|(site|dist)-packages[/\\]|\.min\.js|/(three|pixi|babylon)[\w.-]*\.m?js"
+    r"|<anonymous>\)?$|<frozen "
     r"|//(unpkg\.com|esm\.sh|[\w.]*cdn[\w.]*)/|" + re.escape(sysconfig.get_path("stdlib"))
 )
 

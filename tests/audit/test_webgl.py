@@ -1,5 +1,7 @@
 """Small WebGL2 programs, each with known waste or with something that only looks like waste."""
 
+import random
+
 import pytest
 
 from conformance.audit.page_agent import agent_script
@@ -210,6 +212,37 @@ def test_a_program_has_exactly_its_waste(audit_html, summary, name):
     setup, frame, expected = PROGRAMS[name]
     check = "" if "refused" in name else "; if (gl.getError()) throw new Error('the test program is wrong')"
     assert summary(audit_html(page(setup, frame + check))) == expected
+
+
+def test_overlapping_unaligned_writes_are_redundant_exactly_when_every_byte_was_held(audit_html):
+    chance, held, frames, expected = random.Random(1), [None] * 1000, [], []
+    for _ in range(8):
+        frames.append([])
+        expected.append(0)
+        for _ in range(200):
+            offset, length = chance.randrange(400), chance.randrange(1, 600)
+            odd = chance.choice([-1, -1, -1, -1, 0, length - 1, chance.randrange(length)])
+            is_copy = chance.random() < 0.05
+            data = [None if is_copy else int(index == odd) for index in range(length)]
+            expected[-1] += length * (not is_copy and held[offset : offset + length] == data)
+            held[offset : offset + length] = data
+            frames[-1].append([offset, length, odd, int(is_copy)])
+    frame = f"""for (const [offset, length, odd, isCopy] of {frames}[n - 1] ?? []) {{
+      const data = new Uint8Array(length + 7).subarray(offset % 8).subarray(0, length);
+      data[odd] = 1;
+      if (isCopy) gl.copyBufferSubData(gl.COPY_READ_BUFFER, AB, 0, offset, length);
+      else write(data, offset);
+    }}"""
+    audit = audit_html(page("buffer(1000, gl.COPY_READ_BUFFER); buffer(1000)", frame))
+    assert [each["redundant_bytes"] for each in audit["frames"]] == expected
+    assert min(expected) > 0
+
+
+def test_the_waste_of_a_whole_upload_is_what_lies_outside_the_span_of_its_changes(audit_html):
+    audit = audit_html(
+        page("buffer(4099); const data = ramp(4099)", "data[101] = data[900] = n; write(data)")
+    )
+    assert audit["findings"][0]["wasted_bytes"] == 4099 - 800
 
 
 def test_uploads_after_each_loss_are_not_waste(audit_html, summary):

@@ -79,7 +79,9 @@ function callAsJson(name, args) {
  * @param {string} name @param {any[]} args @param {number} sourceIndex
  */
 function bufferCallAsJson(name, args, sourceIndex) {
-  const { [sourceIndex]: source, 3: offset, 4: length } = args;
+  const source = args[sourceIndex];
+  const offset = args[3];
+  const length = args[4];
   const key = source?.byteLength ?? source;
   const similar = recentBufferCalls.get(key) ?? [];
   for (const known of similar) {
@@ -134,15 +136,26 @@ function describe(value, depth) {
   return { $, ...Object.fromEntries(keys.map((key) => [key, describe(value[key], depth + 1)])) };
 }
 
+// Most calls send a few floats, and copying them costs less than making a view of them.
+const smallFloats = new Float32Array(64);
+const smallViews = Array.from(
+  { length: 65 },
+  (_, length) => new Uint8Array(smallFloats.buffer, 0, length * 4),
+);
+
 /**
  * The part of a source that a call reads, for comparing; how much of it counts is the model's business.
  * @param {any} source @param {number} [offset] @param {number} [length] In elements; to the end when absent.
- * @returns {Uint8Array} Empty if the range runs past the source, which the API refuses.
+ * @returns {Uint8Array} Good until the next call. Empty if the range runs past the source, which the API refuses.
  */
 export function sourceBytes(source, offset = 0, length) {
   const unit = source.BYTES_PER_ELEMENT ?? 1;
   const start = offset * unit;
   const size = length === undefined ? source.byteLength - start : length * unit;
   if (!(size >= 0 && start + size <= source.byteLength)) return new Uint8Array();
+  if (source instanceof Float32Array && size === source.byteLength && size <= smallFloats.byteLength) {
+    smallFloats.set(source);
+    return smallViews[source.length];
+  }
   return new Uint8Array(source.buffer ?? source, (source.byteOffset ?? 0) + start, size);
 }

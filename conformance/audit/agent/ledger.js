@@ -108,6 +108,8 @@ function noteRecipient(buffer, view, offset, size) {
   let at = offset;
   for (; at + 4 <= offset + size; at += 4) hash = mixWord(hash, view.getInt32(at, true));
   for (; at < offset + size; at++) hash = mixWord(hash, view.getUint8(at));
+  // V8 keeps 31 bits as a small integer, which is a much quicker key.
+  hash >>= 1;
   const group = recipients.get(hash);
   if (!group) return void recipients.set(hash, { size, buffers: [buffer] });
   if (group.buffers.length < options.rules.SHARED_MIN_BUFFERS && group.buffers.includes(buffer)) return;

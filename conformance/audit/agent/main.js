@@ -57,7 +57,7 @@ function poll(finish) {
     frames: progress.frame,
     worked: progress.worked,
     animated: frameTime !== null,
-    busy: progress.busy > 0 || (progress.worked && requestedFrames.size > 0),
+    busy: progress.busy > 0 || (requestedFrames.size > 0 && (progress.worked || frameTime === null)),
     stopped: progress.stopped,
     unfollowed: progress.unfollowed,
     shadow_bytes: shadowMemory.peak,

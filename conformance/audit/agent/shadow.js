@@ -11,18 +11,32 @@ export const UNKNOWN = -1;
  * @typedef {{bytes: Uint8Array, start: number, rowStride: number, imageStride: number, flipped?: boolean}} Rows
  */
 
-/** Below this, making a DataView costs more than comparing byte by byte. */
+/** Below this, making wide views costs more than comparing byte by byte. */
 const WIDE_COMPARE_BYTES = 256;
-const STRIDE = 32;
 
-/** @param {DataView} one @param {number} at @param {DataView} other @param {number} otherAt */
-function sameStride(one, at, other, otherAt) {
-  return (
-    one.getBigInt64(at, true) === other.getBigInt64(otherAt, true) &&
-    one.getBigInt64(at + 8, true) === other.getBigInt64(otherAt + 8, true) &&
-    one.getBigInt64(at + 16, true) === other.getBigInt64(otherAt + 16, true) &&
-    one.getBigInt64(at + 24, true) === other.getBigInt64(otherAt + 24, true)
-  );
+/**
+ * How many bytes are equal from the start, or from the end, rounded down to a multiple of 32.
+ * @param {Uint8Array} held @param {number} offset @param {Uint8Array} given @param {boolean} fromEnd
+ */
+function equalRun(held, offset, given, fromEnd) {
+  const words = (given.length >>> 5) * 4;
+  const skipped = fromEnd ? given.length - words * 8 : 0;
+  const one = wideView(held, offset + skipped, words);
+  const other = wideView(given, skipped, words);
+  const step = fromEnd ? -4 : 4;
+  let count = 0;
+  for (let at = fromEnd ? words - 4 : 0; count < words; count += 4, at += step) {
+    if (one[at] !== other[at] || one[at + 1] !== other[at + 1]) break;
+    if (one[at + 2] !== other[at + 2] || one[at + 3] !== other[at + 3]) break;
+  }
+  return count * 8;
+}
+
+/** A copy, if the bytes are not aligned. @param {Uint8Array} bytes @param {number} start @param {number} words */
+function wideView(bytes, start, words) {
+  const at = bytes.byteOffset + start;
+  if (at % 8 === 0) return new BigInt64Array(bytes.buffer, at, words);
+  return new BigInt64Array(bytes.slice(start, start + words * 8).buffer);
 }
 
 export class Shadow {
@@ -52,20 +66,15 @@ export class Shadow {
       return UNKNOWN;
     }
     const held = this.bytes;
-    const given = length >= WIDE_COMPARE_BYTES ? new DataView(bytes.buffer, bytes.byteOffset, length) : null;
-    let first = 0;
-    if (given)
-      while (first + STRIDE <= length && sameStride(this.view, offset + first, given, first)) first += STRIDE;
+    const wide = length >= WIDE_COMPARE_BYTES;
+    let first = wide ? equalRun(held, offset, bytes, false) : 0;
     while (first < length && held[offset + first] === bytes[first]) first++;
     if (first === length) return 0;
     if (!measure) {
       held.set(bytes, offset);
       return length - first;
     }
-    let end = length;
-    if (given)
-      while (end - STRIDE > first && sameStride(this.view, offset + end - STRIDE, given, end - STRIDE))
-        end -= STRIDE;
+    let end = Math.max(first + 1, length - (wide ? equalRun(held, offset, bytes, true) : 0));
     while (end - 1 > first && held[offset + end - 1] === bytes[end - 1]) end--;
     this.bytes.set(bytes, offset);
     this.#firstChange = first;

@@ -6,14 +6,35 @@ import { countActivity, uploadBuffer, uploadTexture } from "./ledger.js";
 import { options, progress, Resource } from "./resources.js";
 /** @import { Box } from "./shadow.js" */
 
-/** @type {WeakMap<object, Resource>} */
-const gpuResources = new WeakMap();
+class Itself {
+  /** @param {object} object */
+  constructor(object) {
+    return object;
+  }
+}
+
+/** Puts a private field on the API's own object: as invisible to the page as a WeakMap, and much quicker. */
+class Stamp extends Itself {
+  #resource;
+
+  /** @param {object} handle @param {Resource} resource */
+  constructor(handle, resource) {
+    super(handle);
+    this.#resource = resource;
+  }
+
+  /** @param {object} handle */
+  static read(handle) {
+    return #resource in handle ? handle.#resource : undefined;
+  }
+}
+
 /** @type {WeakSet<GPUQueue>} */
 const lostQueues = new WeakSet();
 
 /** @param {GPUBuffer | GPUTexture} handle */
 export function gpuResource(handle) {
-  let resource = gpuResources.get(handle);
+  let resource = Stamp.read(handle);
   if (resource) return resource;
   if (handle instanceof GPUBuffer) {
     resource = new Resource("buffer", handle);
@@ -27,7 +48,7 @@ export function gpuResource(handle) {
     resource.size = width * height * depth * unit;
   }
   resource.label = handle.label;
-  gpuResources.set(handle, resource);
+  new Stamp(handle, resource);
   return resource;
 }
 
