@@ -1,8 +1,10 @@
 """The `gpuconform` command. A subcommand's module is imported only when it is needed."""
 
+import os
 import signal
 import sys
 from importlib import import_module
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -33,10 +35,14 @@ class _Commands(click.Group):
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
 )
 @click.version_option(package_name="gpuconform")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Checks CPU-to-GPU uploads against SPEC.md.
 
     Exit status: 0 conformant or within budget, 1 not, 2 could not judge.
     """
     # A cancelled CI job ends as Ctrl-C does: with a report, and no process left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Hypothesis would otherwise leave its cache in the user's directory.
+    scratch = context.with_resource(TemporaryDirectory(prefix="gpuconform-"))
+    os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -31,11 +32,15 @@ API_LACKS = {
     "moderngl": {**GL_LACKS, "gl-enums": "moderngl's API takes no enums or compressed blocks"},
     "wgpu": {**NOT_IN_PYTHON, "webgl-calls": "wraps no GL context"},
 }
+# Mesa's software drivers would spend longer on waking threads and optimising shaders than on tiny draws.
+SOFTWARE_DRIVER_SETTINGS = {"LP_NUM_THREADS": "0", "GALLIVM_PERF": "nopt"}
 BARE_TEXTURE_MEMBERS = ("texture_memory_bytes", "live_texture_count", "TextureSource", "Region", "lacks")
 
 
 class PythonHarness:
     def __init__(self, target_class: type) -> None:
+        for name, value in SOFTWARE_DRIVER_SETTINGS.items():
+            os.environ.setdefault(name, value)
         is_bare_texture = hasattr(target_class, "mark_dirty")
         self.target = _bare_texture(target_class) if is_bare_texture else target_class()
         self.runners: dict[tuple[str, str], Runner] = {}

@@ -13,7 +13,9 @@ from conformance.harness.python.traffic import recording
 def run_cache(
     target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[Step]
 ) -> list[Observation]:
-    textures, readers = Textures(target), Readers(make_renderer, gpu_of)
+    # Losses get contexts of their own, so that the others keep the shaders that the driver has compiled.
+    first_gpu = 2 * any(step["op"] == "lose" for step in steps)
+    textures, readers = Textures(target), Readers(make_renderer, lambda reader: gpu_of(first_gpu + reader))
     last_uses: dict[tuple[int, str], tuple[Any, Any]] = {}
 
     def use(step: Step, renderer: Any, gpu: Gpu, seen: Observation) -> None:
