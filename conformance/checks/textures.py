@@ -71,7 +71,7 @@ class Textures:
             self._require_live(self.by_name[step["sourceOf"]])
             source = self.by_name[step["sourceOf"]].texture.source
         else:
-            source = _source(step["source"])
+            source = source_from_fields(step["source"])
             request["source"] = {key: value for key, value in step["source"].items() if key != "dataLength"}
             if source.data is not None:
                 request["source"]["data"] = source.data.hex()
@@ -117,7 +117,7 @@ class Textures:
         require(not tracked.texture.disposed, "the source of a disposed texture is open")
 
 
-def _source(fields: dict[str, Any]) -> TextureSource:
+def source_from_fields(fields: dict[str, Any]) -> TextureSource:
     require(None not in fields.values(), "null in a source is open")
     named = {FIELD_NAMES[key]: _value(value) for key, value in fields.items() if not key.startswith("data")}
     source = TextureSource(**named)

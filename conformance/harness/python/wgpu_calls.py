@@ -121,7 +121,7 @@ def _would_abort(args: tuple[Any, ...]) -> bool:
         return False
     _, _, layout, size = args
     height = (
-        size.get("height") if type(size) is dict else (*size, 1, 1)[1] if type(size) in (list, tuple) else 1
+        size.get("height", 1) if type(size) is dict else (*size, 1, 1)[1] if type(size) in (list, tuple) else 1
     )
-    strides = layout.get("bytes_per_row"), layout.get("rows_per_image", height)
-    return any(type(stride) in (int, float) and stride < 1 for stride in strides)
+    strides = layout.get("bytes_per_row", 1), layout.get("rows_per_image", height)
+    return not all(type(stride) is int and stride > 0 for stride in strides)

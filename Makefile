@@ -1,0 +1,56 @@
+# Every target sets up what it needs: the virtual environment, the software drivers and the npm packages.
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := refmodel conformance backends tests bench examples
+
+.PHONY: certify test lint faults fault-seeds seeds mutation drivers engines bench python system node
+
+certify: python system
+	$(BIN)/gpuconform certify moderngl wgpu chromium --out build/certify $(ARGS)
+
+test: python system node
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: python node
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check $(SOURCES)
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+
+faults: python system
+	$(BIN)/python -m tests.faults $(ARGS)
+
+fault-seeds: python system
+	$(BIN)/python -m tests.faults --seeds 10
+
+seeds: python system
+	for seed in $$(seq 1 50); do $(BIN)/gpuconform certify moderngl wgpu chromium --seed $$seed || exit; done
+
+mutation: python system
+	$(BIN)/pip install --quiet --editable '.[mutation]'
+	$(BIN)/python -m tests.mutation model
+	$(BIN)/python -m tests.mutation backends
+
+drivers: python system
+	$(BIN)/python -m tests.drivers
+
+engines: python system node
+	$(BIN)/python -m tests.engines $(ARGS)
+
+bench: python system node
+	$(BIN)/python -m bench $(ARGS)
+
+python: .venv/installed
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+system:
+	@tools/install-drivers.sh
+
+node: node_modules/.package-lock.json
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
