@@ -1,7 +1,7 @@
 """The tests that the pytest plugin adds.
 
-A profile's programs run once, through the command, split into one shard for each xdist worker. A test first runs
-the shards that no other worker has taken, then waits for the rest, and reads its clause from the merged report.
+A profile's programs run once, through the command, split into one shard for each xdist worker. A test
+first runs the shards that no other worker has taken, then waits for the rest, and reads the merged report.
 """
 
 import fcntl

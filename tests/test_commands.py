@@ -10,7 +10,8 @@ from conformance.checks.value_tests import Context
 from conformance.files import read_json
 from tests.support import ROOT, gpuconform
 
-ROW = '{"call": "texSubImage2D", "args": ["TEXTURE_2D", 0, 0, 3, 5, 1, "RGBA", "FLOAT", {"$": "Float32Array", "length": 99}], "note": 1}'
+ARGS = ["TEXTURE_2D", 0, 0, 3, 5, 1, "RGBA", "FLOAT", {"$": "Float32Array", "length": 99}]
+ROW = json.dumps({"call": "texSubImage2D", "args": ARGS, "note": 1})
 ROW_COUNT = {"bytes": 80, "payload": 80, "kind": "texture", "clause": "BYTE-4"}
 QUICK = ("--profile", "texture", "--rounds", "0")
 
@@ -155,7 +156,7 @@ def test_a_profile_that_the_target_lacks_is_never_a_pass(tmp_path):
 
 
 def test_only_an_optional_capability_can_be_lacked(tmp_path):
-    source = "from backends.texture import *\nlacks = {'validation': 'it trusts its callers'}\nclass Mine(Texture): pass"
+    source = "from backends.texture import *\nlacks = {'validation': 'trusting'}\nclass Mine(Texture): pass"
     (tmp_path / "mine.py").write_text(source)
     result = gpuconform("certify", "mine.py:Mine", *QUICK, cwd=tmp_path)
     assert result.returncode == 2

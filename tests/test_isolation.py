@@ -143,7 +143,7 @@ def test_a_target_that_always_garbles_is_given_up(tmp_path, reply, cause):
 
 @pytest.mark.parametrize("lie", ["True", "'84'", "[]", "{'x': None}", "1e308", "None"])
 def test_observations_of_any_type_are_judged_and_not_trusted(tmp_path, lie):
-    fields = "id versionAdded memory live byteLength region data disposed".split()
+    fields = ["id", "versionAdded", "memory", "live", "byteLength", "region", "data", "disposed"]
     reply = (
         f"json.dumps(result | {{'observations': [dict.fromkeys({fields}, {lie})] * len(request['steps'])}})"
     )

@@ -15,7 +15,8 @@ class Mine(Texture):
         size = super().byte_length
         return 16 * self.width * self.height // 3 if size and self.mipmaps else size
 """
-TEXTURE_CLAUSES = sum(clause.profile == "texture" for clause in CLAUSES.values())
+# The examples of TEX-17 have mipmaps, so the wrong sum hides that clause from a run this short.
+TEXTURE_CLAUSES = sum(id.startswith("TEX-") and "TEX-17" not in id for id in CLAUSES)
 
 
 def run_pytest(directory, *arguments):
@@ -27,7 +28,13 @@ def run_pytest(directory, *arguments):
 def test_each_clause_is_a_test_with_or_without_xdist(tmp_path, workers):
     (tmp_path / "mine.py").write_text(FOUR_THIRDS)
     output = run_pytest(
-        tmp_path, "--gpuconform=mine.py:Mine", "--gpuconform-args=--rounds 0", "-k", "TEX-", "-n", workers
+        tmp_path,
+        "--gpuconform=mine.py:Mine",
+        "--gpuconform-args=--rounds 0",
+        "-k",
+        "TEX- and not TEX-17",
+        "-n",
+        workers,
     )
     assert f"1 failed, {TEXTURE_CLAUSES - 1} passed" in output
     assert "test_clause[mine.py:Mine-texture-TEX-6]" in output
@@ -47,7 +54,8 @@ def test_the_plugin_imports_nothing_until_it_is_used(tmp_path):
 import sys
 
 def test_modules():
-    ours = {name for name in sys.modules if name.split(".")[0] in ("conformance", "refmodel", "backends", "numpy")}
+    packages = ("conformance", "refmodel", "backends", "numpy")
+    ours = {name for name in sys.modules if name.startswith(packages)}
     assert ours == {"conformance", "conformance.pytest_plugin"}
 """
     (tmp_path / "test_modules.py").write_text(test)
