@@ -149,8 +149,3 @@ def _on_wgpu_py() -> tuple[float, float]:
         growth = _growth(run, memory, 10)
     tracemalloc.stop()
     return ratio, growth
-
-
-if __name__ == "__main__":
-    for name, ratio, goal in measure():
-        print(f"{name}: {ratio:.2f} (goal {goal})")

@@ -49,8 +49,3 @@ def _time_pages() -> list[dict[str, list[float]]]:
                     page.evaluate(TIME_VARIANTS, [WARM_UP_BATCHES + BATCHES_PER_PAGE, CALLS_PER_BATCH])
                 )
     return pages
-
-
-if __name__ == "__main__":
-    for name, ratio, goal in measure():
-        print(f"{name}: {ratio:.3f} (goal: {goal})")
