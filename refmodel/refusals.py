@@ -100,6 +100,8 @@ def _write_texture_refusal(call: Call) -> str | None:
     block, extent, layout = destination_block(call), extent_of(call), layout_of(call)
     if block is None or extent is None or layout is None:
         return "the destination, layout or size is malformed"
+    if block.size == 0:
+        return "no copy may write this format"
     if extent.width % block.width or extent.height % block.height:
         return "the size is not whole blocks"
     rows = block.rows(extent.height)

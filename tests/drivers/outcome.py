@@ -1,0 +1,26 @@
+"""What a call comes to, in the terms that the model and a driver share."""
+
+from typing import NamedTuple
+
+from refmodel.byte_rules import count_call
+from refmodel.refusals import refusal
+
+
+class Outcome(NamedTuple):
+    is_refused: bool
+    changed: int | None = None
+    """Bytes, for an accepted call that is read back."""
+
+
+REFUSED = Outcome(True)
+ACCEPTED = Outcome(False)
+
+
+def modelled(step):
+    if refusal(step):
+        return REFUSED
+    return Outcome(False, count_call(step).payload) if step.get("readBack") else ACCEPTED
+
+
+def observed(observation):
+    return REFUSED if observation["refused"] else Outcome(False, observation.get("changed"))
