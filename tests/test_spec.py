@@ -76,6 +76,14 @@ def test_the_clauses_listed_as_browser_only_are_those_that_python_cannot_reach(p
     assert CLAUSES.keys() - reached == set(re.findall(CLAUSE_ID, sentence))
 
 
+def test_the_fixed_programs_exercise_each_binding_fully_so_no_seed_leaves_a_clause_out(sessions):
+    fixed = [plan(program) for batch in Schedule(tuple(PROFILES), rounds=0) for program in batch.programs]
+    for binding in (binding for session in sessions.values() for binding in session.bindings):
+        excused = {id for name in binding.lacks for id in CAPABILITIES[name].clauses}
+        wanted = {id for id, clause in CLAUSES.items() if clause.profile == binding.profile} - excused
+        assert {id for each in fixed if binding.can_run(each) for id in each.exercises} == wanted, binding
+
+
 def test_every_example_holds_in_the_model_and_on_real_drivers(sessions):
     for clause in CLAUSES.values():
         assert any(clause.id in plan(example.program).exercises for example in clause.examples()), clause.id
