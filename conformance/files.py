@@ -3,10 +3,11 @@
 import gzip
 import json
 import os
+import re
 import tomllib
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ MAX_JSON_BYTES = 64 << 20
 MAX_TOML_BYTES = 1 << 20
 MAX_DEPTH = 32
 SCHEMAS = Path(__file__).with_name("schemas")
+# tomllib takes quadratic time over the parts of a dotted key, so a very long one must not reach it.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){200}""")
 
 
 def read_text(path: Path, limit: int = MAX_JSON_BYTES) -> str:
@@ -38,13 +41,15 @@ def parse_json(text: str, place: str) -> Any:
         return _shallow(json.loads(text, parse_constant=_refuse_constant))
 
 
-def read_json(path: Path, schema: str) -> Any:
-    return validated(parse_json(read_text(path), str(path)), schema, str(path))
+def read_json(path: Path, schema: str, limit: int = MAX_JSON_BYTES) -> Any:
+    return validated(parse_json(read_text(path, limit), str(path)), schema, str(path))
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, MAX_TOML_BYTES)
     with _parsing(str(path), "TOML"):
+        if _ENDLESS_KEY.search(text):
+            raise RecursionError
         return dict(_shallow(tomllib.loads(text)))
 
 
@@ -62,15 +67,17 @@ def validated(document: Any, schema: str, place: str) -> Any:
     first = next(validator.iter_errors(document), None)
     if first is not None:
         error = best_match([first])
-        message = (
-            error.message if len(error.message) < 200 else f"{error.message[:80]}…{error.message[-100:]}"
+        message = error.message
+        if error.validator in ("maxItems", "maxLength", "maxProperties"):
+            message = f"longer than the limit of {error.validator_value:,}"
+        raise CannotJudge(
+            f"{place}: not a valid {schema} at {_abridged(error.json_path)}: {_abridged(message)}"
         )
-        raise CannotJudge(f"{place}: not a valid {schema} at {error.json_path}: {message}")
     return document
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = path.parent / f".{path.name}.{os.getpid()}.partial"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(
@@ -79,6 +86,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     except OSError as error:
         raise CannotJudge(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def _abridged(text: str) -> str:
+    return text if len(text) < 200 else f"{text[:80]}…{text[-100:]}"
 
 
 @cache

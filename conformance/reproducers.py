@@ -1,12 +1,24 @@
 """A failing program as a file, which `gpuconform replay` reruns."""
 
 import json
+import re
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from conformance.checks import InvalidProgram, Plan, plan
 from conformance.errors import CannotJudge
 from conformance.files import read_json
+
+MAX_REPRODUCER_BYTES = 4 << 20
+
+
+def reproducer_path(name: str, clause: str) -> str:
+    """Relative to the report. A name that is not fit for a file is told apart by a hash."""
+    safe = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[-40:].lstrip("-")
+    if safe != name:
+        safe = f"{safe}-{sha256(name.encode(errors='surrogatepass')).hexdigest()[:6]}".lstrip("-")
+    return f"reproducers/{safe}-{clause}.json"
 
 
 def program_text(program: dict[str, Any]) -> str:
@@ -23,14 +35,14 @@ def reproducer_text(target: dict[str, Any], clause: str) -> str:
         "format": 1,
         "kind": "reproducer",
         "clause": clause,
-        **{key: target[key] for key in ("target", "observedBy", "root") if key in target},
+        **{key: target[key] for key in ("target", "observedBy", "root", "adapter") if key in target},
         **{key: failure[key] for key in ("api", "field", "expected", "actual")},
     }
     return f'{json.dumps(head, indent=0)[:-2]},\n"program": {program_text(failure["program"])}\n}}\n'
 
 
 def read_reproducer(path: Path) -> tuple[dict[str, Any], Plan]:
-    reproducer = read_json(path, "reproducer")
+    reproducer = read_json(path, "reproducer", MAX_REPRODUCER_BYTES)
     try:
         return reproducer, plan(reproducer["program"])
     except InvalidProgram as error:

@@ -1,6 +1,16 @@
 """Keeps a target's or a user's text from acting as anything but text."""
 
+import re
+
+# CI runners obey a line that starts with "::", and "##[" or "##vso[" anywhere.
+_RUNNER_COMMAND = re.compile(r"^( *):(?=:)|#(?=#\w{0,8}\[)")
+
+
+def visible(text: str) -> str:
+    """Control characters, line breaks and lone surrogates become escapes that can be read."""
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+
 
 def printable(text: str) -> str:
-    """Control characters, line breaks and lone surrogates become visible escapes."""
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+    """For a line of a terminal, or of a CI job's log."""
+    return _RUNNER_COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", visible(text))

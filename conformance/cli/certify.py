@@ -13,6 +13,7 @@ from click.core import ParameterSource
 from conformance.cli.options import (
     PATH,
     Progress,
+    Seconds,
     WithSettings,
     in_order,
     make_target,
@@ -23,6 +24,7 @@ from conformance.errors import CannotJudge
 from conformance.generate import DEFAULT_ROUNDS
 from conformance.known_failures import read_known_failures, write_known_failures
 from conformance.reports.build import build_report
+from conformance.reports.render import write_job_summary
 from conformance.reports.store import write_report, write_reproducers
 from conformance.reports.terminal import report_lines
 from conformance.reports.verdict import EXIT_STATUS, Report
@@ -65,7 +67,7 @@ def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tup
 )
 @click.option(
     "--time-budget",
-    type=click.FloatRange(0),
+    type=Seconds(0),
     metavar="SECONDS",
     help="Draw more rounds until this has passed.",
 )
@@ -96,8 +98,6 @@ def certify(out: Path | None, record_to: Path | None, **given: Any) -> None:
 
     With none, it certifies the built-in targets whose extras are installed.
     """
-    from conformance.reports.render import write_job_summary
-
     is_sharded = given["shard"][1] > 1
     if is_sharded and (given["time_budget"] or record_to):
         raise CannotJudge(
@@ -105,9 +105,9 @@ def certify(out: Path | None, record_to: Path | None, **given: Any) -> None:
         )
     clauses = [find_clause(name) for name in given["clauses"]]
     profiles = in_order(tuple(clause.profile for clause in clauses) or given["profiles"])
-    known_file = (
-        record_to if record_to and record_to.exists() else None if record_to else given["known_failures"]
-    )
+    known_file = given["known_failures"]
+    if record_to:
+        known_file = next((path for path in (record_to, known_file) if path and path.exists()), None)
     known = read_known_failures(known_file) if known_file else []
     options = Options(
         given["jobs"], given["shard"], given["timeout"], tuple(clause.id for clause in clauses), known
@@ -116,8 +116,8 @@ def certify(out: Path | None, record_to: Path | None, **given: Any) -> None:
 
     report = _run(_targets(given), options, schedule, out)
     (write_report if out else write_reproducers)(report, out or DEFAULT_DIRECTORY)
-    write_job_summary(report, out or DEFAULT_DIRECTORY)
     click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY)))
+    write_job_summary(report, out or DEFAULT_DIRECTORY)
     if record_to and report["complete"]:
         write_known_failures(record_to, report, known)
         click.echo(f"Wrote {record_to}. Give each entry its reason.")

@@ -1,5 +1,7 @@
 """The options that several commands share, and their defaults in [tool.gpuconform]."""
 
+import json
+import math
 import shlex
 import sys
 import time
@@ -10,7 +12,7 @@ from typing import Any, TypeVar
 import click
 
 from conformance.errors import CannotJudge
-from conformance.files import read_toml, validated
+from conformance.files import SCHEMAS, read_toml, validated
 from conformance.run.session import DEFAULT_TIMEOUT
 from conformance.run.targets import Target
 from conformance.spec import PROFILES, spelled
@@ -19,21 +21,7 @@ from conformance.text import printable
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
-SETTINGS = (
-    "targets",
-    "command",
-    "profiles",
-    "seed",
-    "rounds",
-    "time-budget",
-    "jobs",
-    "out",
-    "known-failures",
-    "timeout",
-    "root",
-    "adapter",
-    "chromium",
-)
+SETTINGS = tuple(json.loads((SCHEMAS / "settings.json").read_bytes())["properties"])
 PROGRESS_SECONDS = 10
 
 
@@ -51,9 +39,16 @@ class WithSettings(click.Command):
         return super().make_context(info_name, args, parent, default_map=settings, **extra)
 
 
+class Seconds(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        if math.isnan(seconds):
+            self.fail("nan is not a number of seconds", param, ctx)
+        return seconds
+
+
 def read_settings(path: Path) -> dict[str, Any]:
-    tools = read_toml(path).get("tool", {}) if path.is_file() else {}
-    table = tools.get("gpuconform", {}) if isinstance(tools, dict) else {}
+    table = _member(_member(read_toml(path) if path.is_file() else {}, "tool"), "gpuconform")
     if not table:
         return {}
     place = f"{path} [tool.gpuconform]"
@@ -65,6 +60,11 @@ def read_settings(path: Path) -> dict[str, Any]:
         except CannotJudge as error:
             raise CannotJudge(f"{place}: {error}") from error
     return {key.replace("-", "_"): value for key, value in validated(table, "settings", place).items()}
+
+
+def _member(table: Any, name: str) -> Any:
+    members = table.items() if isinstance(table, dict) else ()
+    return next((value for key, value in members if key.lower() == name), None)
 
 
 def target_options(command: Command) -> Command:
@@ -80,7 +80,7 @@ def target_options(command: Command) -> Command:
         click.option("--chromium", help="The Chromium to run. [default: the one on PATH]"),
         click.option(
             "--timeout",
-            type=click.FloatRange(0, 86400, min_open=True),
+            type=Seconds(0, 86400, min_open=True),
             default=DEFAULT_TIMEOUT,
             show_default=True,
             help="Seconds for one program.",
@@ -121,8 +121,12 @@ def recorded_target(record: dict[str, Any], label: str | None, options: dict[str
         )
     if "target" not in record:
         raise CannotJudge("the file names no target, so name one after it")
+    for key in ("target", "root", "adapter"):
+        if not record.get(key, "").isprintable():
+            raise CannotJudge(f"the file's {key} has control characters; name the target after it")
     root = options["root"] or ("root" in record and Path(record["root"])) or None
-    return make_target(record["target"], options | {"root": root})
+    adapter = options["adapter"] or record.get("adapter")
+    return make_target(record["target"], options | {"root": root, "adapter": adapter})
 
 
 class Progress:

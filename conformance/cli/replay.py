@@ -36,13 +36,8 @@ def replay(file: Path, target: str | None, **given: Any) -> None:
         for binding in bindings:
             found = findings(binding, plan.program, session.run(binding, plan))
             for clause, finding in found.items():
-                click.echo(
-                    "\n".join(
-                        failure_lines(
-                            session.name, clause, failure_record(replace(finding, is_confirmed=True))
-                        )
-                    )
-                )
+                failure = failure_record(replace(finding, is_confirmed=True))
+                click.echo("\n".join(failure_lines(session.name, clause, failure)))
                 is_conformant &= CLAUSES[clause].level != "MUST"
             if not found:
                 click.echo(printable(f"passed: {len(plan.steps)} steps ({session.name}, on {binding.api})"))

@@ -7,13 +7,12 @@ import click
 
 from conformance.cli.certify import DEFAULT_DIRECTORY
 from conformance.cli.options import PATH
-from conformance.files import write_atomically
 from conformance.reports.merge import merge
+from conformance.reports.programs import copy_programs
 from conformance.reports.render import write_job_summary
 from conformance.reports.store import read_report, report_file, write_report
 from conformance.reports.terminal import report_lines
 from conformance.reports.verdict import EXIT_STATUS
-from conformance.run.schedule import log_name
 
 
 @click.command()
@@ -30,10 +29,7 @@ def report(paths: tuple[Path, ...], out: Path) -> None:
     """Merges shards, or runs of different targets. A REPORT is a report.json or its directory."""
     merged = merge([read_report(path) for path in paths])
     write_report(merged, out)
-    for name in {log_name(target["run"]["digest"]) for target in merged["targets"]}:
-        copies = [report_file(path).with_name(name) for path in paths]
-        if copy := next(filter(Path.is_file, copies), None):
-            write_atomically(out / name, copy.read_bytes())
-    write_job_summary(merged, out)
+    copy_programs(merged, [report_file(path).parent for path in paths], out)
     click.echo("\n".join(report_lines(merged, out)))
+    write_job_summary(merged, out)
     sys.exit(EXIT_STATUS[merged["verdict"]])

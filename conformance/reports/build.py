@@ -1,17 +1,20 @@
 """Records a run's facts as a report. verdict.py draws the conclusions."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import asdict
-from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
 from conformance import spec
 from conformance.generate import corpus_digest
-from conformance.reports.verdict import Report, conclude
+from conformance.known_failures import KnownFailure
+from conformance.reports.verdict import Report, applies, conclude
 from conformance.run.certification import Certification, TargetRun
 from conformance.run.schedule import Schedule
 from conformance.run.tally import Finding
+
+# In hexadecimal digits: 256×256 texels. A larger picture is left out of the report.
+MAX_IMAGE_LENGTH = 256 * 256 * 8
 
 
 def build_report(certification: Certification, schedule: Schedule) -> Report:
@@ -27,15 +30,13 @@ def build_report(certification: Certification, schedule: Schedule) -> Report:
         "programs": log.programs,
         "digest": log.digest,
     }
-    targets: list[dict[str, Any]] = []
-    for each in certification.runs:
-        target = _target(each, run, {other["name"] for other in targets})
-        targets.append(target | {"shard": list(options.shard), "complete": certification.is_complete})
-    return conclude(targets)
+    extent = {"shard": list(options.shard), "complete": certification.is_complete}
+    return conclude([_target(each, run, options.known) | extent for each in certification.runs])
 
 
 def failure_record(finding: Finding) -> dict[str, Any]:
     mismatch = finding.violation.mismatch
+    images = mismatch.images
     return {
         "api": finding.binding.api,
         "program": finding.program,
@@ -44,21 +45,14 @@ def failure_record(finding: Finding) -> dict[str, Any]:
         "actual": mismatch.actual,
         "stderr": finding.stderr,
         "confirmed": finding.is_confirmed,
-        **({"images": mismatch.images} if mismatch.images else {}),
+        **({"images": images} if images and len(images["actual"]) <= MAX_IMAGE_LENGTH else {}),
     }
 
 
-def reproducer_path(name: str, clause: str) -> str:
-    """Relative to the report. A name that is not fit for a file is told apart by a hash."""
-    safe = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[-40:].lstrip("-")
-    if safe != name:
-        safe = f"{safe}-{sha256(name.encode(errors='replace')).hexdigest()[:4]}".lstrip("-")
-    return f"reproducers/{safe}-{clause}.json"
-
-
-def _target(each: TargetRun, run: dict[str, Any], taken_names: set[str]) -> dict[str, Any]:
+def _target(each: TargetRun, run: dict[str, Any], listed: Sequence[KnownFailure]) -> dict[str, Any]:
     session, tally, target = each.session, each.tally, each.session.target
-    name = f"{session.name} ({len(taken_names) + 1})" if session.name in taken_names else session.name
+    bindings = [asdict(binding) for binding in session.bindings if binding.profile in run["profiles"]]
+    known_failures = {known.clause: known for known in listed if known.applies_to(session.name, target.label)}
     clauses = {}
     for id, clause in spec.CLAUSES.items():
         if clause.profile not in run["profiles"] or id not in (run["only"] or spec.CLAUSES):
@@ -66,19 +60,22 @@ def _target(each: TargetRun, run: dict[str, Any], taken_names: set[str]) -> dict
         result: dict[str, Any] = {"exercised": tally.exercised[id], "failures": tally.failures[id]}
         if finding := each.reproducers.get(id) or next(iter(tally.kept.get(id, ())), None):
             result["failure"] = failure_record(finding)
-        if known := each.known.get(id):
+        # An entry for every target is not about one to which its clause does not apply.
+        if (known := known_failures.get(id)) and (known.target or applies(clause, bindings)):
             result["known"] = known.reason
             result["stillFails"] = (
                 id not in each.stale if known.plan else id in tally.failed_by_fixed_programs
             )
         clauses[id] = result
+    adapter = target.environment.get("GPUCONFORM_ADAPTER")
     return {
-        "name": name,
+        "name": session.name,
         "target": target.label,
         **({"root": str(target.root)} if target.root else {}),
+        **({"adapter": adapter} if adapter else {}),
         "observedBy": "target" if target.is_command else "harness",
         "run": run,
-        "bindings": [asdict(binding) for binding in session.bindings if binding.profile in run["profiles"]],
+        "bindings": bindings,
         "calls": tally.calls,
         "problems": sorted(set(tally.problems)),
         "clauses": clauses,

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 from conformance.errors import CannotJudge
 from conformance.reports.verdict import Report
 
-RANKS = {"failed": 0, "not exercised": 1, "warned": 1, "not applicable": 2, "passed": 3}
+NOT_RUN = "not run"
+# Besides a pass. To stop testing a clause, or to opt out of one that was met, is a regression.
+LESSER_FIXES = {(before, "not applicable") for before in ("failed", "warned", "not exercised")}
 
 
 class Change(NamedTuple):
@@ -35,14 +37,12 @@ def changes(old: Report, new: Report) -> list[Change]:
 
 def target_changes(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
     found = []
-    for id, result in old["clauses"].items():
-        before, after = result["status"], new["clauses"].get(id, {"status": "not exercised"})["status"]
-        if before != after:
-            is_fix = after == "passed" or (RANKS[after] > RANKS[before] and after != "not exercised")
+    for id in old["clauses"] | new["clauses"]:
+        before, after = (target["clauses"].get(id, {"status": NOT_RUN})["status"] for target in (old, new))
+        is_fix = after == "passed" or (before, after) in LESSER_FIXES
+        is_untested = NOT_RUN in (before, after) and "not applicable" in (before, after)
+        if before != after and not is_untested and (before, after) != (NOT_RUN, "passed"):
             found.append(Change(new["name"], id, before, after, not is_fix))
-    for id, result in new["clauses"].items():
-        if id not in old["clauses"] and result["status"] == "failed":
-            found.append(Change(new["name"], id, "not run", "failed", True))
     for profile in sorted({*old["certified"]} ^ {*new["certified"]}):
         was_certified = profile in old["certified"]
         words = ("certified", "not certified")

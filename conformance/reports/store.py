@@ -6,10 +6,13 @@ from typing import Any
 
 from conformance.errors import CannotJudge
 from conformance.files import parse_json, read_text, validated, write_atomically
-from conformance.reports.build import reproducer_path
+from conformance.reports.render import write_renderings
 from conformance.reports.verdict import Report
-from conformance.reproducers import reproducer_text
+from conformance.reproducers import reproducer_path, reproducer_text
 from conformance.spec import CAPABILITIES, CLAUSES
+
+MAX_REPORT_BYTES = 32 << 20
+DIGITS_PER_TEXEL = 8
 
 
 def report_file(path: Path) -> Path:
@@ -17,7 +20,7 @@ def report_file(path: Path) -> Path:
 
 
 def read_document(path: Path) -> Any:
-    return parse_json(read_text(path), str(path))
+    return parse_json(read_text(path, MAX_REPORT_BYTES), str(path))
 
 
 def read_report(path: Path) -> Report:
@@ -27,11 +30,8 @@ def read_report(path: Path) -> Report:
 def checked_report(document: Any, path: Path) -> Report:
     report: Report = validated(document, "report", str(path))
     for target in report["targets"]:
-        lacks = {name for binding in target["bindings"] for name in binding["lacks"]}
-        if unknown := (target["clauses"].keys() - CLAUSES.keys()) | (lacks - CAPABILITIES.keys()):
-            raise CannotJudge(
-                f"{path}: {min(unknown)!r:.60} is not in this gpuconform's specification; upgrade it"
-            )
+        if fault := _fault(target):
+            raise CannotJudge(f"{path}: {target['name']:.60}: {fault}")
     return report
 
 
@@ -45,8 +45,23 @@ def write_reproducers(report: Report, directory: Path) -> None:
 
 
 def write_report(report: Report, directory: Path) -> None:
-    from conformance.reports.render import write_renderings
-
+    """report.json goes last, so whoever finds it finds the rest."""
     write_reproducers(report, directory)
-    write_atomically(directory / "report.json", json.dumps(report, indent=1) + "\n")
     write_renderings(report, directory)
+    write_atomically(directory / "report.json", json.dumps(report, indent=1) + "\n")
+
+
+def _fault(target: dict[str, Any]) -> str | None:
+    """What is wrong beyond the schema's reach."""
+    lacks = {name for binding in target["bindings"] for name in binding["lacks"]}
+    if unknown := (target["clauses"].keys() - CLAUSES.keys()) | (lacks - CAPABILITIES.keys()):
+        return f"{min(unknown)!r:.60} is not in this gpuconform's specification; upgrade it"
+    index, count = target["shard"]
+    if index > count or float in (type(index), type(count)):
+        return f"there is no shard {index}/{count}"
+    for id, result in target["clauses"].items():
+        if images := result.get("failure", {}).get("images"):
+            length, width = len(images["expected"]), images["width"]
+            if type(width) is float or length != len(images["actual"]) or length % (width * DIGITS_PER_TEXEL):
+                return f"the pictures of {id} do not fit their width"
+    return None

@@ -1,5 +1,6 @@
 """From a run's facts to each clause's status, each profile's certificate, and the exit status."""
 
+from collections import Counter
 from typing import Any
 
 from conformance.spec import CAPABILITIES, CLAUSES, PROFILES, Clause
@@ -8,11 +9,13 @@ Report = dict[str, Any]
 
 CONFORMANT, NOT_CONFORMANT, NOT_JUDGED = "conformant", "not conformant", "not judged"
 EXIT_STATUS = {CONFORMANT: 0, NOT_CONFORMANT: 1, NOT_JUDGED: 2}
-STATUSES = ("passed", "failed", "warned", "not applicable", "not exercised")
 
 
 def conclude(targets: list[dict[str, Any]]) -> Report:
+    namesakes = Counter(target["name"] for target in targets)
     for target in targets:
+        if namesakes[target["name"]] > 1:
+            target["name"] = target["target"] + (f" on {target['adapter']}" if "adapter" in target else "")
         _conclude_target(target)
     runs = [target["run"] for target in targets]
     return {
@@ -30,29 +33,70 @@ def is_shard(target: dict[str, Any]) -> bool:
     return bool(target["shard"][1] > 1)
 
 
+def applies(clause: Clause, bindings: list[dict[str, Any]]) -> bool:
+    return _status(clause, {"exercised": 1}, bindings)["status"] != "not applicable"
+
+
+def offered_profiles(target: dict[str, Any]) -> list[str]:
+    offered = {binding["profile"] for binding in target["bindings"]}
+    return [profile for profile in target["run"]["profiles"] if profile in offered]
+
+
+def obstacle(target: dict[str, Any], profile: str) -> str | None:
+    """What keeps the target from this profile's certificate. With None it is earned."""
+    if not target["complete"]:
+        return "the run was interrupted"
+    if profile not in offered_profiles(target):
+        return "the target does not have it"
+    required = {
+        id: target["clauses"].get(id, {"status": "not exercised"})
+        for id, clause in CLAUSES.items()
+        if clause.profile == profile and clause.level == "MUST"
+    }
+    if known := [id for id, result in required.items() if "known" in result]:
+        return f"known failures: {', '.join(known)}"
+    if failed := [id for id, result in required.items() if result["status"] == "failed"]:
+        return f"failed: {', '.join(failed)}"
+    if is_shard(target):
+        return "this is one shard of a run"
+    if target["problems"] or target["run"]["only"]:
+        return "only a part of the suite was run"
+    for binding in target["bindings"]:
+        for name in binding["lacks"]:
+            if (
+                binding["profile"] == CAPABILITIES[name].profile == profile
+                and not CAPABILITIES[name].optional
+            ):
+                return f"it lacks {name}, which is required"
+    if unreached := [id for id, result in required.items() if result["status"] == "not exercised"]:
+        return f"not exercised: {', '.join(unreached)}"
+    return None
+
+
 def _conclude_target(target: dict[str, Any]) -> None:
-    verdicts = [CONFORMANT]
+    if not target["bindings"] and target["complete"]:
+        target["problems"] = [
+            f"it has none of the profiles asked for: {', '.join(target['run']['profiles'])}"
+        ]
+    is_whole = target["complete"] and not target["problems"]
+    verdicts = [CONFORMANT if is_whole else NOT_JUDGED]
     for id, result in target["clauses"].items():
         clause = CLAUSES[id]
         result.pop("reason", None)
         result.update(_status(clause, result, target["bindings"]))
+        if not target["complete"] and (result["status"] == "not exercised" or not target["bindings"]):
+            result.update(status="not exercised", reason="the run was interrupted")
         if "known" in result:
             # One shard cannot tell that no other fails it.
-            is_settled = target["complete"] and not is_shard(target) and not target["problems"]
+            is_settled = is_whole and not is_shard(target)
             result["stale"] = is_settled and not result["stillFails"] and result["status"] != "not exercised"
             verdicts += [NOT_CONFORMANT] * result["stale"]
         elif result["status"] == "failed":
             verdicts.append(NOT_CONFORMANT)
         elif result["status"] == "not exercised" and clause.level == "MUST" and not is_shard(target):
             verdicts.append(NOT_JUDGED)
-    if not target["bindings"] and target["complete"]:
-        target["problems"] = [
-            f"it has none of the profiles asked for: {', '.join(target['run']['profiles'])}"
-        ]
-    if target["problems"] or not target["complete"]:
-        verdicts.append(NOT_JUDGED)
     target["verdict"] = _worst(verdicts)
-    target["certified"] = [profile for profile in target["run"]["profiles"] if _is_certified(target, profile)]
+    target["certified"] = [profile for profile in target["run"]["profiles"] if not obstacle(target, profile)]
 
 
 def _status(clause: Clause, result: dict[str, Any], bindings: list[dict[str, Any]]) -> dict[str, str]:
@@ -76,27 +120,6 @@ def _lack(binding: dict[str, Any], clause: Clause) -> tuple[str, str] | None:
         (name, reason) for name, reason in binding["lacks"].items() if clause.id in CAPABILITIES[name].clauses
     ]
     return min(lacks, key=lambda lack: not lack[0].endswith("-calls"), default=None)
-
-
-def _is_certified(target: dict[str, Any], profile: str) -> bool:
-    own = [binding for binding in target["bindings"] if binding["profile"] == profile]
-    is_whole = target["complete"] and not (is_shard(target) or target["problems"] or target["run"]["only"])
-    results = [
-        result
-        for id, result in target["clauses"].items()
-        if CLAUSES[id].profile == profile and CLAUSES[id].level == "MUST"
-    ]
-    return (
-        bool(own and is_whole)
-        and not any(
-            CAPABILITIES[name].profile == profile and not CAPABILITIES[name].optional
-            for binding in own
-            for name in binding["lacks"]
-        )
-        and all(
-            result["status"] in ("passed", "not applicable") and "known" not in result for result in results
-        )
-    )
 
 
 def _worst(verdicts: list[str]) -> str:

@@ -1,0 +1,53 @@
+"""A report as one self-contained page, which runs no script."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from conformance.reports import verdict, wording
+from conformance.reports.pictures import pictures
+from conformance.spec import CLAUSES, Clause
+from conformance.text import visible
+
+# What blocks the run comes first.
+FAILURE_ORDER = ("failed", "stale", "warned", "known")
+
+
+def report_html(report: verdict.Report, directory: Path) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_as_text,
+    )
+    environment.filters.update(grouped="{:,}".format, json=json.dumps, prose=_prose, pictures=pictures)
+    environment.globals.update(verdict=verdict, wording=wording, directory=directory)
+    targets = report["targets"]
+    clauses = [each for each in CLAUSES.values() if any(each.id in target["clauses"] for target in targets)]
+    failures = [
+        (f"{clause.id}-{number}", target, clause, result)
+        for status in FAILURE_ORDER
+        for clause in clauses
+        for number, target in enumerate(targets, 1)
+        if (result := target["clauses"].get(clause.id)) and wording.outcome(result) == status
+    ]
+    return environment.get_template("report.html.jinja").render(
+        report=report, targets=targets, clauses=clauses, failures=failures
+    )
+
+
+def _as_text(value: Any) -> Any:
+    return visible(value) if type(value) is str else value
+
+
+def _prose(clause: Clause) -> Markup:
+    """Without its examples, since the failing program is the one that matters."""
+    text = re.sub(r"^```example.*?^```$", "", clause.text, flags=re.M | re.S)
+    return Markup(MarkdownIt("js-default").disable("link").render(text))

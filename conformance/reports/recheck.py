@@ -1,0 +1,97 @@
+"""Reruns a report's programs, and finds where the report and the rerun part."""
+
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from conformance.checks import Plan, plan
+from conformance.errors import CannotJudge
+from conformance.known_failures import KnownFailure
+from conformance.reports.build import build_report
+from conformance.reports.compare import target_changes
+from conformance.reports.programs import RecordedPrograms
+from conformance.reports.verdict import Report, conclude
+from conformance.reports.wording import drivers
+from conformance.run.certification import Certification, Options
+from conformance.run.schedule import Batch, ProgramLog, Schedule, digest_of, log_name
+from conformance.run.targets import Target
+
+MAX_REDRAWN_ROUNDS = 200
+
+
+def contradictions(report: Report) -> list[str]:
+    """The totals that do not follow from the report's own targets."""
+    derived = conclude(deepcopy(report["targets"]))
+    return [
+        f"its {key} is {report[key]}, but its targets give {derived[key]}"
+        for key in ("verdict", "complete", "calls", "profiles")
+        if report[key] != derived[key]
+    ]
+
+
+def rerun(
+    old: dict[str, Any], target: Target, directory: Path, timeout: float, progress: Callable[[str], None]
+) -> dict[str, Any]:
+    run = old["run"]
+    schedule = Schedule(tuple(run["profiles"]), run["seed"], run["rounds"])
+    known = [
+        KnownFailure(id, target.label, result["known"], _reproducer_of_entry(result))
+        for id, result in old["clauses"].items()
+        if "known" in result
+    ]
+    index, count = old["shard"]
+    options = Options(shard=(index, count), timeout=timeout, clauses=tuple(run["only"]), known=known)
+    certification = Certification([target], options, ProgramLog())
+    certification.run(_same_programs(run, schedule, directory), progress)
+    if not certification.is_complete:
+        raise KeyboardInterrupt
+    return dict(build_report(certification, schedule)["targets"][0])
+
+
+def differences(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    """What keeps the old record from holding."""
+    claims = {key: (old[key], new[key]) for key in ("verdict", "observedBy")}
+    claims |= {key: (old["run"][key], new["run"][key]) for key in ("programs", "rounds")}
+    # A failure ends a program early, and a target with other APIs gets other programs.
+    if _apis(old) == _apis(new) and not any("failure" in each for each in new["clauses"].values()):
+        claims["calls"] = old["calls"], new["calls"]
+        for id, result in new["clauses"].items():
+            claims[f"{id} exercised"] = old["clauses"].get(id, {}).get("exercised"), result["exercised"]
+    return [str(change) for change in target_changes(old, new)] + _changed(new["name"], claims)
+
+
+def changed_circumstances(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    """A report can hold on another driver or suite, but the reader should know of them."""
+    facts = {key: (old["run"][key], new["run"][key]) for key in ("spec", "suite", "corpus")}
+    facts["name"] = old["name"], new["name"]
+    facts["drivers"] = ", ".join(drivers(old)), ", ".join(drivers(new))
+    return _changed(new["name"], facts)
+
+
+def _changed(name: str, pairs: dict[str, tuple[Any, Any]]) -> list[str]:
+    return [f"{name} {key}: {before} → {after}" for key, (before, after) in pairs.items() if before != after]
+
+
+def _apis(target: dict[str, Any]) -> set[tuple[str, ...]]:
+    return {(each["profile"], each["api"], *sorted(each["lacks"])) for each in target["bindings"]}
+
+
+def _reproducer_of_entry(result: dict[str, Any]) -> Plan | None:
+    return plan(result["failure"]["program"]) if "failure" in result and not result["stale"] else None
+
+
+def _same_programs(run: dict[str, Any], schedule: Schedule, directory: Path) -> Iterable[Batch]:
+    """The record beside the report. Without it the seed will do, if it still gives the same programs."""
+    path = directory / log_name(run["digest"])
+    if path.exists():
+        try:
+            digest = digest_of(RecordedPrograms(path))
+        except TypeError as error:
+            raise CannotJudge(f"{path}: not a record that gpuconform wrote: {error}") from error
+        if digest != run["digest"]:
+            raise CannotJudge(f"{path} does not hold the programs of the report's digest")
+        return RecordedPrograms(path)
+    if run["rounds"] > MAX_REDRAWN_ROUNDS or digest_of(schedule) != run["digest"]:
+        raise CannotJudge(f"{path} is missing, and the report's programs cannot be drawn again from its seed")
+    return schedule

@@ -1,0 +1,107 @@
+"""What every form of a report says in the same words."""
+
+import shlex
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from conformance.reports.verdict import (
+    CONFORMANT,
+    NOT_CONFORMANT,
+    NOT_JUDGED,
+    Report,
+    is_shard,
+    offered_profiles,
+)
+from conformance.reproducers import reproducer_path
+
+OUTCOMES = ("passed", "failed", "stale", "warned", "known", "not applicable", "not exercised")
+UNCONFIRMED = "This was not seen again in a fresh process: it may depend on earlier programs, or on chance."
+
+
+class Headline(NamedTuple):
+    text: str
+    tone: str
+    """good, bad or mixed. Only a certificate for every profile of every target is good."""
+
+
+def headline(report: Report) -> Headline:
+    targets = report["targets"]
+    if not report["complete"]:
+        return Headline("incomplete", "bad" if report["verdict"] == NOT_CONFORMANT else "mixed")
+    if report["verdict"] != CONFORMANT:
+        return Headline(report["verdict"], "mixed" if report["verdict"] == NOT_JUDGED else "bad")
+    if is_shard(targets[0]):
+        return Headline(f"{shard_name(targets[0])}, no certificate", "mixed")
+    offered = {profile for target in targets for profile in offered_profiles(target)}
+    withheld = {
+        each for target in targets for each in offered_profiles(target) if each not in target["certified"]
+    }
+    if earned := [profile for profile in report["profiles"] if profile in offered - withheld]:
+        proviso = " (self-reported)" if any(map(is_self_reported, targets)) else ""
+        return Headline(f"certified: {', '.join(earned)}{proviso}", "mixed" if withheld else "good")
+    return Headline("known failures" if any(map(_has_known, targets)) else "no certificate", "mixed")
+
+
+def summary(target: dict[str, Any]) -> str:
+    verdict = target["verdict"]
+    if verdict == CONFORMANT and _has_known(target):
+        verdict = "no failures but the known ones"
+    elif verdict == CONFORMANT and target["certified"] != offered_profiles(target):
+        verdict = "no failures"
+    if not target["complete"]:
+        verdict += " (interrupted, so incomplete)"
+    if is_shard(target):
+        return f"{shard_name(target)}: {verdict}; merge the shards for a certificate"
+    certified = ", ".join(target["certified"]) or "no profile"
+    proviso = ", observed by the target itself" if is_self_reported(target) else ""
+    return f"{verdict}; certified for {certified}{proviso}; {target['calls']:,} calls checked"
+
+
+def outcome(result: dict[str, Any]) -> str:
+    """A clause's status, unless the list of known failures has the last word."""
+    return "stale" if result.get("stale") else "known" if "known" in result else result["status"]
+
+
+def remark(result: dict[str, Any]) -> str:
+    return stale_advice(result) if result.get("stale") else result.get("known", result.get("reason", ""))
+
+
+def mismatch(failure: dict[str, Any]) -> str:
+    return f"{failure['field']}: expected {failure['expected']}, got {failure['actual']}"
+
+
+def clauses_by_outcome(target: dict[str, Any]) -> dict[tuple[str, str], list[str]]:
+    """Keyed by outcome and remark."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for id, result in target["clauses"].items():
+        groups.setdefault((outcome(result), remark(result)), []).append(id)
+    return dict(sorted(groups.items(), key=lambda group: OUTCOMES.index(group[0][0])))
+
+
+def stale_advice(result: dict[str, Any]) -> str:
+    if "failure" in result:
+        return "it fails, but not by a reproducer in its entry; --write-known-failures keeps the new one"
+    return "it is listed as a known failure but no longer fails; remove its entry"
+
+
+def replay_command(target: dict[str, Any], clause: str, directory: Path) -> str:
+    named = ["--command", target["target"]] if is_self_reported(target) else []
+    return shlex.join(
+        ["gpuconform", "replay", str(directory / reproducer_path(target["name"], clause)), *named]
+    )
+
+
+def drivers(target: dict[str, Any]) -> list[str]:
+    return list(dict.fromkeys(binding["driver"] for binding in target["bindings"] if binding["driver"]))
+
+
+def is_self_reported(target: dict[str, Any]) -> bool:
+    return bool(target["observedBy"] == "target")
+
+
+def shard_name(target: dict[str, Any]) -> str:
+    return "shard {}/{}".format(*target["shard"])
+
+
+def _has_known(target: dict[str, Any]) -> bool:
+    return any("known" in result for result in target["clauses"].values())
