@@ -38,8 +38,9 @@ def report_html(report: verdict.Report, directory: Path) -> str:
         for number, target in enumerate(targets, 1)
         if (result := target["clauses"].get(clause.id)) and wording.outcome(result) == status
     ]
+    failing_first = dict.fromkeys([*(clause.profile for _, _, clause, _ in failures), *report["profiles"]])
     return environment.get_template("report.html.jinja").render(
-        report=report, targets=targets, clauses=clauses, failures=failures
+        report=report, targets=targets, clauses=clauses, failures=failures, failing_first=failing_first
     )
 
 
