@@ -12,6 +12,13 @@ from refmodel.overloads import WEBGL_OVERLOADS, bind
 CONTEXTS = ("first", "second", "webgl1")
 OTHER_CALLS = ("storage", "mipmap", "copy", "uniform", "map")
 LARGE = 2**31
+COUNTER_NAMES = {
+    "calls": "gpu.uploadCalls",
+    "bytes": "gpu.uploadBytes",
+    "buffer": "gpu.uploadBytes.buffer",
+    "texture": "gpu.uploadBytes.texture",
+}
+"""By the field that says what a step added, in the order of the field `counters`."""
 
 BALANCED = Rule("CNT-1", "counters", "balanced", None, "totals")
 NO_EFFECTS = Rule("HOOK-6", "effects", "equals", "none", "effects")

@@ -1,10 +1,12 @@
 """Holds a target's observations against a plan's rules."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from conformance.checks import Plan
+from conformance.checks.counters import COUNTER_NAMES
 from conformance.checks.planner import EVERYTHING, Rule
 from conformance.checks.texel_tests import TEXEL_TESTS
 from conformance.checks.traffic_tests import TRAFFIC_TESTS
@@ -13,6 +15,14 @@ from conformance.checks.value_tests import VALUE_TESTS, Context, Mismatch, Obser
 TESTS = VALUE_TESTS | TEXEL_TESTS | TRAFFIC_TESTS
 # Their absence is the usual case, so a target need not report them as null.
 OPTIONAL_FIELDS = ("error", "skipped")
+GL_ERRORS = {
+    "0x500": "INVALID_ENUM",
+    "0x501": "INVALID_VALUE",
+    "0x502": "INVALID_OPERATION",
+    "0x505": "OUT_OF_MEMORY",
+    "0x506": "INVALID_FRAMEBUFFER_OPERATION",
+    "0x9242": "CONTEXT_LOST_WEBGL",
+}
 
 
 class Violation(NamedTuple):
@@ -37,7 +47,7 @@ def judge(plan: Plan, observations: Sequence[Observation], lacks: Collection[str
     for index, (step, observation) in enumerate(zip(plan.steps, observations, strict=True)):
         calls += 1
         if not step.may_throw and observation.get("error") is not None:
-            mismatch = Mismatch("no error", show(observation["error"]))
+            mismatch = Mismatch("no error", _show_error(observation["error"]))
             violations.setdefault(step.clause, Violation(step.clause, index, "error", mismatch))
             exercised.append(step.clause)
             break
@@ -77,9 +87,25 @@ def capability_of(rule: Rule) -> str | None:
 def _mismatch(rule: Rule, context: Context) -> Mismatch | None:
     if rule.field not in context.observation and rule.field not in OPTIONAL_FIELDS:
         error = context.observation.get("error")
-        return Mismatch("a value", "none was reported" + (f", after {show(error)}" if error else ""))
+        return Mismatch("a value", "none was reported" + (f", after {_show_error(error)}" if error else ""))
     actual = context.observation.get(rule.field)
     try:
-        return TESTS[rule.test](actual, rule.operand, context)
+        found = TESTS[rule.test](actual, rule.operand, context)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        return Mismatch("a well-formed observation", show(actual))
+        found = Mismatch("a well-formed observation", show(actual))
+    if found and (name := _absent_counter(rule.field, context.observation)):
+        return found._replace(actual=f'the counters have no number under the key "{name}"')
+    return found
+
+
+def _absent_counter(field: str, observation: Observation) -> str | None:
+    counters = observation.get("counters")
+    values = zip(COUNTER_NAMES.items(), counters if isinstance(counters, list) else (), strict=False)
+    return next((name for (own, name), value in values if value is None and field in (own, "counters")), None)
+
+
+def _show_error(error: object) -> str:
+    text = show(error)
+    for number, name in GL_ERRORS.items():
+        text = re.sub(rf"(?<=GL error ){number}\b|\bGL_{name}\b", f"{name} ({number})", text)
+    return text

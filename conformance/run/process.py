@@ -85,8 +85,10 @@ class TargetProcess:
                     " ".join(str(greeting[key]) for key in ("message", "hint") if key in greeting)
                 )
         except Breakdown as breakdown:
+            is_unflushed = breakdown.is_hang and self._target.is_command
+            hint = "; flush standard output after each reply" if is_unflushed else ""
             raise CannotJudge(
-                f"{self._target.label} did not load: {breakdown}\n{breakdown.stderr}".strip()
+                f"{self._target.label} did not load: {breakdown}{hint}\n{breakdown.stderr}".strip()
             ) from None
         if greeting.get("protocol") != PROTOCOL:
             raise CannotJudge(
