@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from conformance.checks import plan
@@ -107,6 +108,9 @@ class Certification:
         names = run.session.name, run.session.target.label
         run.known = {known.clause: known for known in self.options.known if known.applies_to(*names)}
         try:
+            if any(known.plan for known in run.known.values()):
+                # What the seed's programs left in the process must not decide what is stale.
+                run.session.close()
             for known in run.known.values():
                 self._replay_known(run, known)
             wanted = [
@@ -128,12 +132,15 @@ class Certification:
         """Its own reproducer decides whether a known failure is stale, so no seed or shard can."""
         if known.plan is None:
             return
-        for binding in run.session.bindings:
-            if binding.can_run(known.plan):
-                found = findings(binding, known.plan.program, run.session.run(binding, known.plan))
-                if known.clause in found:
-                    run.reproducers[known.clause] = found[known.clause]
-                    return
+        bindings = [binding for binding in run.session.bindings if binding.can_run(known.plan)]
+        # The second time each gets a process of its own, as when the reproducer was confirmed.
+        for restart, binding in product((False, True), bindings):
+            if restart:
+                run.session.close()
+            found = findings(binding, known.plan.program, run.session.run(binding, known.plan))
+            if known.clause in found:
+                run.reproducers[known.clause] = found[known.clause]
+                return
         run.stale.add(known.clause)
 
 

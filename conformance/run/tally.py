@@ -42,6 +42,7 @@ class Tally:
     calls: int = 0
     exercised: Counter[str] = field(default_factory=Counter)
     failures: Counter[str] = field(default_factory=Counter)
+    exercised_by_fixed_programs: set[str] = field(default_factory=set)
     failed_by_fixed_programs: set[str] = field(default_factory=set)
     kept: defaultdict[str, list[Finding]] = field(default_factory=lambda: defaultdict(list))
     problems: list[str] = field(default_factory=list)
@@ -52,6 +53,8 @@ class Tally:
         with self._lock:
             self.calls += outcome.judgement.calls
             self.exercised.update(outcome.judgement.exercised)
+            if is_fixed:
+                self.exercised_by_fixed_programs.update(outcome.judgement.exercised)
             for clause, finding in findings(binding, program, outcome).items():
                 self.failures[clause] += 1
                 if is_fixed:
