@@ -6,13 +6,14 @@ import os
 import re
 import tomllib
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from conformance.errors import CannotJudge
+from conformance.spec import spelled
 
 MAX_JSON_BYTES = 64 << 20
 MAX_TOML_BYTES = 1 << 20
@@ -51,6 +52,16 @@ def read_toml(path: Path) -> dict[str, Any]:
         if _ENDLESS_KEY.search(text):
             raise RecursionError
         return dict(_shallow(tomllib.loads(text)))
+
+
+def respelled(table: dict[str, Any], keys: Iterable[str], what: str) -> dict[str, Any]:
+    """A TOML table with its keys as `keys` spells them, whatever their letter case, and with - or _."""
+    found: dict[str, Any] = {}
+    for typed, value in table.items():
+        if (key := spelled(typed.replace("_", "-"), keys, what)) in found:
+            raise CannotJudge(f"{key} is given twice")
+        found[key] = value
+    return found
 
 
 def validated(document: Any, schema: str, place: str) -> Any:

@@ -1,7 +1,7 @@
 """The TOML file of failures that a project knows of. docs/ci.md describes it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +9,16 @@ import tomli_w
 
 from conformance.checks import InvalidProgram, Plan, plan
 from conformance.errors import CannotJudge
-from conformance.files import parse_json, read_toml, validated, write_atomically
+from conformance.files import parse_json, read_toml, respelled, validated, write_atomically
 from conformance.reports.wording import mismatch
-from conformance.reproducers import program_text
-from conformance.spec import CLAUSES, find_clause, spelled
+from conformance.reproducers import plan_stored, program_text
+from conformance.spec import CLAUSES, find_clause
 from conformance.text import visible
 
 KEYS = ("clause", "target", "reason", "reproducer")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class KnownFailure:
     clause: str
     target: str | None
@@ -28,6 +28,14 @@ class KnownFailure:
 
     def applies_to(self, *names: str) -> bool:
         return self.target is None or _folded(self.target) in map(_folded, names)
+
+    def __str__(self) -> str:
+        return f"{self.clause} for {self.target or 'every target'}"
+
+
+def entries_for(known: Sequence[KnownFailure], *names: str) -> dict[str, KnownFailure]:
+    """By clause, for the target that goes by these names."""
+    return {each.clause: each for each in known if each.applies_to(*names)}
 
 
 def read_known_failures(path: Path) -> list[KnownFailure]:
@@ -39,9 +47,9 @@ def read_known_failures(path: Path) -> list[KnownFailure]:
     known: dict[tuple[str, str], KnownFailure] = {}
     for number, entry in enumerate(document.get("known", []), 1):
         try:
-            each = _known_failure({spelled(key, KEYS, "key"): value for key, value in entry.items()})
+            each = _known_failure(respelled(entry, KEYS, "key"))
             if known.setdefault((each.clause, _folded(each.target or "")), each) is not each:
-                raise CannotJudge(f"{each.clause} is listed twice for {each.target or 'every target'}")
+                raise CannotJudge(f"{each} is listed twice")
         except (CannotJudge, InvalidProgram) as error:
             raise CannotJudge(f"{path}: entry {number}: {error}") from error
     return sorted(known.values(), key=lambda each: each.target is not None)
@@ -57,49 +65,55 @@ def _known_failure(entry: dict[str, str]) -> KnownFailure:
             raise CannotJudge(f"it needs a {key}")
     reproducer = None
     if "reproducer" in entry:
-        reproducer = plan(validated(parse_json(entry["reproducer"], "reproducer"), "program", "reproducer"))
+        program = parse_json(entry["reproducer"], "reproducer")
+        reproducer = plan_stored(validated(program, "program", "reproducer"))
     clause = find_clause(entry["clause"])
     if reproducer and reproducer.program["profile"] != clause.profile:
         raise CannotJudge(f"{clause.id} is of the {clause.profile} profile, and its reproducer is not")
-    return KnownFailure(clause.id, entry.get("target"), entry["reason"], reproducer)
+    return KnownFailure(clause.id, entry.get("target", "").strip() or None, entry["reason"], reproducer)
 
 
-def write_known_failures(path: Path, report: dict[str, Any], earlier: Sequence[KnownFailure]) -> None:
-    """Reasons are kept, and so is every entry that this run did not judge."""
-    targets = [target for target in report["targets"] if not target["problems"]]
-    kept = [each for each in earlier if _stays_as_it_is(each, targets)]
-    tables = [_table(each.clause, each.target, each.reason, each.plan and each.plan.program) for each in kept]
-    for target in targets:
-        covered = {each.clause for each in kept if each.applies_to(target["name"], target["target"])}
-        for clause, result in target["clauses"].items():
-            is_wanted = CLAUSES[clause].level == "MUST" or "known" in result
-            if is_wanted and clause not in covered and result["status"] not in ("passed", "not applicable"):
-                program = result.get("failure", {}).get("program")
-                tables.append(_table(clause, visible(target["name"]), _reason(result), program))
-    write_atomically(path, "format = 1\n" + "".join(tables))
-
-
-def _stays_as_it_is(known: KnownFailure, targets: list[dict[str, Any]]) -> bool:
-    results = [
-        target["clauses"].get(known.clause, {})
-        for target in targets
-        if known.applies_to(target["name"], target["target"])
+def write_known_failures(
+    path: Path, report: dict[str, Any], earlier: Sequence[KnownFailure]
+) -> list[KnownFailure]:
+    """Keeps reasons, and every entry that this run did not judge. Returns the entries that it removed."""
+    cases = [
+        (target, clause, result, entries.get(clause) if "known" in result else None)
+        for target in report["targets"]
+        for entries in [entries_for(earlier, target["name"], target["target"])]
+        for clause, result in target["clauses"].items()
     ]
-    gains_a_reproducer = known.target and not known.plan and any("failure" in result for result in results)
-    return not (gains_a_reproducer or any(result.get("stale") for result in results))
+    outdated = {entry for _, _, result, entry in cases if entry and _is_outdated(entry, result)}
+    written, renewed = [entry for entry in earlier if entry not in outdated], set()
+    for target, clause, result, entry in cases:
+        name, is_unmet = visible(target["name"]), result["status"] not in ("passed", "not applicable")
+        if entry is None:
+            if is_unmet and CLAUSES[clause].level == "MUST" and not target["problems"]:
+                cause = mismatch(result["failure"]) if "failure" in result else result["reason"]
+                written.append(KnownFailure(clause, name, visible(cause), _confirmed_plan(result)))
+        elif entry in outdated and (is_unmet or not result["stale"]):
+            reproducer = (not result["stale"] and entry.plan) or _confirmed_plan(result)
+            written.append(replace(entry, target=entry.target or name, plan=reproducer))
+            renewed.add(entry)
+    write_atomically(path, "format = 1\n" + "".join(map(_table, written)))
+    return [entry for entry in earlier if entry in outdated - renewed]
 
 
-def _reason(result: dict[str, Any]) -> str:
-    if "known" in result:
-        return str(result["known"])
-    return visible(mismatch(result["failure"]) if "failure" in result else result["reason"])
+def _is_outdated(entry: KnownFailure, result: dict[str, Any]) -> bool:
+    return bool(result["stale"] or (entry.target and not entry.plan and _confirmed_plan(result)))
 
 
-def _table(clause: str, target: str | None, reason: str, program: dict[str, Any] | None) -> str:
-    entry = {"clause": clause, **({"target": target} if target else {}), "reason": reason}
-    text = f"\n[[known]]\n{tomli_w.dumps(entry)}"
-    if not program:
+def _confirmed_plan(result: dict[str, Any]) -> Plan | None:
+    """A program that did not fail in a fresh process would make its entry stale at once."""
+    failure = result.get("failure")
+    return plan(failure["program"]) if failure and failure["confirmed"] else None
+
+
+def _table(entry: KnownFailure) -> str:
+    target = {"target": entry.target} if entry.target else {}
+    text = "\n[[known]]\n" + tomli_w.dumps({"clause": entry.clause, **target, "reason": entry.reason})
+    if not entry.plan:
         return text
     # A literal string needs no escaped quotes, so the program stays readable.
-    literal = program_text(program).replace("'", "\\u0027")
+    literal = program_text(entry.plan.program).replace("'", "\\u0027")
     return f"{text}reproducer = '''\n{literal}'''\n"

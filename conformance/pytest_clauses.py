@@ -22,7 +22,8 @@ from click import unstyle
 from conformance.cli.certify import DEFAULT_DIRECTORY
 from conformance.reports.merge import merge
 from conformance.reports.store import read_report, write_reproducers
-from conformance.reports.terminal import failure_lines, replay_command, stale_advice
+from conformance.reports.terminal import failure_lines
+from conformance.reports.wording import replay_command, stale_advice
 from conformance.spec import CLAUSES
 
 
@@ -56,7 +57,7 @@ def test_clause(
     if result.get("stale"):
         pytest.fail(stale_advice(result), pytrace=False)
     if "known" in result:
-        pytest.xfail(result["known"])
+        pytest.xfail(result["known"]["reason"])
     if "failure" in result:
         lines = [
             *failure_lines(judged["name"], clause, result["failure"]),

@@ -6,6 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from conformance.checks import InvalidProgram, Plan, plan
 from conformance.errors import CannotJudge
 from conformance.files import read_json
@@ -31,7 +33,7 @@ def program_text(program: dict[str, Any]) -> str:
 def reproducer_text(target: dict[str, Any], clause: str) -> str:
     """For a failed clause of a report's target."""
     failure = target["clauses"][clause]["failure"]
-    head = {
+    head: dict[str, Any] = {
         "format": 1,
         "kind": "reproducer",
         "clause": clause,
@@ -41,9 +43,20 @@ def reproducer_text(target: dict[str, Any], clause: str) -> str:
     return f'{json.dumps(head, indent=0)[:-2]},\n"program": {program_text(failure["program"])}\n}}\n'
 
 
+def plan_stored(program: dict[str, Any]) -> Plan:
+    """A program from a file may hold what the protocol cannot carry, such as a 100-bit number."""
+    planned = plan(program)
+    for number, request in enumerate(planned.requests, 1):
+        try:
+            orjson.dumps(request)
+        except TypeError as error:
+            raise InvalidProgram(f"step {number}: {error}") from error
+    return planned
+
+
 def read_reproducer(path: Path) -> tuple[dict[str, Any], Plan]:
     reproducer = read_json(path, "reproducer", MAX_REPRODUCER_BYTES)
     try:
-        return reproducer, plan(reproducer["program"])
+        return reproducer, plan_stored(reproducer["program"])
     except InvalidProgram as error:
         raise CannotJudge(f"{path}: {error}") from error

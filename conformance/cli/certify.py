@@ -27,11 +27,12 @@ from conformance.reports.build import build_report
 from conformance.reports.render import write_job_summary
 from conformance.reports.store import write_report, write_reproducers
 from conformance.reports.terminal import report_lines
-from conformance.reports.verdict import EXIT_STATUS, Report
+from conformance.reports.verdict import EXIT_STATUS
 from conformance.run.certification import Certification, Options
 from conformance.run.schedule import ProgramLog, Schedule, program_log_in
 from conformance.run.targets import Target
 from conformance.spec import find_clause
+from conformance.text import printable
 
 DEFAULT_DIRECTORY = Path("gpuconform-out")
 BUILT_IN_LIBRARIES = {"moderngl": "moderngl", "wgpu": "wgpu", "chromium": "playwright"}
@@ -104,7 +105,8 @@ def certify(out: Path | None, record_to: Path | None, **given: Any) -> None:
             "--shard goes with neither --time-budget nor --write-known-failures; --rounds makes a longer run"
         )
     clauses = [find_clause(name) for name in given["clauses"]]
-    profiles = in_order(tuple(clause.profile for clause in clauses) or given["profiles"])
+    named = tuple(clause.profile for clause in clauses) or given["profiles"]
+    profiles = in_order(named)
     known_file = given["known_failures"]
     if record_to:
         known_file = next((path for path in (record_to, known_file) if path and path.exists()), None)
@@ -114,21 +116,23 @@ def certify(out: Path | None, record_to: Path | None, **given: Any) -> None:
     )
     schedule = Schedule(profiles, given["seed"], given["rounds"], given["time_budget"])
 
-    report = _run(_targets(given), options, schedule, out)
+    certification = _run(_targets(given), options, schedule, out)
+    report = build_report(certification, schedule, required=profiles if named else ())
     (write_report if out else write_reproducers)(report, out or DEFAULT_DIRECTORY)
     click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY)))
     write_job_summary(report, out or DEFAULT_DIRECTORY)
     if record_to and report["complete"]:
-        write_known_failures(record_to, report, known)
-        click.echo(f"Wrote {record_to}. Give each entry its reason.")
+        for gone in write_known_failures(record_to, report, known):
+            click.echo(printable(f"Removed {gone}, which is stale. Its reason was: {gone.reason}"))
+        click.echo(printable(f"Wrote {record_to}. Give each new entry its reason."))
     sys.exit(EXIT_STATUS[report["verdict"]])
 
 
-def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path | None) -> Report:
+def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path | None) -> Certification:
     with program_log_in(out) if out else nullcontext(ProgramLog()) as log, closing(Progress()) as progress:
         certification = Certification(targets, options, log)
         certification.run(schedule, progress)
-    return build_report(certification, schedule)
+    return certification
 
 
 def _targets(given: dict[str, Any]) -> list[Target]:

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import click
 
 from conformance.errors import CannotJudge
-from conformance.files import SCHEMAS, read_toml, validated
+from conformance.files import SCHEMAS, read_toml, respelled, validated
 from conformance.run.session import DEFAULT_TIMEOUT
 from conformance.run.targets import Target
-from conformance.spec import PROFILES, spelled
+from conformance.spec import PROFILES
 from conformance.text import printable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -54,9 +54,7 @@ def read_settings(path: Path) -> dict[str, Any]:
     place = f"{path} [tool.gpuconform]"
     if isinstance(table, dict):
         try:
-            table = {
-                spelled(key.replace("_", "-"), SETTINGS, "setting"): value for key, value in table.items()
-            }
+            table = respelled(table, SETTINGS, "setting")
         except CannotJudge as error:
             raise CannotJudge(f"{place}: {error}") from error
     return {key.replace("-", "_"): value for key, value in validated(table, "settings", place).items()}
@@ -116,9 +114,8 @@ def recorded_target(record: dict[str, Any], label: str | None, options: dict[str
     if label or options["command"]:
         return make_target(label or options["command"], options, is_command=not label)
     if record.get("observedBy") == "target":
-        raise CannotJudge(
-            f"a command is never taken from a file; if you trust it, pass --command {shlex.quote(record['target'])}"
-        )
+        command = shlex.quote(record["target"])
+        raise CannotJudge(f"a command is never taken from a file; if you trust it, pass --command {command}")
     if "target" not in record:
         raise CannotJudge("the file names no target, so name one after it")
     for key in ("target", "root", "adapter"):

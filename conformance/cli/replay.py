@@ -16,7 +16,7 @@ from conformance.reproducers import read_reproducer
 from conformance.run.session import Session
 from conformance.run.tally import findings
 from conformance.spec import CLAUSES
-from conformance.text import printable
+from conformance.text import counted, printable
 
 
 @click.command(cls=WithSettings)
@@ -40,5 +40,6 @@ def replay(file: Path, target: str | None, **given: Any) -> None:
                 click.echo("\n".join(failure_lines(session.name, clause, failure)))
                 is_conformant &= CLAUSES[clause].level != "MUST"
             if not found:
-                click.echo(printable(f"passed: {len(plan.steps)} steps ({session.name}, on {binding.api})"))
+                steps = counted(len(plan.steps), "step")
+                click.echo(printable(f"passed: {steps} ({session.name}, on {binding.api})"))
     sys.exit(0 if is_conformant else 1)

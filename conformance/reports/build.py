@@ -7,7 +7,7 @@ from typing import Any
 
 from conformance import spec
 from conformance.generate import corpus_digest
-from conformance.known_failures import KnownFailure
+from conformance.known_failures import KnownFailure, entries_for
 from conformance.reports.verdict import Report, applies, conclude
 from conformance.run.certification import Certification, TargetRun
 from conformance.run.schedule import Schedule
@@ -17,12 +17,14 @@ from conformance.run.tally import Finding
 MAX_IMAGE_LENGTH = 256 * 256 * 8
 
 
-def build_report(certification: Certification, schedule: Schedule) -> Report:
+def build_report(certification: Certification, schedule: Schedule, required: Sequence[str] = ()) -> Report:
+    """`required` are the profiles that every target must have."""
     log, options = certification.log, certification.options
     run = {
         "spec": spec.VERSION,
         "suite": version("gpuconform"),
         "profiles": list(schedule.profiles),
+        "required": list(required),
         "only": list(options.clauses),
         "seed": schedule.seed,
         "rounds": log.rounds,
@@ -49,10 +51,22 @@ def failure_record(finding: Finding) -> dict[str, Any]:
     }
 
 
+def _known_record(known: KnownFailure, each: TargetRun) -> dict[str, Any]:
+    """Only what no seed changes: the entry's reproducer, or else the fixed programs."""
+    if known.plan:
+        fails = known.clause not in each.stale
+        return {"reason": known.reason, "reproducer": known.plan.program, "retried": True, "fails": fails}
+    return {
+        "reason": known.reason,
+        "retried": known.clause in each.tally.exercised_by_fixed_programs,
+        "fails": known.clause in each.tally.failed_by_fixed_programs,
+    }
+
+
 def _target(each: TargetRun, run: dict[str, Any], listed: Sequence[KnownFailure]) -> dict[str, Any]:
     session, tally, target = each.session, each.tally, each.session.target
     bindings = [asdict(binding) for binding in session.bindings if binding.profile in run["profiles"]]
-    known_failures = {known.clause: known for known in listed if known.applies_to(session.name, target.label)}
+    known_failures = entries_for(listed, session.name, target.label)
     clauses = {}
     for id, clause in spec.CLAUSES.items():
         if clause.profile not in run["profiles"] or id not in (run["only"] or spec.CLAUSES):
@@ -62,10 +76,7 @@ def _target(each: TargetRun, run: dict[str, Any], listed: Sequence[KnownFailure]
             result["failure"] = failure_record(finding)
         # An entry for every target is not about one to which its clause does not apply.
         if (known := known_failures.get(id)) and (known.target or applies(clause, bindings)):
-            result["known"] = known.reason
-            result["stillFails"] = (
-                id not in each.stale if known.plan else id in tally.failed_by_fixed_programs
-            )
+            result["known"] = _known_record(known, each)
         clauses[id] = result
     adapter = target.environment.get("GPUCONFORM_ADAPTER")
     return {

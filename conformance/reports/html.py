@@ -12,7 +12,7 @@ from markupsafe import Markup
 from conformance.reports import verdict, wording
 from conformance.reports.pictures import pictures
 from conformance.spec import CLAUSES, Clause
-from conformance.text import visible
+from conformance.text import counted, visible
 
 # What blocks the run comes first.
 FAILURE_ORDER = ("failed", "stale", "warned", "known")
@@ -27,10 +27,13 @@ def report_html(report: verdict.Report, directory: Path) -> str:
         lstrip_blocks=True,
         finalize=_as_text,
     )
-    environment.filters.update(grouped="{:,}".format, json=json.dumps, prose=_prose, pictures=pictures)
+    environment.filters.update(
+        counted=counted, grouped="{:,}".format, json=json.dumps, prose=_prose, pictures=pictures
+    )
     environment.globals.update(verdict=verdict, wording=wording, directory=directory)
     targets = report["targets"]
-    clauses = [each for each in CLAUSES.values() if any(each.id in target["clauses"] for target in targets)]
+    shown = {id for target in targets for ids in wording.clauses_by_outcome(target).values() for id in ids}
+    clauses = [clause for clause in CLAUSES.values() if clause.id in shown]
     failures = [
         (f"{clause.id}-{number}", target, clause, result)
         for status in FAILURE_ORDER
@@ -38,7 +41,7 @@ def report_html(report: verdict.Report, directory: Path) -> str:
         for number, target in enumerate(targets, 1)
         if (result := target["clauses"].get(clause.id)) and wording.outcome(result) == status
     ]
-    failing_first = dict.fromkeys([*(clause.profile for _, _, clause, _ in failures), *report["profiles"]])
+    failing_first = dict.fromkeys(clause.profile for clause in [*(each[2] for each in failures), *clauses])
     return environment.get_template("report.html.jinja").render(
         report=report, targets=targets, clauses=clauses, failures=failures, failing_first=failing_first
     )

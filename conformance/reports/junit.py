@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from conformance.reports.terminal import failure_text
 from conformance.reports.verdict import Report, is_shard
-from conformance.reports.wording import mismatch, outcome, remark, shard_name
+from conformance.reports.wording import mismatch, outcome, problems, remark, shard_name
 from conformance.spec import CLAUSES
 from conformance.text import visible
 
@@ -30,9 +30,9 @@ def _suite(target: dict[str, Any], directory: Path) -> Element:
     name = visible(target["name"])
     suite = Element("testsuite", name=f"{name}, {shard_name(target)}" if is_shard(target) else name)
     suite.extend([_case(target, id, directory) for id in target["clauses"]])
-    if problems := target["problems"] + ([] if target["complete"] else ["interrupted, so incomplete"]):
+    if causes := problems(target) + ([] if target["complete"] else ["interrupted, so incomplete"]):
         case = SubElement(suite, "testcase", classname=name, name="The run is whole")
-        SubElement(case, "error", message=visible("; ".join(problems)))
+        SubElement(case, "error", message=visible("; ".join(causes)))
     return _with_totals(suite)
 
 

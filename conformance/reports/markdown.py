@@ -8,7 +8,7 @@ from typing import Any
 
 from conformance.reports.terminal import failure_text
 from conformance.reports.verdict import Report
-from conformance.reports.wording import OUTCOMES, clauses_by_outcome, headline, outcome, summary
+from conformance.reports.wording import OUTCOMES, clauses_by_outcome, headline, outcome, problems, summary
 from conformance.text import visible
 
 # GitHub drops a summary of more than 1 MiB.
@@ -48,7 +48,7 @@ def _table(targets: list[dict[str, Any]]) -> Iterator[str]:
 
 def _notes(target: dict[str, Any]) -> Iterator[str]:
     name = _escaped(target["name"])
-    for problem in target["problems"]:
+    for problem in problems(target):
         yield f"- **Problem** of {name}: {_escaped(problem)}"
     for (status, note), ids in clauses_by_outcome(target).items():
         if status in ("stale", "known", "not exercised"):

@@ -63,7 +63,11 @@ def _common_facts(shard: dict[str, Any]) -> dict[str, Any]:
         "name": shard["name"],
         "clauses": list(shard["clauses"]),
         "capabilities": [(each["profile"], each["api"], sorted(each["lacks"])) for each in shard["bindings"]],
-        "known failures": [id for id, result in shard["clauses"].items() if "known" in result],
+        "known failures": {
+            id: result["known"].get("reproducer")
+            for id, result in shard["clauses"].items()
+            if "known" in result
+        },
     }
 
 
@@ -74,5 +78,6 @@ def _merged_clause(results: list[dict[str, Any]]) -> dict[str, Any]:
             failures, key=lambda failure: (not failure["confirmed"], len(str(failure["program"])))
         )
     if "known" in merged:
-        merged["stillFails"] = any(result.get("stillFails") for result in results)
+        facts = {key: any(result["known"][key] for result in results) for key in ("retried", "fails")}
+        merged["known"] = results[0]["known"] | facts
     return merged

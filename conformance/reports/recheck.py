@@ -5,7 +5,6 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from conformance.checks import Plan, plan
 from conformance.errors import CannotJudge
 from conformance.known_failures import KnownFailure
 from conformance.reports.build import build_report
@@ -13,6 +12,7 @@ from conformance.reports.compare import target_changes
 from conformance.reports.programs import RecordedPrograms
 from conformance.reports.verdict import Report, conclude
 from conformance.reports.wording import drivers
+from conformance.reproducers import plan_stored
 from conformance.run.certification import Certification, Options
 from conformance.run.schedule import Batch, ProgramLog, Schedule, digest_of, log_name
 from conformance.run.targets import Target
@@ -36,9 +36,7 @@ def rerun(
     run = old["run"]
     schedule = Schedule(tuple(run["profiles"]), run["seed"], run["rounds"])
     known = [
-        KnownFailure(id, target.label, result["known"], _reproducer_of_entry(result))
-        for id, result in old["clauses"].items()
-        if "known" in result
+        _entry(id, target, result["known"]) for id, result in old["clauses"].items() if "known" in result
     ]
     index, count = old["shard"]
     options = Options(shard=(index, count), timeout=timeout, clauses=tuple(run["only"]), known=known)
@@ -46,15 +44,16 @@ def rerun(
     certification.run(_same_programs(run, schedule, directory), progress)
     if not certification.is_complete:
         raise KeyboardInterrupt
-    return dict(build_report(certification, schedule)["targets"][0])
+    return dict(build_report(certification, schedule, run["required"])["targets"][0])
 
 
 def differences(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
     """What keeps the old record from holding."""
     claims = {key: (old[key], new[key]) for key in ("verdict", "observedBy")}
     claims |= {key: (old["run"][key], new["run"][key]) for key in ("programs", "rounds")}
-    # A failure ends a program early, and a target with other APIs gets other programs.
-    if _apis(old) == _apis(new) and not any("failure" in each for each in new["clauses"].values()):
+    # A failure ends a program early, other APIs get other programs, and another suite has other rules.
+    is_alike = _apis(old) == _apis(new) and old["run"]["suite"] == new["run"]["suite"]
+    if is_alike and not any("failure" in each for each in new["clauses"].values()):
         claims["calls"] = old["calls"], new["calls"]
         for id, result in new["clauses"].items():
             claims[f"{id} exercised"] = old["clauses"].get(id, {}).get("exercised"), result["exercised"]
@@ -77,8 +76,9 @@ def _apis(target: dict[str, Any]) -> set[tuple[str, ...]]:
     return {(each["profile"], each["api"], *sorted(each["lacks"])) for each in target["bindings"]}
 
 
-def _reproducer_of_entry(result: dict[str, Any]) -> Plan | None:
-    return plan(result["failure"]["program"]) if "failure" in result and not result["stale"] else None
+def _entry(clause: str, target: Target, known: dict[str, Any]) -> KnownFailure:
+    reproducer = plan_stored(known["reproducer"]) if "reproducer" in known else None
+    return KnownFailure(clause, target.label, known["reason"], reproducer)
 
 
 def _same_programs(run: dict[str, Any], schedule: Schedule, directory: Path) -> Iterable[Batch]:

@@ -8,20 +8,19 @@ from typing import Any
 
 from click import style, unstyle
 
-from conformance.reports.verdict import Report
+from conformance.reports.verdict import Report, absent_profiles, missing_profiles
 from conformance.reports.wording import (
     UNCONFIRMED,
+    checked,
     clauses_by_outcome,
     drivers,
     outcome,
+    problems,
     replay_command,
-    stale_advice,
     summary,
 )
 from conformance.spec import CLAUSES
 from conformance.text import printable
-
-__all__ = ["failure_lines", "failure_text", "replay_command", "report_lines", "stale_advice"]
 
 COLORS = {
     "passed": "green",
@@ -61,7 +60,7 @@ def failure_lines(name: str, id: str, failure: dict[str, Any]) -> Iterator[str]:
     yield style(word, fg=color, bold=True) + printable(f" {id} {clause.title} ({name}, on {failure['api']})")
     for number, step in list(enumerate(steps, 1))[-MAX_STEPS_SHOWN:]:
         yield printable(f"  {number:>2}  {json.dumps(step)}")
-    yield printable(f"  {failure['field']} at step {len(steps)}")
+    yield printable(f"  {checked(failure)} at step {len(steps)}")
     yield printable(f"  expected: {failure['expected']}")
     yield printable(f"  actual:   {failure['actual']}")
     if not failure["confirmed"]:
@@ -80,7 +79,9 @@ def _target_lines(target: dict[str, Any]) -> Iterator[str]:
     yield from (printable(f"  on {driver}") for driver in drivers(target))
     for (status, note), ids in clauses_by_outcome(target).items():
         yield from _labelled(status, " ".join(ids) + (f" ({note})" if note else ""), COLORS.get(status))
-    for problem in target["problems"]:
+    if absent := [profile for profile in absent_profiles(target) if profile not in missing_profiles(target)]:
+        yield from _labelled("not offered", ", ".join(absent), None)
+    for problem in problems(target):
         yield from _labelled("problem", problem, "red")
 
 

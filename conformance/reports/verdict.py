@@ -12,10 +12,8 @@ EXIT_STATUS = {CONFORMANT: 0, NOT_CONFORMANT: 1, NOT_JUDGED: 2}
 
 
 def conclude(targets: list[dict[str, Any]]) -> Report:
-    namesakes = Counter(target["name"] for target in targets)
+    _tell_apart(targets)
     for target in targets:
-        if namesakes[target["name"]] > 1:
-            target["name"] = target["target"] + (f" on {target['adapter']}" if "adapter" in target else "")
         _conclude_target(target)
     runs = [target["run"] for target in targets]
     return {
@@ -40,6 +38,16 @@ def applies(clause: Clause, bindings: list[dict[str, Any]]) -> bool:
 def offered_profiles(target: dict[str, Any]) -> list[str]:
     offered = {binding["profile"] for binding in target["bindings"]}
     return [profile for profile in target["run"]["profiles"] if profile in offered]
+
+
+def absent_profiles(target: dict[str, Any]) -> list[str]:
+    """None while the target has not said what it has."""
+    is_known = target["complete"] or target["bindings"]
+    return [each for each in target["run"]["profiles"] if is_known and each not in offered_profiles(target)]
+
+
+def missing_profiles(target: dict[str, Any]) -> list[str]:
+    return [profile for profile in absent_profiles(target) if profile in target["run"]["required"]]
 
 
 def obstacle(target: dict[str, Any], profile: str) -> str | None:
@@ -73,23 +81,32 @@ def obstacle(target: dict[str, Any], profile: str) -> str | None:
     return None
 
 
+def _tell_apart(targets: list[dict[str, Any]]) -> None:
+    """Namesakes go by what was typed, and if that is the same too, by their adapters."""
+    names, labels = (Counter(target[key] for target in targets) for key in ("name", "target"))
+    for target in targets:
+        if names[target["name"]] > 1:
+            by_adapter = labels[target["target"]] > 1 and "adapter" in target
+            target["name"] = target["target"] + (f" on {target['adapter']}" if by_adapter else "")
+
+
 def _conclude_target(target: dict[str, Any]) -> None:
-    if not target["bindings"] and target["complete"]:
-        target["problems"] = [
-            f"it has none of the profiles asked for: {', '.join(target['run']['profiles'])}"
-        ]
     is_whole = target["complete"] and not target["problems"]
-    verdicts = [CONFORMANT if is_whole else NOT_JUDGED]
+    is_judged = is_whole and target["bindings"] and not missing_profiles(target)
+    verdicts = [CONFORMANT if is_judged else NOT_JUDGED]
     for id, result in target["clauses"].items():
         clause = CLAUSES[id]
         result.pop("reason", None)
         result.update(_status(clause, result, target["bindings"]))
-        if not target["complete"] and (result["status"] == "not exercised" or not target["bindings"]):
-            result.update(status="not exercised", reason="the run was interrupted")
-        if "known" in result:
+        if not target["complete"] and not target["bindings"]:
+            result.update(status="not exercised", reason=_why_unreached(clause, target))
+        if result["status"] == "not exercised":
+            result.setdefault("reason", _why_unreached(clause, target))
+        if known := result.get("known"):
             # One shard cannot tell that no other fails it.
             is_settled = is_whole and not is_shard(target)
-            result["stale"] = is_settled and not result["stillFails"] and result["status"] != "not exercised"
+            is_retried = known["retried"] or result["status"] == "not applicable"
+            result["stale"] = is_settled and is_retried and not known["fails"]
             verdicts += [NOT_CONFORMANT] * result["stale"]
         elif result["status"] == "failed":
             verdicts.append(NOT_CONFORMANT)
@@ -110,9 +127,26 @@ def _status(clause: Clause, result: dict[str, Any], bindings: list[dict[str, Any
         name, reason = min(filter(None, lacking), key=lambda lack: lack[0].endswith("-calls"))
         status = "not applicable" if CAPABILITIES[name].optional else "not exercised"
         return {"status": status, "reason": f"lacks {name}: {reason}"}
-    if result["exercised"]:
-        return {"status": "passed"}
-    return {"status": "not exercised", "reason": "no program reached it"}
+    return {"status": "passed" if result["exercised"] else "not exercised"}
+
+
+def _why_unreached(clause: Clause, target: dict[str, Any]) -> str:
+    if not target["complete"]:
+        return "the run was interrupted"
+    if is_shard(target):
+        return "no program of this shard reached it"
+    if target["problems"]:
+        return "the target was given up"
+    failed = [
+        id
+        for id, result in target["clauses"].items()
+        if "failure" in result and CLAUSES[id].profile == clause.profile
+    ]
+    if failed:
+        return f"masked by the failure of {', '.join(failed)}"
+    if target["run"]["only"]:
+        return "masked by another failure, or no program reached it; run the whole profile"
+    return "no program reached it; raise --rounds"
 
 
 def _lack(binding: dict[str, Any], clause: Clause) -> tuple[str, str] | None:

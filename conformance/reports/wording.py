@@ -4,15 +4,20 @@ import shlex
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from conformance.checks.counters import COUNTER_NAMES
 from conformance.reports.verdict import (
     CONFORMANT,
     NOT_CONFORMANT,
     NOT_JUDGED,
     Report,
+    absent_profiles,
     is_shard,
+    missing_profiles,
     offered_profiles,
 )
 from conformance.reproducers import reproducer_path
+from conformance.spec import CLAUSES
+from conformance.text import counted
 
 OUTCOMES = ("passed", "failed", "stale", "warned", "known", "not applicable", "not exercised")
 UNCONFIRMED = "This was not seen again in a fresh process: it may depend on earlier programs, or on chance."
@@ -54,7 +59,13 @@ def summary(target: dict[str, Any]) -> str:
         return f"{shard_name(target)}: {verdict}; merge the shards for a certificate"
     certified = ", ".join(target["certified"]) or "no profile"
     proviso = ", observed by the target itself" if is_self_reported(target) else ""
-    return f"{verdict}; certified for {certified}{proviso}; {target['calls']:,} calls checked"
+    return f"{verdict}; certified for {certified}{proviso}; {counted(target['calls'], 'call')} checked"
+
+
+def problems(target: dict[str, Any]) -> list[str]:
+    """What kept the target from being judged in full."""
+    missing = [f"it has no {profile} profile, which was asked for" for profile in missing_profiles(target)]
+    return [*missing, *target["problems"]]
 
 
 def outcome(result: dict[str, Any]) -> str:
@@ -63,24 +74,35 @@ def outcome(result: dict[str, Any]) -> str:
 
 
 def remark(result: dict[str, Any]) -> str:
-    return stale_advice(result) if result.get("stale") else result.get("known", result.get("reason", ""))
+    if result.get("stale"):
+        return stale_advice(result)
+    return str(result.get("known", result).get("reason", ""))
+
+
+def checked(failure: dict[str, Any]) -> str:
+    """What the expected and actual values are of."""
+    field = failure["field"]
+    is_counter = failure["program"]["profile"] == "counters" and field in COUNTER_NAMES
+    return f"added to {COUNTER_NAMES[field]}" if is_counter else str(field)
 
 
 def mismatch(failure: dict[str, Any]) -> str:
-    return f"{failure['field']}: expected {failure['expected']}, got {failure['actual']}"
+    return f"{checked(failure)}: expected {failure['expected']}, got {failure['actual']}"
 
 
 def clauses_by_outcome(target: dict[str, Any]) -> dict[tuple[str, str], list[str]]:
-    """Keyed by outcome and remark."""
+    """Keyed by outcome and remark. A profile that the target does not have is left out."""
+    absent = absent_profiles(target)
     groups: dict[tuple[str, str], list[str]] = {}
     for id, result in target["clauses"].items():
-        groups.setdefault((outcome(result), remark(result)), []).append(id)
+        if CLAUSES[id].profile not in absent or "known" in result:
+            groups.setdefault((outcome(result), remark(result)), []).append(id)
     return dict(sorted(groups.items(), key=lambda group: OUTCOMES.index(group[0][0])))
 
 
 def stale_advice(result: dict[str, Any]) -> str:
     if "failure" in result:
-        return "it fails, but not by a reproducer in its entry; --write-known-failures keeps the new one"
+        return "it fails, but its entry has no reproducer that does; --write-known-failures records one"
     return "it is listed as a known failure but no longer fails; remove its entry"
 
 
