@@ -120,7 +120,9 @@ class Scene(Protocol):
 
 
 class CacheRenderer(Protocol):
-    def use(self, texture: Any) -> Use: ...
+    def use(self, texture: Any) -> Use | None:
+        """On wgpu it may draw with the texture and return None."""
+
     def prepare_texture(self, texture: Any) -> Residency: ...
     def restore(self, gpu: Any) -> None:
         """The context or device was lost; `gpu` takes its place."""
@@ -165,3 +167,9 @@ class BrowserModule:
     """The directory served with it; by default its own."""
     imports: Mapping[str, Path] = field(default_factory=dict)
     """Bare import names and their files. Each file's directory is served too."""
+    name: str | None = None
+    """For reports, in place of the module's own."""
+
+
+class NotInstalled(Exception):
+    """What a target needs is missing. The message says what to install, and is all that the user sees."""

@@ -1,6 +1,7 @@
 """Finds a target by its name, and the harness for it."""
 
 import importlib
+import inspect
 import sys
 from contextlib import ExitStack
 from importlib.metadata import entry_points
@@ -8,7 +9,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any, Protocol
 
-from conformance.adapter import BrowserModule
+from conformance.adapter import BrowserModule, NotInstalled
 from conformance.errors import CannotJudge
 from conformance.spec import spelled
 
@@ -56,7 +57,10 @@ def _installed(name: str) -> Any:
         # Ahead of any package of the user's that is also called `backends`.
         sys.path.insert(0, str(INSTALL_ROOT))
     try:
-        return entry.load()
+        loaded = entry.load()
+        return loaded() if inspect.isfunction(loaded) else loaded
+    except NotInstalled as error:
+        raise CannotJudge(str(error)) from error
     except ModuleNotFoundError as error:
         raise CannotJudge(f"{error}: `gpuconform doctor` says what to install") from error
 

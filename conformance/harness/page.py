@@ -52,7 +52,7 @@ class PageHarness:
         except CannotJudge as error:
             hint = f" ({missing[0]} was not found; {ROOT_HINT.format(root=root)})" if missing else ""
             raise CannotJudge(f"{error}{hint}".replace(f"{origin}/target/", "")) from error
-        self._greeting: dict[str, Any] = json.loads(greeting)
+        self._greeting: dict[str, Any] = json.loads(greeting) | ({"name": module.name} if module.name else {})
         for binding in self._greeting["bindings"]:
             binding["driver"] = binding["driver"] and f"Chromium {browser.version}, {binding['driver']}"
 

@@ -27,11 +27,12 @@ export async function runCache(target, readers, steps) {
       }
       return readers.observe(
         reader,
+        name,
         seen,
         (renderer) => renderer.use(texture),
-        (use, traffic, gpu) => {
-          if (!use?.texture && !use?.skipped)
-            throw new Error("use() returned neither {texture} nor {skipped}");
+        (returned, traffic, gpu) => {
+          const use = returned ?? drawnWith(traffic);
+          if (!use.texture && !use.skipped) throw new Error("use() returned neither {texture} nor {skipped}");
           Object.assign(seen, {
             uploaded: traffic.textureBytes,
             versionAdded: difference(texture.version, version),
@@ -48,6 +49,7 @@ export async function runCache(target, readers, steps) {
       const texture = textures.byName.get(name);
       return readers.observe(
         reader,
+        name,
         seen,
         (renderer) => renderer.prepareTexture(texture),
         (residency, traffic) => {
@@ -60,17 +62,25 @@ export async function runCache(target, readers, steps) {
         },
       );
     },
-    async lose({ reader }) {
-      const { renderer, gpu } = await readers.get(reader);
-      await gpu.lose();
-      await renderer.restore(gpu.handle);
+    lose: ({ reader }) => readers.lose(reader),
+    async dispose(step) {
+      readers.forget(step.texture);
+      textures.perform(step);
     },
   };
 
   const observations = await performAll(steps, (step, seen) =>
-    step.op in operations ? operations[step.op](step, seen) : textures.perform(step),
+    step.op in operations
+      ? operations[step.op](step, seen)
+      : readers.record(step.texture, () => textures.perform(step)),
   );
   await readers.close();
   textures.close();
   return observations;
+}
+
+/** @param {import("./traffic.js").Traffic} traffic */
+function drawnWith({ sampled }) {
+  if (sampled.length === 1) return sampled[0];
+  throw new Error(`use() returned nothing, so it must draw with one texture, not ${sampled.length}`);
 }

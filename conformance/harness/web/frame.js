@@ -1,5 +1,6 @@
 /** Runs a program of the frame profile. */
 
+import { SCENE } from "./readers.js";
 import { fromHex, performAll } from "./steps.js";
 import { canvasOf } from "./values.js";
 
@@ -44,6 +45,7 @@ export async function runFrame(target, readers, steps) {
     frame({ reader, passes }, seen) {
       return readers.observe(
         reader,
+        SCENE,
         seen,
         (renderer) => renderer.render(scene, passes),
         (pictures, { uploads, draws }, gpu) => {
@@ -54,7 +56,10 @@ export async function runFrame(target, readers, steps) {
     },
   };
 
-  const observations = await performAll(steps, (step, seen) => operations[step.op](step, seen));
+  const observations = await performAll(steps, (step, seen) => {
+    const perform = () => operations[step.op](step, seen);
+    return step.op === "frame" ? perform() : readers.record(SCENE, perform);
+  });
   await readers.close();
   return observations;
 }

@@ -1,13 +1,15 @@
 /** The renderers of one program, each on a watched context or device. */
 
-import { recording } from "./traffic.js";
+import { Traffic, recording } from "./traffic.js";
 
 /** @import { Observation } from "./steps.js" */
-/** @import { Traffic } from "./traffic.js" */
 /** @typedef {import("./webgl-gpu.js").WebGLGpu | import("./webgpu-gpu.js").WebGPUGpu} Gpu */
 
+/** The one subject of a frame program. Those of a cache program are its textures. */
+export const SCENE = "the scene";
+
 export class Readers {
-  /** @type {Map<number, {renderer: any, gpu: Gpu}>} */
+  /** @type {Map<number, {renderer: any, gpu: Gpu, unbilled: Map<string, Traffic>}>} */
   #open = new Map();
 
   /**
@@ -24,24 +26,60 @@ export class Readers {
     if (!open) {
       const gpu = await this.gpuOf(reader);
       gpu.reset();
-      this.#open.set(reader, (open = { gpu, renderer: await this.makeRenderer(gpu.handle) }));
+      this.#open.set(
+        reader,
+        (open = { gpu, renderer: await this.makeRenderer(gpu.handle), unbilled: new Map() }),
+      );
     }
     return open;
   }
 
   /**
+   * Some engines upload as soon as they hear of a change. That is billed with the subject's next use.
+   * @param {string} subject
+   * @param {() => any} work
+   */
+  record(subject, work) {
+    return recording((handle) => {
+      for (const { gpu, unbilled } of this.#open.values()) {
+        if (gpu.handle !== handle) continue;
+        if (!unbilled.has(subject)) unbilled.set(subject, new Traffic(subject !== SCENE));
+        return unbilled.get(subject);
+      }
+    }, work);
+  }
+
+  /**
+   * Forgives what was sent for a subject that will not be used again.
+   * @param {string} subject
+   */
+  forget(subject) {
+    for (const { unbilled } of this.#open.values()) unbilled.delete(subject);
+  }
+
+  /** @param {number | undefined} reader */
+  async lose(reader) {
+    const { renderer, gpu, unbilled } = await this.get(reader);
+    unbilled.clear();
+    await gpu.lose();
+    await renderer.restore(gpu.handle);
+  }
+
+  /**
    * Records what `work` sends, lets `readBack` look at its result, and notes any error of the API in either.
    * @param {number | undefined} reader
+   * @param {string} subject
    * @param {Observation} seen
    * @param {(renderer: any) => any} work
    * @param {(result: any, traffic: Traffic, gpu: Gpu) => void} readBack
    */
-  async observe(reader, seen, work, readBack) {
-    const { renderer, gpu } = await this.get(reader);
-    gpu.begin();
+  async observe(reader, subject, seen, work, readBack) {
+    const { renderer, gpu, unbilled } = await this.get(reader);
     try {
-      readBack(...(await recording(() => work(renderer))), gpu);
+      const result = await this.record(subject, () => work(renderer));
+      readBack(result, unbilled.get(subject) ?? new Traffic(false), gpu);
     } finally {
+      unbilled.delete(subject);
       await gpu.end(seen);
     }
   }

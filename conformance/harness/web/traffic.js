@@ -2,12 +2,24 @@
 
 import { toHex } from "./steps.js";
 
+/** @typedef {{texture: any, sampler: any, view?: any}} Sampled */
+
 export class Traffic {
   /** @type {Record<string, any>[]} */
   uploads = [];
   /** @type {{size: number[], instances: number}[]} */
   draws = [];
   hasAllocated = false;
+  /**
+   * The textures that the last draw could sample.
+   * @type {Sampled[]}
+   */
+  sampled = [];
+
+  /** @param {boolean} notesSampled WebGL is slow to tell */
+  constructor(notesSampled) {
+    this.notesSampled = notesSampled;
+  }
 
   /**
    * Offset and length are in the source's own units.
@@ -39,18 +51,28 @@ export class Traffic {
   }
 }
 
-/** @type {Traffic | null} */
-export let traffic = null;
+/** @typedef {(handle: object | undefined) => Traffic | undefined} Accounts */
+
+/** @type {Accounts | null} */
+let accounts = null;
 
 /**
- * @param {() => any} work
- * @returns {Promise<[any, Traffic]>}
+ * Undefined unless what reaches this context or device is being recorded.
+ * @param {object | undefined} handle
  */
-export async function recording(work) {
-  const own = (traffic = new Traffic());
+export function trafficOf(handle) {
+  return accounts?.(handle);
+}
+
+/**
+ * @param {Accounts} into
+ * @param {() => any} work
+ */
+export async function recording(into, work) {
+  accounts = into;
   try {
-    return [await work(), own];
+    return await work();
   } finally {
-    traffic = null;
+    accounts = null;
   }
 }

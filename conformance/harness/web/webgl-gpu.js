@@ -27,8 +27,14 @@ const UNPACK_STATE = [
   ...[GL.UNPACK_FLIP_Y_WEBGL, GL.UNPACK_PREMULTIPLY_ALPHA_WEBGL],
 ];
 
+function watchedContext() {
+  const gl = openContext();
+  watchedContexts.add(gl);
+  return gl;
+}
+
 export class WebGLGpu {
-  handle = openContext();
+  handle = watchedContext();
   /** @type {Probe | undefined} */
   #probe;
   /** @type {WebGLFramebuffer | undefined} */
@@ -40,18 +46,21 @@ export class WebGLGpu {
   }
 
   constructor() {
-    const gl = this.handle;
     // Asked of another context, so that a backend which forgets to enable the extension is not covered for.
     const other = openContext();
     this.#maxAnisotropy = other.getExtension("EXT_texture_filter_anisotropic")
       ? other.getParameter(MAX_ANISOTROPY)
       : 1;
     closeContext(other);
-    watchedContexts.add(gl);
   }
 
   /** Forgets what an earlier program left behind. */
   reset() {
+    // Some engines lose their context when they are destroyed.
+    if (this.handle.isContextLost()) {
+      this.handle = watchedContext();
+      this.#probe = this.#framebuffer = undefined;
+    }
     const gl = this.handle;
     while (gl.getError());
     for (const name of UNPACK_STATE) gl.pixelStorei(name, 0);
@@ -63,8 +72,6 @@ export class WebGLGpu {
     this.#probe = this.#framebuffer = undefined;
     while (this.handle.getError());
   }
-
-  begin() {}
 
   /** @param {Observation} seen */
   end(seen) {

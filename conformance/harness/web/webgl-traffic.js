@@ -1,7 +1,9 @@
 /** Watches the readers' WebGL contexts. WebGL cannot be asked for a texture's levels, so they are noted as they are made. */
 
 import { watch } from "./spy.js";
-import { traffic } from "./traffic.js";
+import { trafficOf } from "./traffic.js";
+
+/** @import { Traffic } from "./traffic.js" */
 
 const GL = WebGL2RenderingContext;
 const BC1_TEXELS_PER_BYTE = 2;
@@ -47,19 +49,19 @@ export function notedOf(textureOrSampler) {
 
 /**
  * @param {RegExp} names
- * @param {(gl: WebGL2RenderingContext, args: any[]) => void} listener
+ * @param {(gl: WebGL2RenderingContext, args: any[], traffic?: Traffic) => void} listener
  */
 function on(names, listener) {
-  watch(GL.prototype, names, (gl, args) => watchedContexts.has(gl) && listener(gl, args));
+  watch(GL.prototype, names, (gl, args) => watchedContexts.has(gl) && listener(gl, args, trafficOf(gl)));
 }
 
 /**
  * @param {RegExp} names
- * @param {(texture: Noted, args: any[]) => void} listener gets the arguments after the target
+ * @param {(texture: Noted, args: any[], traffic?: Traffic) => void} listener gets the arguments after the target
  */
 function onTexture(names, listener) {
-  on(names, (gl, [target, ...rest]) => {
-    if (target === gl.TEXTURE_2D) listener(notedOf(gl.getParameter(gl.TEXTURE_BINDING_2D)), rest);
+  on(names, (gl, [target, ...rest], traffic) => {
+    if (target === gl.TEXTURE_2D) listener(notedOf(gl.getParameter(gl.TEXTURE_BINDING_2D)), rest, traffic);
   });
 }
 
@@ -76,8 +78,9 @@ function intrinsicSize(image) {
  * @param {number} level
  * @param {number} format
  * @param {number[]} size
+ * @param {Traffic} [traffic]
  */
-function define(texture, level, format, size) {
+function define(texture, level, format, size, traffic) {
   if (texture.isImmutable) return;
   texture.sizes[level] = size;
   texture.firstLeftover = level === 0 ? 1 : Math.max(texture.firstLeftover, level + 1);
@@ -85,27 +88,29 @@ function define(texture, level, format, size) {
   if (level === 0 && traffic) traffic.hasAllocated = true;
 }
 
-onTexture(/^texStorage2D$/, (texture, [levels, format, width, height]) => {
+onTexture(/^texStorage2D$/, (texture, [levels, format, width, height], traffic) => {
   if (texture.isImmutable) return;
-  define(texture, 0, format, [width, height]);
-  texture.completeChain(levels);
+  define(texture, 0, format, [width, height], traffic);
+  texture.completeChain(Math.trunc(levels));
   texture.isImmutable = true;
 });
-onTexture(/^generateMipmap$/, (texture) => texture.isImmutable || texture.completeChain(Infinity));
-onTexture(/^texImage2D$/, (texture, [level, format, ...rest]) => {
+onTexture(/^generateMipmap$/, (texture) => {
+  if (!texture.isImmutable) texture.completeChain(1 + (texture.parameters[GL.TEXTURE_MAX_LEVEL] ?? Infinity));
+});
+onTexture(/^texImage2D$/, (texture, [level, format, ...rest], traffic) => {
   const size = rest.length === 3 ? intrinsicSize(rest[2]) : rest.slice(0, 2);
-  define(texture, level, format, size);
+  define(texture, level, format, size, traffic);
   if (rest.length === 3 || (rest[5] ?? null) !== null) traffic?.toTexture(size, level, 4 * size[0] * size[1]);
 });
-onTexture(/^texSubImage2D$/, (texture, [level, , , ...rest]) => {
+onTexture(/^texSubImage2D$/, (texture, [level, , , ...rest], traffic) => {
   const [width, height] = rest.length === 3 ? intrinsicSize(rest[2]) : rest;
   traffic?.toTexture(texture.sizes[0], level, 4 * width * height);
 });
-onTexture(/^compressedTexImage2D$/, (texture, [level, format, width, height]) => {
-  define(texture, level, format, [width, height]);
+onTexture(/^compressedTexImage2D$/, (texture, [level, format, width, height], traffic) => {
+  define(texture, level, format, [width, height], traffic);
   traffic?.toTexture([width, height], level, (width * height) / BC1_TEXELS_PER_BYTE);
 });
-onTexture(/^compressedTexSubImage2D$/, (texture, [level, , , width, height]) => {
+onTexture(/^compressedTexSubImage2D$/, (texture, [level, , , width, height], traffic) => {
   traffic?.toTexture(texture.sizes[0], level, (width * height) / BC1_TEXELS_PER_BYTE);
 });
 onTexture(/^texParameter[if]$/, (texture, [name, value]) => (texture.parameters[name] = value));
@@ -113,24 +118,44 @@ on(/^samplerParameter[if]$/, (_, [sampler, name, value]) => (notedOf(sampler).pa
 
 on(
   /^bufferData$/,
-  (_, [, source, , offset, length]) =>
+  (_, [, source, , offset, length], traffic) =>
     source?.byteLength && traffic?.toBuffer(source, offset, length || undefined),
 );
-on(/^bufferSubData$/, (_, [, , source, offset, length]) =>
+on(/^bufferSubData$/, (_, [, , source, offset, length], traffic) =>
   traffic?.toBuffer(source, offset, length || undefined),
 );
-on(/^uniform\df$/, (_, [, ...values]) =>
+on(/^uniform\df$/, (_, [, ...values], traffic) =>
   traffic?.toBuffer(Float32Array.from(values), 0, undefined, "uniform"),
 );
-on(/^uniform\dfv$/, (_, [, values, offset, length]) =>
+on(/^uniform\dfv$/, (_, [, values, offset, length], traffic) =>
   traffic?.toBuffer(Float32Array.from(values), offset, length || undefined, "uniform"),
 );
+
+/** @param {WebGL2RenderingContext} gl */
+function sampledBy(gl) {
+  const [program, activeUnit] = [gl.getParameter(gl.CURRENT_PROGRAM), gl.getParameter(gl.ACTIVE_TEXTURE)];
+  const sampled = [];
+  for (let index = 0; index < gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); index++) {
+    const uniform = gl.getActiveUniform(program, index);
+    const location = uniform?.type === gl.SAMPLER_2D && gl.getUniformLocation(program, uniform.name);
+    if (!location) continue;
+    gl.activeTexture(gl.TEXTURE0 + gl.getUniform(program, location));
+    sampled.push({
+      texture: gl.getParameter(gl.TEXTURE_BINDING_2D),
+      sampler: gl.getParameter(gl.SAMPLER_BINDING),
+    });
+  }
+  gl.activeTexture(activeUnit);
+  return sampled;
+}
 
 /**
  * @param {WebGL2RenderingContext} gl
  * @param {number} instances
  */
 function noteDraw(gl, instances) {
+  const traffic = trafficOf(gl);
+  if (traffic?.notesSampled) traffic.sampled = sampledBy(gl);
   if (!traffic || !gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING)) return;
   const attached = gl.getFramebufferAttachmentParameter(
     gl.DRAW_FRAMEBUFFER,

@@ -29,6 +29,7 @@ export class WebGPUGpu {
   /** @param {GPUDevice} device */
   constructor(device) {
     this.handle = device;
+    device.pushErrorScope("validation");
   }
 
   get #arena() {
@@ -38,25 +39,31 @@ export class WebGPUGpu {
     }));
   }
 
-  /** A device has no state that a renderer could leave behind. */
-  reset() {}
+  /** Forgets the errors that an earlier program left behind. */
+  reset() {
+    this.#takeError();
+  }
 
   async lose() {
     await this.flush();
     this.handle.destroy();
     await this.handle.lost;
     this.handle = await openDevice();
+    this.handle.pushErrorScope("validation");
     this.#arenaBuffer = this.#pipeline = undefined;
   }
 
-  begin() {
+  /** A scope is always open, so that like WebGL's `getError` this covers the time since the last call. */
+  #takeError() {
+    const error = this.handle.popErrorScope();
     this.handle.pushErrorScope("validation");
+    return error;
   }
 
   /** @param {Observation} seen */
   end(seen) {
     this.#errors.push(
-      this.handle.popErrorScope().then((error) => error && (seen.error ??= error.message.slice(0, 2000))),
+      this.#takeError().then((error) => error && (seen.error ??= error.message.slice(0, 2000))),
     );
     // Half the buffer holds any one step's read-back.
     return this.#used > ARENA_BYTES / 2 ? this.flush() : undefined;
