@@ -23,8 +23,10 @@ OCCASION_CLAUSES = {
     Occasion.NEW_STORAGE: "CACHE-6",
 }
 SKIP_REPORT = "disposed resource still in use"
-MAX_SIDE = 512
+# The least that WebGL2 guarantees.
+MAX_SIDE = 2048
 MAX_PROBES = 12
+TEXELS_TO_TELL_DECODING = 8
 
 # (u, v, lod): inside and outside the texture on each axis; magnified, minified and between levels.
 PROBES = [
@@ -125,6 +127,9 @@ class CachePlanner:
         is_srgb = description.color_space == "srgb"
         yield Rule("CACHE-6" if clause == "CACHE-6" else "CACHE-10", "srgb", "equals", is_srgb, key)
         images = {"width": description.width, "images": [image.hex() for image in outcome.images]}
+        if outcome.occasion is Occasion.FIRST_USE:
+            start = outcome.images[0][: BYTES_PER_TEXEL * TEXELS_TO_TELL_DECODING]
+            yield Rule("CACHE-10", "texels", "notDecodedFrom", start.hex(), key)
         yield Rule(clause, "texels", "levelZeroFrom", images, key)
         if outcome.occasion is Occasion.UP_TO_DATE and key in self.last_use:
             yield Rule(clause, "texels", "sameAsStep", {"step": self.last_use[key], "field": "texels"}, key)

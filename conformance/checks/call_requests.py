@@ -5,10 +5,11 @@ from typing import Any
 from conformance.checks.planner import Step
 from refmodel.arguments import INTRINSIC_SIZES, enum_number
 from refmodel.block_formats import COMPRESSED_BLOCKS, GPU_FORMATS, Block
-from refmodel.enums import ENUMS
+from refmodel.enums import CUBE_FACES, ENUMS
 from refmodel.overloads import ENUM_PARAMETERS, WEBGL_OVERLOADS, Call
 from refmodel.pixel_formats import FORMAT_NAMES, FORMATS, TYPE_NAMES, TYPES, WEBGL2_PAIRS
 
+BUFFER_BYTES = 1 << 18
 STORAGE_TEXELS = 32
 STORAGE_BLOCKS = 8
 STORAGE_LAYERS = 8
@@ -36,7 +37,16 @@ def capabilities_for(call: Call, step: Step, serialised: bytes) -> set[str]:
 
 def _is_plain(call: Call) -> bool:
     pair = FORMAT_NAMES.get(call.numbers["format"]), TYPE_NAMES.get(call.numbers["type"])
-    return pair in PLAIN_PAIRS and (pair[0] != "DEPTH_COMPONENT" or "depth" not in call.numbers)
+    if pair[0] == "DEPTH_COMPONENT" and "depth" in call.numbers and not is_cube(call):
+        return False
+    return pair in PLAIN_PAIRS
+
+
+def is_cube(call: Call) -> bool:
+    """An API that makes a cube map in one call gets six square layers as one."""
+    numbers = call.numbers
+    is_layered = call.name == "texImage3D" and numbers["target"] == ENUMS["TEXTURE_2D_ARRAY"]
+    return is_layered and (numbers["height"], numbers["depth"]) == (numbers["width"], len(CUBE_FACES))
 
 
 def call_request(call: Call, step: Step, serialised: bytes) -> Step:

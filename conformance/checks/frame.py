@@ -62,11 +62,7 @@ class FramePlanner:
             moved = 1 - column // QUAD_WIDTH % SLOTS_PER_INSTANCE
             data = self.builder.matrices(name, range(start // MATRIX_BYTES, stop // MATRIX_BYTES), moved)
         else:
-            # Far enough from the old bytes to show in a picture.
-            noise = self.builder.noise(stop - start)
-            data = bytes(
-                (old + 8 + new % 240) % 256 for old, new in zip(buffer.data[start:stop], noise, strict=True)
-            )
+            data = self.builder.unlike(buffer.data[start:stop])
         buffer.data[start:stop] = data
         require(1 <= step.get("times", 1) <= MAX_TIMES, f"times must be 1 to {MAX_TIMES}")
         for _ in range(step.get("times", 1)):
@@ -74,12 +70,12 @@ class FramePlanner:
         return {**step, "data": data.hex()}
 
     def _shared(self, step: Step) -> Step:
-        self.scene.shared = self.builder.color()
+        self.scene.shared = self.builder.recolored(self.scene.shared, step.get("channel"))
         return {**step, "color": floats(self.scene.shared)}
 
     def _material(self, step: Step) -> Step:
         material = self.scene.materials[step["material"]]
-        material.color = self.builder.color()
+        material.color = self.builder.recolored(material.color, step.get("channel"))
         return {**step, "color": floats(material.color)}
 
     def _host(self, step: Step) -> Step:

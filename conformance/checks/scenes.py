@@ -3,7 +3,7 @@
 import struct
 from typing import Any
 
-from conformance.checks.planner import Step, pattern, require
+from conformance.checks.planner import InvalidProgram, Step, pattern, require
 from refmodel.scene import COLOR_BYTES, Buffer, Map, Material, Mesh, Scene
 
 QUAD_WIDTH = 4
@@ -17,6 +17,7 @@ class SceneBuilder:
 
     def __init__(self, step: Step) -> None:
         self.serial = 0
+        self._past_colors: set[bytes] = set()
         self.first_slots: dict[str, int] = {}
         self.scene = Scene(0, self.color(), {}, {}, {}, {}, step.get("passes", [list(step["meshes"])]))
         for name, mesh in step["meshes"].items():
@@ -46,6 +47,23 @@ class SceneBuilder:
 
     def color(self) -> bytes:
         return self.noise(COLOR_BYTES)
+
+    def unlike(self, old: bytes | bytearray) -> bytes:
+        """Each byte is far enough from the old one to show in a picture."""
+        noise = self.noise(len(old))
+        return bytes((before + 8 + step % 240) % 256 for before, step in zip(old, noise, strict=True))
+
+    def recolored(self, old: bytes, channel: int | None) -> bytes:
+        """Never a colour that a uniform has had: a backend may or may not notice that."""
+        require(channel in (None, *range(COLOR_BYTES)), "a channel is 0 to 3")
+        self._past_colors.add(old)
+        for _ in range(256):
+            new = self.unlike(old)
+            if channel is not None:
+                new = old[:channel] + new[channel : channel + 1] + old[channel + 1 :]
+            if new not in self._past_colors:
+                return new
+        raise InvalidProgram("this channel has no new value left")
 
     def opaque_color(self) -> bytes:
         return self.color()[:3] + b"\xff"

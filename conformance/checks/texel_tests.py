@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conformance.checks.value_tests import Context, Mismatch, Test
-from refmodel.sampling import Level, OnTexelEdge, Sampler, sample
+from refmodel.sampling import Level, OnTexelEdge, Sampler, decode_srgb, sample
 
 MIP_TOLERANCE = 3
 SAMPLE_TOLERANCE = 6
@@ -21,6 +21,17 @@ def level_zero_from(levels: list[str], allowed: dict[str, Any], context: Context
     actual, images = _texels(levels[0]), np.stack([_texels(image) for image in allowed["images"]])
     matches = (images == actual).all(axis=2).any(axis=0)
     return _difference(np.where(matches[:, None], actual, images[0]), actual, allowed["width"], "texel")
+
+
+def not_decoded_from(levels: list[str], start: str, context: Context) -> Mismatch | None:
+    """Names the cause when texels are wrong because the CPU decoded them."""
+    if levels[0].startswith(start):
+        return None
+    expected, actual = _texels(start), _texels(levels[0][: len(start)])
+    decoded = np.array([[*map(decode_srgb, texel[:3]), texel[3]] for texel in expected.tolist()])
+    if actual.shape != expected.shape or (abs(decoded - actual) > SAMPLE_TOLERANCE).any():
+        return None
+    return _difference(expected, actual, len(actual), "texel")
 
 
 def levels_are_color(levels: list[str], color: list[int], context: Context) -> Mismatch | None:
@@ -95,6 +106,7 @@ def _difference(
 
 TEXEL_TESTS: dict[str, Test] = {
     "levelZeroFrom": level_zero_from,
+    "notDecodedFrom": not_decoded_from,
     "levelsAreColor": levels_are_color,
     "showsColumns": shows_columns,
     "sampledWith": sampled_with,

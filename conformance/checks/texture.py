@@ -34,6 +34,7 @@ class TexturePlanner:
     def __init__(self, program: Program) -> None:
         self.needs: set[str] = set()
         self.textures = Textures()
+        self.live: dict[str, Tracked] = {}
         self.created_at: dict[str, int] = {}
         self.moments: dict[str, Moment] = {}
         self.switched: set[str] = set()
@@ -47,6 +48,10 @@ class TexturePlanner:
         was_disposed = name in self.created_at and self.textures.by_name[name].texture.disposed
         applied = self.textures.apply(step)
         tracked, rules = applied.tracked, []
+        if tracked and not tracked.texture.disposed:
+            self.live[name] = tracked
+        else:
+            self.live.pop(name, None)
         is_revival = was_disposed and operation in ("mark", "assign")
         if is_revival:
             clause = "TEX-15"
@@ -60,7 +65,7 @@ class TexturePlanner:
             rules += [Rule("TEX-12.c", "versionAdded", "equals", 0, index)]
         if "mipmaps" in step.get("fields", ()) and tracked:
             source = tracked.texture.source
-            self.switched |= {key for key, each in self._live().items() if each.texture.source is source}
+            self.switched |= {key for key, each in self.live.items() if each.texture.source is source}
 
         if tracked:
             rules += self._identity_rules(index, name)
@@ -78,9 +83,6 @@ class TexturePlanner:
         may_throw = is_revival or applied.is_bad_region or bool(applied.refusal) or bool(step.get("ahead"))
         return PlannedStep(applied.request, rules, clause, may_throw)
 
-    def _live(self) -> dict[str, Tracked]:
-        return {name: each for name, each in self.textures.by_name.items() if not each.texture.disposed}
-
     def _refusal_rule(self, refusal: InvalidSource, name: str) -> Rule:
         self.needs.add("validation")
         word = refusal.code if isinstance(refusal, DimensionNotImplemented) else ""
@@ -93,7 +95,7 @@ class TexturePlanner:
         if name in self.created_at:
             yield Rule("TEX-1", "id", "sameAsStep", {"step": self.created_at[name], "field": "id"}, "id")
         else:
-            yield Rule("TEX-1", "id", "idAfterStep", max(self.created_at.values(), default=None), "id")
+            yield Rule("TEX-1", "id", "idAfterStep", next(reversed(self.created_at.values()), None), "id")
             self.created_at[name] = index
 
     def _version_rules(self, step: Step, applied: Applied, was_disposed: bool) -> Iterator[Rule]:
@@ -149,8 +151,7 @@ class TexturePlanner:
         return sorted({chain_bytes(texture.width, texture.height, mipmaps) for mipmaps in (False, True)})
 
     def _total_rules(self, clause: str, operation: str, name: str) -> Iterator[Rule]:
-        live = self._live()
-        totals = {0}
+        live, totals = self.live, {0}
         for each in live:
             totals = {total + size for total in totals for size in self._sizes(each)}
         clause = clause if clause in ("TEX-8", "TEX-14", "TEX-15") else "TEX-16"

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from conformance.checks.planner import Program
-from conformance.generate import enumerated
+from conformance.generate import enumerated, scale
 from conformance.generate.cache import cache_program
 from conformance.generate.choices import Choices, tapes
 from conformance.generate.counters import counters_program
@@ -41,7 +41,7 @@ def fixed_programs(profiles: Sequence[str]) -> Iterator[list[Program]]:
     examples = [example.program for clause in CLAUSES.values() for example in clause.examples()]
     yield [program for program in (*corpus(), *examples) if program["profile"] in profiles]
     for profile in profiles:
-        yield list(enumerated.programs(profile))
+        yield [*enumerated.programs(profile), *scale.programs(profile)]
 
 
 def fresh_programs(profiles: Sequence[str], seed: int, round: int) -> list[Program]:

@@ -54,6 +54,16 @@ class _Writer(TextureWriter):
             )
             self.use(name, reader=0)
 
+    def blot_and_mend(self, name: str) -> None:
+        """A mip level that misses the last, small update keeps a trace of the blot."""
+        if self.model(name).data is None:
+            return
+        color, region = sources.texels(self.choices, 100), self.region(name)
+        self.add("mark", name, data=color)
+        for data in (sources.texels(self.choices), color):
+            self.add("mark", name, region=region, data=data)
+            self.use(name, reader=0)
+
     def lose(self, name: str) -> None:
         if self.losses_left:
             self.losses_left -= 1
@@ -80,6 +90,7 @@ def cache_program(choices: Choices) -> Program:
         writer.set_field: 2,
         writer.change_field: 6,
         writer.repaint_in_parts: 2,
+        writer.blot_and_mend: 2,
         writer.dispose: 1,
     }
     actions = choices.swarm(actions, writer.mark_region)

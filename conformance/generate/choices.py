@@ -13,7 +13,7 @@ from typing import Self, TypeVar
 Option = TypeVar("Option")
 
 TAPE_BYTES = 8192
-# Longer than any constant that Hypothesis borrows from loaded modules, so imports cannot change a seed's keys.
+# Longer than any constant that Hypothesis borrows from loaded modules, so no import changes the keys.
 KEY_BYTES = 51
 
 

@@ -4,7 +4,7 @@ from conformance.checks.counters import OTHER_CALLS
 from conformance.checks.planner import Program, Step
 from conformance.generate import webgl_calls, webgpu_calls
 from conformance.generate.choices import Choices
-from conformance.generate.spoilt_calls import large_call, malformed_call, refused_call
+from conformance.generate.spoilt_calls import large_calls, malformed_call, refused_call
 from refmodel.overloads import WEBGL_OVERLOADS
 
 # Programs keep to one dialect, so that an API without images or enums can run its share of them whole.
@@ -51,7 +51,7 @@ def counters_program(choices: Choices) -> Program:
         if kind == "other":
             steps.append({"op": "other", "what": choices.pick(OTHER_CALLS)})
         elif kind == "large":
-            steps.append(large_call(choices, api, plain=dialect == "plain", images=dialect == "images"))
+            steps.append(choices.pick(large_calls(choices, api, dialect)))
         else:
             step = call(kind)
             # The same call with a destination goes first, to tell BYTE-11 from a wrong rule.

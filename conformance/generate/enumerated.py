@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import Any
 
-from conformance.checks.call_requests import PLAIN_PAIRS
+from conformance.checks.call_requests import BUFFER_BYTES, PLAIN_PAIRS, STORAGE_TEXELS
 from conformance.checks.counters import OTHER_CALLS
 from conformance.checks.planner import Program, Step, pattern
 from conformance.generate import sources, texture_sources, webgl_calls, webgpu_calls
@@ -22,12 +22,23 @@ STEPS_PER_PROGRAM = 100
 def programs(profile: str) -> Iterator[Program]:
     if profile == "counters":
         choices = Choices.from_tape(pattern(0, 32 * TAPE_BYTES))
-        for space in (_buffers, _plain_pixels, _pixels, _blocks, _images, _queue_writes, _queue_images):
+        for space in (
+            _buffers,
+            _plain_pixels,
+            _whole_images,
+            _pixels,
+            _blocks,
+            _images,
+            _queue_writes,
+            _queue_images,
+        ):
             api = "webgpu" if "queue" in space.__name__ else "webgl"
             for steps in _batched(space(choices), STEPS_PER_PROGRAM):
                 yield {"profile": profile, "api": api, "steps": steps}
         yield from _hooks(choices)
-    for steps in {"texture": _textures, "cache": _samplers}.get(profile, list)():
+    for steps in {"texture": _textures, "cache": _cache_scripts, "frame": _frame_scripts}.get(
+        profile, list
+    )():
         yield {"profile": profile, "steps": steps}
 
 
@@ -73,6 +84,25 @@ def _plain_pixels(choices: Choices) -> Iterator[Step]:
     yield from _pair_calls([depth], ("texImage2D", "texSubImage2D"))
     for name, kind in product(webgl_calls.PIXEL_CALLS, ("null", "pixel buffer")):
         yield webgl_calls.pixel_call(choices, name, webgl_calls.LAYOUTS[0], kind)
+
+
+def _whole_images(choices: Choices) -> Iterator[Step]:
+    """What moderngl has forms of its own for: whole levels, whole cubes, and orphaning."""
+    layouts = (webgl_calls.LAYOUTS[0], ("DEPTH_COMPONENT32F", "DEPTH_COMPONENT", "FLOAT"))
+    for (internal, format, type), keywords in product(layouts, (False, True)):
+        tail = [format, type, {"$": TYPES[type].view, "length": 5000}]
+        forms = [
+            ("texImage3D", "TEXTURE_2D_ARRAY", 0, [3, 3, 6]),
+            *(
+                ("texSubImage2D", target, level, [side, side])
+                for target in ("TEXTURE_2D", "TEXTURE_CUBE_MAP_NEGATIVE_Y")
+                for level, side in ((0, STORAGE_TEXELS), (1, STORAGE_TEXELS // 2), (0, 3))
+            ),
+        ]
+        for name, target, level, size in forms:
+            step = webgl_calls.texture_step(name, [target, level], internal, [0, 0], size, tail)
+            yield step | {"keywords": True} if keywords else step
+    yield {"call": "bufferData", "args": ["ARRAY_BUFFER", BUFFER_BYTES, "DYNAMIC_DRAW"]}
 
 
 def _pixels(choices: Choices) -> Iterator[Step]:
@@ -136,7 +166,7 @@ def _hooks(choices: Choices) -> Iterator[Program]:
         scripts.append([*calls, {"op": "lose"}, *calls])
         if api == "webgl":
             scripts.append([*calls, *[{"op": "lose"}, {"op": "restore"}, *calls] * 3, install, *calls])
-        scripts.append([spoilt for call in calls for spoilt in _hostile_forms(call)])
+        scripts += [list(_hostile_forms(call)) for call in calls]
         yield from ({"profile": "counters", "api": api, "steps": steps} for steps in scripts)
 
 
@@ -187,11 +217,28 @@ def _textures() -> Iterator[list[Step]]:
             {"op": op, "texture": name, "source": sized() | fields}
             for op, name in (("assign", "a"), ("create", "b"))
         ]
-        yield [create, *refusals, {"op": "ask", "texture": "a", "since": "v"}]
+        # Validation may be skipped for a source that looks like the one that is held.
+        alike = [{"op": "assign", "texture": "a", "source": sized()}, refusals[0]]
+        yield [create, *refusals, {"op": "ask", "texture": "a", "since": "v"}, *alike]
     yield [
         create,
         *({"op": "mark", "texture": "a", "region": bad} for bad in texture_sources.bad_regions(2, 4)),
     ]
+
+
+def _cache_scripts() -> Iterator[list[Step]]:
+    yield from _samplers()
+    yield list(_resizes())
+
+
+def _resizes() -> Iterator[Step]:
+    """Each side grows and shrinks, by itself and with the other."""
+    for index, (across, down) in enumerate(product((-1, 0, 1), repeat=2)):
+        name, size = f"t{index}", {"width": 6 + across, "height": 3 + down}
+        yield {"op": "create", "texture": name, "source": {"width": 6, "height": 3, "data": 1}}
+        yield {"op": "use", "texture": name}
+        yield {"op": "assign", "texture": name, "source": size | {"data": 2}}
+        yield {"op": "use", "texture": name}
 
 
 def _samplers() -> Iterator[list[Step]]:
@@ -222,3 +269,20 @@ def _samplers() -> Iterator[list[Step]]:
                     {"op": "use", "texture": name, "sample": anisotropy == 1},
                 ]
             yield steps
+
+
+def _frame_scripts() -> Iterator[list[Step]]:
+    """Every kind of map at once, and each uniform changed in each channel alone."""
+    frame: Step = {"op": "frame"}
+    for maps in (("host", "host2", "a.target", "b.target"), ("atlas", "atlas2", "a.target")):
+        materials = {name: {"map": map} for name, map in zip("abcd", maps, strict=False)}
+        steps: list[Step] = [
+            {"op": "scene", "meshes": {name: {} for name in materials}, "materials": materials},
+            frame,
+        ]
+        for host in (map for map in maps if map.startswith("host")):
+            steps += [*[{"op": "host", "host": host}] * 2, frame]
+        yield [*steps, {"op": "edit", "buffer": "a.colors"}, frame, frame]
+    changes = product(({"op": "shared"}, {"op": "material", "material": "a"}), range(4))
+    steps = [step for change, channel in changes for step in ({**change, "channel": channel}, frame)]
+    yield [{"op": "scene", "meshes": {"a": {}}}, frame, *steps]

@@ -6,7 +6,7 @@ from conformance.checks.planner import Program, Step
 from conformance.checks.scenes import IMAGE_MAPS, SceneBuilder
 from conformance.generate.choices import Choices
 from conformance.generate.texture_steps import RUN_LENGTHS
-from refmodel.scene import MATRIX_BYTES, Scene
+from refmodel.scene import COLOR_BYTES, MATRIX_BYTES, Scene
 
 MESH_NAMES = "abcdefghijkl"
 
@@ -23,10 +23,7 @@ def frame_program(choices: Choices) -> Program:
             if change == "edit":
                 steps += _edits(choices, scene)
             else:
-                subjects = {"material": list(scene.materials), "host": hosts}
-                steps.append(
-                    {"op": change} | ({change: choices.pick(subjects[change])} if change in subjects else {})
-                )
+                steps += _replacements(choices, change, {"material": list(scene.materials), "host": hosts})
         frame: Step = {"op": "frame"}
         if reader := choices.pick(readers):
             frame["reader"] = reader
@@ -34,6 +31,15 @@ def frame_program(choices: Choices) -> Program:
             frame["passes"] = [choices.below(len(scene.passes))]
         steps.append(frame)
     return {"profile": "frame", "steps": steps}
+
+
+def _replacements(choices: Choices, change: str, subjects: dict[str, list[str]]) -> list[Step]:
+    step: Step = {"op": change}
+    if change in subjects:
+        step[change] = choices.pick(subjects[change])
+    if change != "host" and choices.chance(50):
+        step["channel"] = choices.below(COLOR_BYTES)
+    return [step] * choices.weighted({1: 2, 2: 1})
 
 
 def _scene_step(choices: Choices) -> Step:
@@ -45,15 +51,17 @@ def _scene_step(choices: Choices) -> Step:
             if index and choices.chance(25):
                 other = names[choices.below(index)]
                 meshes[name][shared] = meshes[other].get(shared, other)
-    # Only the first mesh is shown in a target, and it reads none.
-    maps = choices.swarm({None: 4, **dict.fromkeys(IMAGE_MAPS, 1), "a.target": 5}, None)
+    # The first meshes are those shown in a target, and they read none.
+    shown = names[: choices.number(1, 2)]
+    targets = [f"{name}.target" for name in shown]
+    maps = choices.swarm({None: 4, **dict.fromkeys(IMAGE_MAPS, 1), **dict.fromkeys(targets, 5)}, None)
     if choices.chance(60):
         maps = {map: weight for map, weight in maps.items() if map is None or "atlas" not in map}
     joins = choices.chance(25)
     materials: dict[str, dict[str, Any]] = {}
     for name in (name for name in names if "material" not in meshes[name]):
         map = choices.weighted(maps)
-        materials[name] = {"map": map} if map and (name, map) != ("a", "a.target") else {}
+        materials[name] = {"map": map} if map and not (name in shown and map in targets) else {}
         if joins:
             materials[name]["joinsSharedGroup"] = True
     passes = [

@@ -95,40 +95,36 @@ def malformed_call(choices: Choices, step: Step) -> Step:
     return step | {"args": args}
 
 
-def large_call(choices: Choices, api: str, *, plain: bool, images: bool) -> Step:
-    """Counts 2^31 or more, though hardly a byte of it is touched."""
+def large_calls(choices: Choices, api: str, dialect: str) -> list[Step]:
+    """Each counts 2^31 or more, though hardly a byte of it is touched."""
     tag = choices.pick(("Uint8Array", "Float32Array"))
     view = {"$": tag, "length": (2**31 + choices.pick((4, 2**30 + 4))) // UNITS[tag]}
     side = choices.pick((32768, 46341, 70001))
+    source = sources.image(choices)[0] if dialect == "images" else view
+    calls: dict[str, list[Any]]
     if api == "webgpu":
         texture = {"texture": {"$": "GPUTexture", "format": "rgba8unorm"}}
-        if images:
-            return {
-                "call": "copyExternalImageToTexture",
-                "args": [{"source": sources.image(choices)[0]}, texture, [side, side]],
-            }
-        calls = [
-            {
-                "call": "writeBuffer",
-                "args": [{"$": "GPUBuffer"}, 0, {"$": "Uint8Array", "length": 2**31 + 5}],
-            },
-            {"call": "writeTexture", "args": [texture, view, {"bytesPerRow": 2**31 + 256}, [1]]},
-        ]
-        return choices.pick(calls)
-    source = sources.image(choices)[0] if images else view
-    calls = [
-        {
-            "call": "bufferData",
-            "args": ["ARRAY_BUFFER", choices.pick((2**31, 2**32 + 1, 2**40 + 3)), "STATIC_DRAW"],
-        },
-        {"call": "bufferSubData", "args": ["ARRAY_BUFFER", 0, view]},
-        {
-            "call": "texSubImage2D",
-            "args": ["TEXTURE_2D", 0, 0, 0, side, side, "RGBA", "UNSIGNED_BYTE", source],
-        },
-    ]
-    if not plain:
-        calls.append(
-            {"call": "compressedTexImage2D", "args": ["TEXTURE_2D", 0, "COMPRESSED_RGB8_ETC2", 4, 4, 0, view]}
-        )
-    return choices.pick(calls) | {"unbound": True}
+        calls = {
+            "writeBuffer": [{"$": "GPUBuffer"}, 0, {"$": "Uint8Array", "length": 2**31 + 5}],
+            "writeTexture": [texture, view, {"bytesPerRow": 2**31 + 256}, [1]],
+        }
+        if dialect == "images":
+            calls = {"copyExternalImageToTexture": [{"source": source}, texture, [side, side]]}
+        return [{"call": name, "args": args} for name, args in calls.items()]
+    pixels, blocks = ["RGBA", "UNSIGNED_BYTE", source], "COMPRESSED_RGB8_ETC2"
+    calls = {
+        "bufferData": ["ARRAY_BUFFER", choices.pick((2**31, 2**32 + 1, 2**36 + 3)), "STATIC_DRAW"],
+        "bufferSubData": ["ARRAY_BUFFER", 0, view],
+        "texSubImage2D": ["TEXTURE_2D", 0, 0, 0, side, side, *pixels],
+        "texSubImage3D": ["TEXTURE_3D", 0, 0, 0, 0, 1024, 1024, side // 32, *pixels],
+    }
+    if dialect != "plain":
+        calls |= {
+            "texImage2D": ["TEXTURE_2D", 0, "RGBA8", side, side, 0, *pixels],
+            "texImage3D": ["TEXTURE_3D", 0, "RGBA8", 1024, 1024, side // 32, 0, *pixels],
+            "compressedTexImage2D": ["TEXTURE_2D", 0, blocks, 4, 4, 0, view],
+            "compressedTexImage3D": ["TEXTURE_2D_ARRAY", 0, blocks, 4, 4, 1, 0, view],
+            "compressedTexSubImage2D": ["TEXTURE_2D", 0, 0, 0, 4, 4, blocks, view],
+            "compressedTexSubImage3D": ["TEXTURE_2D_ARRAY", 0, 0, 0, 0, 4, 4, 1, blocks, view],
+        }
+    return [{"call": name, "args": args, "unbound": True} for name, args in calls.items()]

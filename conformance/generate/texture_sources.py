@@ -18,6 +18,14 @@ OPTIONS: dict[str, tuple[Any, ...]] = {
     "dimension": ("2d",),
 }
 BAD_NUMBERS: tuple[Any, ...] = (0, -1, 1.5, 0.5, "2", {"$": "NaN"}, {"$": "Infinity"})
+# For each field: a right word to misspell, then words of other fields and other APIs.
+NEAR_WORDS = {
+    "filter": ("linear", "cubic", "linear-mipmap-linear"),
+    "minFilter": ("linear-mipmap-linear", "cubic", "linear-mipmap-cubic", "mipmap"),
+    "wrap": ("repeat", "clamp", "mirror-repeat"),
+    "colorSpace": ("srgb", "display-p3", "srgb-linear"),
+    "role": ("color", "normal", "colour"),
+}
 BAD_FIELDS: list[Fields] = [
     *({field: number} for field in ("width", "height", "anisotropy") for number in BAD_NUMBERS),
     *({field: UNDEFINED} for field in ("width", "height")),
@@ -27,11 +35,11 @@ BAD_FIELDS: list[Fields] = [
         for off in ({"mipmaps": False}, {"mipmaps": UNDEFINED})
     ),
     *({"dimension": word} for word in (*DEFERRED_DIMENSIONS, "1d", "2D", "")),
-    *({"filter": word} for word in ("cubic", "LINEAR", "", "linear-mipmap-linear", "toString")),
-    *({"minFilter": word, "mipmaps": True} for word in ("cubic", "", "linear-mipmap-cubic", "mipmap")),
-    *({"wrap": word} for word in ("clamp", "mirror-repeat", "", "Repeat")),
-    *({"colorSpace": word} for word in ("sRGB", "display-p3", "")),
-    *({"role": word} for word in ("normal", "colour", "")),
+    *(
+        {field: word, "mipmaps": True}
+        for field, (right, *foreign) in NEAR_WORDS.items()
+        for word in (right.upper(), right.title(), f"{right} ", right[:-1], "", "toString", *foreign)
+    ),
 ]
 
 

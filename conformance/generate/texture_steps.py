@@ -51,7 +51,9 @@ class TextureWriter:
             width, height = like.width, like.height
             if width * height < 2**14:
                 sides = choices.pick(
-                    [(width, height)] * 3 + [(height, width), (width + 1, height), (width, height + 1)]
+                    [(width, height)] * 4
+                    + [(height, width), (width + 1, height), (width, height + 1)]
+                    + [(max(width - 1, 1), height), (width, max(height - 1, 1))]
                 )
             if sides and name and choices.chance(65):
                 kept = {"mipmaps": like.mipmaps, "colorSpace": like.color_space, "minFilter": like.min_filter}

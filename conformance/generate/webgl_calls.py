@@ -75,6 +75,9 @@ def offset_and_length(choices: Choices, available: int, how_many: int, multiple:
 
 def pixel_call(choices: Choices, name: str, layout: Layout, source_kind: str | None = None) -> Step:
     internal, format, type = layout
+    if "Sub" in name and internal == format and TYPES[type].packed:
+        # An unsized destination is made with bytes, and then takes no packed type.
+        internal = next(each[0] for each in LAYOUTS if each[1:] == layout[1:] and each != layout)
     target = _texture_target(choices, name, flat_only="DEPTH" in internal)
     level = choices.weighted({0: 3, 1: 1})
     size = [choices.weighted({choices.number(1, 9): 24, 0: 1}) for _ in range(2)] + [
@@ -126,6 +129,8 @@ def image_call(choices: Choices, name: str, tag: str | None = None, *, short: bo
 def block_call(choices: Choices, name: str, format: str) -> Step:
     block = COMPRESSED_FORMATS[format].block
     target = _texture_target(choices, name, flat_only=True)
+    if target in CUBE_FACES and block.width != block.height:
+        target = "TEXTURE_2D"
     columns = choices.number(1, 3)
     rows = columns if target in CUBE_FACES else choices.number(1, 3)
     size = [columns * block.width, rows * block.height, choices.number(1, 3) if "3D" in name else 1]

@@ -67,11 +67,13 @@ def write_texture(choices: Choices, format: str) -> Step:
 def copy_external_image(choices: Choices, tag: str | None = None) -> Step:
     source, width, height = sources.image(choices, tag)
     extent = Extent(choices.number(1, width), choices.number(1, height), choices.weighted({1: 9, 0: 1}))
-    destination = {"texture": {"$": "GPUTexture", "format": choices.pick(IMAGE_FORMATS)}}
-    return {
-        "call": "copyExternalImageToTexture",
-        "args": [{"source": source}, destination, _size(choices, extent)],
-    }
+    copied: dict[str, Any] = {"source": source}
+    destination: dict[str, Any] = {"texture": {"$": "GPUTexture", "format": choices.pick(IMAGE_FORMATS)}}
+    if choices.chance(50):
+        copied |= {"origin": [width - extent.width, height - extent.height], "flipY": choices.chance(50)}
+    if choices.chance(50):
+        destination |= {"origin": [choices.number(0, 3), choices.number(0, 3)], "mipLevel": choices.below(2)}
+    return {"call": "copyExternalImageToTexture", "args": [copied, destination, _size(choices, extent)]}
 
 
 def _size(choices: Choices, extent: Extent) -> Any:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 from conformance.checks.planner import Program
 
 # Dropping one of these changes which call is made, or leaves a value that means nothing.
 ESSENTIAL_KEYS = frozenset({"op", "call", "args", "texture", "$", "length", "format", "source", "items"})
+LONGEST_SPELT_RUN = 3
 
 
 class OutOfBudget(Exception):
@@ -41,6 +43,8 @@ def _fewer_steps(steps: list[Any]) -> Iterator[list[Any]]:
     yield [last]
     if "texture" in last:
         yield [step for step in steps if step.get("texture", last["texture"]) == last["texture"]]
+    yield [*(step for step in before if step.get("op") != last.get("op")), last]
+    yield from _runs_as_repeats(steps)
     size = len(before)
     while size:
         for end in range(len(before), 0, -size):
@@ -49,6 +53,17 @@ def _fewer_steps(steps: list[Any]) -> Iterator[list[Any]]:
     # A loss goes with its restore, an edit with its announcement.
     for start in range(len(before) - 1):
         yield [*before[:start], *before[start + 2 :], last]
+
+
+def _runs_as_repeats(steps: list[Any]) -> Iterator[list[Any]]:
+    """Often only the number of announcements matters, and at most the first one's region."""
+    start = 0
+    for operation, group in groupby(steps, lambda step: step.get("op")):
+        run = list(group)
+        if operation in ("mark", "edit") and len(run) > LONGEST_SPELT_RUN:
+            repeated = run[-1] | {"times": sum(step.get("times", 1) for step in run[1:])}
+            yield [*steps[:start], run[0], repeated, *steps[start + len(run) :]]
+        start += len(run)
 
 
 def _merged_sources(steps: list[Any]) -> Iterator[list[Any]]:

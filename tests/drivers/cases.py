@@ -10,7 +10,6 @@ from conformance.generate.spoilt_calls import refused_call
 from refmodel.arguments import UNITS
 from refmodel.block_formats import COMPRESSED_FORMATS, GPU_FORMATS
 from refmodel.byte_rules import count_call
-from refmodel.enums import CUBE_FACES
 from refmodel.overloads import bind
 from refmodel.refusals import refusal
 
@@ -36,7 +35,7 @@ def cases_for(driver, seed):
     """Each valid call, the same with its source cut to the limit and past it, and spoilt ones."""
     choices = Choices.from_tape(shake_128(f"{driver.api} {seed}".encode()).digest(TAPE_BYTES))
     valid_calls = _webgl_calls if driver.api == "webgl" else _webgpu_calls
-    for step in filter(_fits_its_destination, valid_calls(choices, driver)):
+    for step in valid_calls(choices, driver):
         yield step | {"readBack": not refusal(step)}
         yield from _at_the_limit(step)
         if choices.chance(40):
@@ -61,7 +60,7 @@ def _webgl_calls(choices, driver):
         if family_of(format) in driver.families:
             # ETC1 can only define a whole 2D image.
             for name in webgl_calls.BLOCK_CALLS[: 1 if family_of(format) == "ETC1" else None]:
-                yield _first(_fits_its_destination, webgl_calls.block_call, choices, name, format)
+                yield webgl_calls.block_call(choices, name, format)
             yield _partial_blocks(choices, format)
     for name in webgl_calls.BUFFER_CALLS + webgl_calls.PIXEL_CALLS:
         for _ in range(FREE_CALLS_PER_ENTRY_POINT):
@@ -112,16 +111,6 @@ def _writes(step):
 def _writes_with_stride(step):
     """wgpu-py takes no call without one."""
     return _writes(step) and isinstance(step["args"][2].get("bytesPerRow"), int)
-
-
-def _fits_its_destination(step):
-    """The model takes this for granted. The generators do not, since no count depends on it."""
-    numbers = bind(step).numbers
-    if step.get("storage") in ("RGB", "RGBA"):
-        # The harness makes these with bytes, which fixes their effective format.
-        return "UNSIGNED_BYTE" in step["args"]
-    defines_a_face = step["call"] == "compressedTexImage2D" and step["args"][0] in CUBE_FACES
-    return not defines_a_face or numbers["width"] == numbers["height"]
 
 
 def _misshapen(step):

@@ -17,6 +17,8 @@ from tests.faults.trials import catch, examine, sweep
 from tests.faults.variants import FAULTS, RIGHT_VARIANTS
 
 LEAST_SWEEP_SCORE = 0.99
+# A fault that needs more is one of scale, and generate/scale.py has its program.
+MOST_CORPUS_STEPS = 12
 
 
 @click.command(help=__doc__)
@@ -112,7 +114,11 @@ def _report_right(variants, tallies):
 
 def _write_corpus(programs):
     """Shortest first, so that a run meets a fault's smallest program first."""
-    lines = {json.dumps(program, separators=(",", ":")) for program in programs}
+    lines = {
+        json.dumps(program, separators=(",", ":"))
+        for program in programs
+        if len(program["steps"]) <= MOST_CORPUS_STEPS
+    }
     CORPUS.write_text("".join(f"{line}\n" for line in sorted(lines, key=lambda line: (len(line), line))))
     click.echo(f"Wrote {len(lines)} programs to {CORPUS}")
 

@@ -7,13 +7,12 @@ from typing import Any
 
 import moderngl
 
-from conformance.checks.call_requests import STORAGE_LAYERS, STORAGE_TEXELS
+from conformance.checks.call_requests import BUFFER_BYTES, STORAGE_LAYERS, STORAGE_TEXELS, is_cube
 from conformance.harness.python.counters import Invocation
 from conformance.harness.python.gl_context import GlContext
 from conformance.harness.python.spy import SPY
 from conformance.harness.python.steps import Step
 from conformance.harness.python.values import Hostile, materialise
-from conformance.harness.python.webgl_calls import BUFFER_BYTES
 from refmodel.enums import CUBE_FACES, ENUMS
 from refmodel.overloads import Call, bind
 from refmodel.pixel_formats import FORMAT_NAMES, FORMATS, TYPE_NAMES, bytes_per_pixel
@@ -43,6 +42,7 @@ class ModernglSurface(GlContext):
         "texture_array",
         "texture_cube",
         "depth_texture",
+        "depth_texture_cube",
     )
 
     def __init__(self, target: Any) -> None:
@@ -114,6 +114,8 @@ class ModernglSurface(GlContext):
             return self._buffer("write"), "write", {"data": source, "offset": call.numbers["start"]}
         if not is_size:
             return self.ctx, "buffer", {"data": source}
+        if source == BUFFER_BYTES:
+            return self._buffer("write"), "orphan", {}
         if source and call.numbers["usage"] != ENUMS["STATIC_DRAW"] and not step.get("keywords"):
             return self._buffer("orphan"), "orphan", {"size": source}
         return self.ctx, "buffer", {"data": None, "reserve": source}
@@ -129,6 +131,7 @@ class ModernglSurface(GlContext):
         maker = MAKERS.get(target, "texture3d") if len(size) == 3 else "texture"
         if format == "DEPTH_COMPONENT":
             maker, layout = "depth_texture", {}
+        cube_maker = "texture_cube" if layout else "depth_texture_cube"
         if isinstance(source, int | float):
             source = self._buffer("source") if "Sub" in call.name else None
         elif source is not None and step.get("keywords"):
@@ -139,15 +142,15 @@ class ModernglSurface(GlContext):
                 else source
             )
         if "Sub" not in call.name:
-            if maker == "texture_array" and size[1:] == (size[0], len(FACES)):
-                maker, size = "texture_cube", size[:2]
+            if is_cube(call):
+                maker, size = cube_maker, size[:2]
             components = {"components": layout["components"]} if layout else {}
             arguments = {"size": size, **components, "data": source}
             return self.ctx, maker, arguments | _defaults_before_dtype(maker, layout)
 
-        face = {"face": FACES.index(target)} if target in FACES and maker == "texture" else {}
+        face = {"face": FACES.index(target)} if target in FACES and len(size) == 2 else {}
         texture = self._texture(
-            "texture_cube" if face else maker, layout, "released" if step.get("unbound") else "write"
+            cube_maker if face else maker, layout, "released" if step.get("unbound") else "write"
         )
         level = numbers["level"] if maker == "texture" and not face else None
         viewport: Any = (*(numbers[axis] for axis in "xyz"[: len(size)]), *size)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from conformance.checks.call_requests import BUFFER_BYTES
 from conformance.harness.python.counters import Invocation
 from conformance.harness.python.gl_context import GlContext
 from conformance.harness.python.spy import SPY
@@ -12,7 +13,6 @@ from conformance.harness.python.values import materialise
 from refmodel.enums import BUFFER_TARGETS, CUBE_FACES, ENUMS
 from refmodel.overloads import WEBGL_OVERLOADS
 
-BUFFER_BYTES = 1 << 18
 UNPACK = {
     "alignment": 0x0CF5,
     "rowLength": 0x0CF2,

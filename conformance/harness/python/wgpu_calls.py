@@ -6,6 +6,7 @@ from typing import Any
 
 import wgpu
 
+from conformance.checks.call_requests import BUFFER_BYTES
 from conformance.harness.python.counters import Invocation
 from conformance.harness.python.spy import SPY
 from conformance.harness.python.steps import Step, snake_case
@@ -13,7 +14,6 @@ from conformance.harness.python.values import materialise
 from conformance.harness.python.wgpu_device import open_device
 from refmodel.arguments import UNITS
 
-BUFFER_BYTES = 1 << 18
 UNDEFINED = {"$": "undefined"}
 PARAMETERS = {
     "write_buffer": ("buffer", "buffer_offset", "data", "data_offset", "size"),
@@ -121,7 +121,11 @@ def _would_abort(args: tuple[Any, ...]) -> bool:
         return False
     _, _, layout, size = args
     height = (
-        size.get("height", 1) if type(size) is dict else (*size, 1, 1)[1] if type(size) in (list, tuple) else 1
+        size.get("height", 1)
+        if type(size) is dict
+        else (*size, 1, 1)[1]
+        if type(size) in (list, tuple)
+        else 1
     )
     strides = layout.get("bytes_per_row", 1), layout.get("rows_per_image", height)
     return not all(type(stride) is int and stride > 0 for stride in strides)
