@@ -54,6 +54,15 @@ def read_toml(path: Path) -> dict[str, Any]:
         return dict(_shallow(tomllib.loads(text)))
 
 
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Puts the place in front of a refusal."""
+    try:
+        yield
+    except CannotJudge as error:
+        raise CannotJudge(f"{place}: {error}") from error
+
+
 def respelled(table: dict[str, Any], keys: Iterable[str], what: str) -> dict[str, Any]:
     """A TOML table with its keys as `keys` spells them, whatever their letter case, and with - or _."""
     found: dict[str, Any] = {}

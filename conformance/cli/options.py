@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import click
 
 from conformance.errors import CannotJudge
-from conformance.files import SCHEMAS, read_toml, respelled, validated
+from conformance.files import SCHEMAS, at, read_toml, respelled, validated
 from conformance.run.session import DEFAULT_TIMEOUT
 from conformance.run.targets import Target
-from conformance.spec import PROFILES
+from conformance.spec import PROFILES, spelled
 from conformance.text import printable
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -52,12 +52,13 @@ def read_settings(path: Path) -> dict[str, Any]:
     if not table:
         return {}
     place = f"{path} [tool.gpuconform]"
-    if isinstance(table, dict):
-        try:
-            table = respelled(table, SETTINGS, "setting")
-        except CannotJudge as error:
-            raise CannotJudge(f"{place}: {error}") from error
-    return {key.replace("-", "_"): value for key, value in validated(table, "settings", place).items()}
+    with at(place):
+        table = respelled(table, SETTINGS, "setting") if isinstance(table, dict) else table
+    settings = {key.replace("-", "_"): value for key, value in validated(table, "settings", place).items()}
+    with at(f"{place}: profiles"):
+        return settings | {
+            "profiles": [spelled(name, PROFILES, "profile") for name in table.get("profiles", ())]
+        }
 
 
 def _member(table: Any, name: str) -> Any:

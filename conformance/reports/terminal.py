@@ -8,7 +8,7 @@ from typing import Any
 
 from click import style, unstyle
 
-from conformance.reports.verdict import Report, absent_profiles, missing_profiles
+from conformance.reports.verdict import Report, absent_profiles
 from conformance.reports.wording import (
     UNCONFIRMED,
     checked,
@@ -79,7 +79,7 @@ def _target_lines(target: dict[str, Any]) -> Iterator[str]:
     yield from (printable(f"  on {driver}") for driver in drivers(target))
     for (status, note), ids in clauses_by_outcome(target).items():
         yield from _labelled(status, " ".join(ids) + (f" ({note})" if note else ""), COLORS.get(status))
-    if absent := [profile for profile in absent_profiles(target) if profile not in missing_profiles(target)]:
+    if absent := [profile for profile in absent_profiles(target) if profile not in target["run"]["required"]]:
         yield from _labelled("not offered", ", ".join(absent), None)
     for problem in problems(target):
         yield from _labelled("problem", problem, "red")

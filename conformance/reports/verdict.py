@@ -46,8 +46,17 @@ def absent_profiles(target: dict[str, Any]) -> list[str]:
     return [each for each in target["run"]["profiles"] if is_known and each not in offered_profiles(target)]
 
 
-def missing_profiles(target: dict[str, Any]) -> list[str]:
-    return [profile for profile in absent_profiles(target) if profile in target["run"]["required"]]
+def shortfalls(target: dict[str, Any]) -> list[str]:
+    """What the target must have and has not. Known failures forgo their profile's certificate anyway."""
+    missing = [profile for profile in absent_profiles(target) if profile in target["run"]["required"]]
+    forgone = {CLAUSES[id].profile for id, result in target["clauses"].items() if "known" in result}
+    lacks = [
+        _required_lack(target, profile) for profile in offered_profiles(target) if profile not in forgone
+    ]
+    return [
+        *(f"it has no {profile} profile, which was asked for" for profile in missing),
+        *filter(None, lacks),
+    ]
 
 
 def obstacle(target: dict[str, Any], profile: str) -> str | None:
@@ -69,16 +78,19 @@ def obstacle(target: dict[str, Any], profile: str) -> str | None:
         return "this is one shard of a run"
     if target["problems"] or target["run"]["only"]:
         return "only a part of the suite was run"
-    for binding in target["bindings"]:
-        for name in binding["lacks"]:
-            if (
-                binding["profile"] == CAPABILITIES[name].profile == profile
-                and not CAPABILITIES[name].optional
-            ):
-                return f"it lacks {name}, which is required"
+    if lack := _required_lack(target, profile):
+        return lack
     if unreached := [id for id, result in required.items() if result["status"] == "not exercised"]:
         return f"not exercised: {', '.join(unreached)}"
     return None
+
+
+def _required_lack(target: dict[str, Any], profile: str) -> str | None:
+    lacks = {
+        name for binding in target["bindings"] if binding["profile"] == profile for name in binding["lacks"]
+    }
+    required = [name for name, each in CAPABILITIES.items() if each.profile == profile and not each.optional]
+    return next((f"it lacks {name}, which is required" for name in required if name in lacks), None)
 
 
 def _tell_apart(targets: list[dict[str, Any]]) -> None:
@@ -92,7 +104,7 @@ def _tell_apart(targets: list[dict[str, Any]]) -> None:
 
 def _conclude_target(target: dict[str, Any]) -> None:
     is_whole = target["complete"] and not target["problems"]
-    is_judged = is_whole and target["bindings"] and not missing_profiles(target)
+    is_judged = is_whole and target["bindings"] and not shortfalls(target)
     verdicts = [CONFORMANT if is_judged else NOT_JUDGED]
     for id, result in target["clauses"].items():
         clause = CLAUSES[id]

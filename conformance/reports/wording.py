@@ -12,8 +12,8 @@ from conformance.reports.verdict import (
     Report,
     absent_profiles,
     is_shard,
-    missing_profiles,
     offered_profiles,
+    shortfalls,
 )
 from conformance.reproducers import reproducer_path
 from conformance.spec import CLAUSES
@@ -64,8 +64,7 @@ def summary(target: dict[str, Any]) -> str:
 
 def problems(target: dict[str, Any]) -> list[str]:
     """What kept the target from being judged in full."""
-    missing = [f"it has no {profile} profile, which was asked for" for profile in missing_profiles(target)]
-    return [*missing, *target["problems"]]
+    return [*shortfalls(target), *target["problems"]]
 
 
 def outcome(result: dict[str, Any]) -> str:
