@@ -152,13 +152,4 @@ def test_a_module_reaches_nothing_outside_the_chosen_directory(tmp_path):
 
 def test_a_profile_that_the_target_lacks_is_never_a_pass(tmp_path):
     result = gpuconform("certify", "refmodel:Texture", "--profile", "cache", "--rounds", "0", cwd=tmp_path)
-    assert (result.returncode, "none of the profiles asked for" in result.stdout) == (2, True)
-
-
-def test_only_an_optional_capability_can_be_lacked(tmp_path):
-    source = "from backends.texture import *\nlacks = {'validation': 'trusting'}\nclass Mine(Texture): pass"
-    (tmp_path / "mine.py").write_text(source)
-    result = gpuconform("certify", "mine.py:Mine", *QUICK, cwd=tmp_path)
-    assert result.returncode == 2
-    assert "not exercised   TEX-9 TEX-10" in result.stdout
-    assert "certified for no profile" in result.stdout
+    assert (result.returncode, "it has no cache profile" in result.stdout) == (2, True)

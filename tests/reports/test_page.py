@@ -1,0 +1,130 @@
+"""index.html in Chromium."""
+
+import shutil
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from conformance.spec import CLAUSES
+from tests.reports.targets import STALE_TEXELS, report_in
+from tests.support import gpuconform
+
+CONTRASTS = """() => [...document.querySelectorAll("body *")]
+  .filter((each) => [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+  .map((each) => {
+    let behind = each;
+    while (!getComputedStyle(behind).backgroundColor.startsWith("rgb(")) behind = behind.parentElement;
+    return [getComputedStyle(each).color, getComputedStyle(behind).backgroundColor].join();
+  })"""
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory, failing):
+    """A page by itself in its directory. One of its backends fails TEX-1, and the other CACHE-3."""
+    directory = tmp_path_factory.mktemp("page")
+    (directory / "engine.py").write_text(STALE_TEXELS)
+    gpuconform("certify", "engine.py:Engine", "--profile=cache", "--rounds=0", "--out=engine", cwd=directory)
+    gpuconform("report", failing.out, "engine", "--out=.", cwd=directory)
+    (directory / "alone").mkdir()
+    shutil.move(directory / "index.html", directory / "alone")
+    return directory
+
+
+@pytest.fixture
+def visit(browser, out):
+    """Offline. The page may ask for nothing but itself, and may log nothing."""
+    address, pages, events = (out / "alone/index.html").as_uri(), [], []
+
+    def opened(**options):
+        pages.append(page := browser.new_page(offline=True, **options))
+        page.on("request", lambda request: events.append(request.url))
+        page.on("console", lambda message: events.append(message.text))
+        page.goto(address)
+        return page
+
+    yield opened
+    for page in pages:
+        page.close()
+    assert {event for event in events if not event.startswith("data:")} == {address}
+
+
+def failure_of(page, clause):
+    return page.locator("details", has=page.locator(f"[id^='{clause}-']"))
+
+
+def luminance(color):
+    channels = np.array(color.strip("rgb(),").split(","), float) / 255
+    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+    return linear @ (0.2126, 0.7152, 0.0722)
+
+
+def test_the_matrix_has_a_cell_for_each_clause_and_backend(visit, out):
+    page, targets = visit(), report_in(out)["targets"]
+    assert page.locator(".matrix thead th").all_inner_texts() == ["Clause", "mine.py:Texture", "my-engine"]
+    rows = [row.split("\t") for row in page.locator(".matrix tr:has(td)").all_inner_texts()]
+    cells = {heading.split()[0]: cells for heading, *cells in rows}
+    assert cells.keys() == targets[0]["clauses"].keys() | targets[1]["clauses"].keys()
+    assert cells["TEX-1"] == ["failed", "not run"]
+    assert cells["CACHE-3"] == ["not run", "failed"]
+    assert cells["TEX-5"][0] == f"{targets[0]['clauses']['TEX-5']['exercised']:,} ✓"
+
+
+def test_the_keyboard_leads_from_a_cell_to_its_failure_and_closes_it(visit):
+    page = visit()
+    failure, link = failure_of(page, "CACHE-3"), page.locator("a[href='#CACHE-3-2']")
+    assert not failure.locator(".program").is_visible()
+    for _ in range(page.locator("a, [tabindex='0']").count()):
+        if link.evaluate("link => link.matches(':focus-visible')"):
+            break
+        page.keyboard.press("Tab")
+    assert link.evaluate("link => getComputedStyle(link).outlineStyle") == "solid"
+    page.keyboard.press("Enter")
+    failure.locator(".program").wait_for(timeout=10_000)
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
+    assert not failure.locator(".program").is_visible()
+
+
+def test_a_failure_opens_to_its_clause_program_command_and_pictures(visit, out):
+    failure = failure_of(visit(), "CACHE-3")
+    failure.locator("summary").click()
+    found = report_in(out)["targets"][1]["clauses"]["CACHE-3"]["failure"]
+    assert (
+        CLAUSES["CACHE-3"].text.replace("`", "").split()[:8]
+        == failure.locator("blockquote").inner_text().split()[:8]
+    )
+    assert failure.locator(".program li").count() == len(found["program"]["steps"])
+    _, *command = failure.locator(".command").inner_text().split()
+    assert "FAILED CACHE-3" in gpuconform(*command, cwd=out).stdout
+
+    width = found["images"]["width"]
+    expected, actual = (
+        np.frombuffer(bytes.fromhex(found["images"][key]), np.uint8).reshape(-1, width, 4)
+        for key in ("expected", "actual")
+    )
+    shown = []
+    for image in failure.locator("img").all():
+        data = bytes(image.evaluate("image => [...atob(image.src.split(',')[1])].map((c) => c.charCodeAt())"))
+        picture = np.array(Image.open(BytesIO(data)))
+        assert image.evaluate("image => image.naturalWidth") == picture.shape[1] > width
+        shown.append(picture[:: picture.shape[1] // width, :: picture.shape[1] // width])
+    assert [each.tolist() for each in shown[:2]] == [expected.tolist(), actual.tolist()]
+    assert (shown[2][..., 0] > 128).tolist() == (expected != actual).any(axis=2).tolist()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_meets_wcag_contrast_in_either_scheme(visit, scheme):
+    page = visit(color_scheme=scheme)
+    background = luminance(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+    assert (background > 0.5) == (scheme == "light")
+    for pair in set(page.evaluate(CONTRASTS)):
+        darker, lighter = sorted(map(luminance, pair.split("),")))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
+
+
+def test_the_page_fits_a_phone(visit):
+    page = visit(viewport={"width": 375, "height": 700})
+    failure_of(page, "CACHE-3").locator("summary").click()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
