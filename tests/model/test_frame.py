@@ -162,3 +162,7 @@ def test_a_material_that_joins_the_shared_group_makes_the_limit_a_recommendation
     scene = new_scene()
     scene.materials["a"].joins_shared_group = True
     assert limits(FrameReader(), scene, [0])["shared"] == {"FRAME-4.a": 16}
+
+
+def test_a_map_without_a_colour_is_clear():
+    assert Map("host", 1, 1).color == BLANK

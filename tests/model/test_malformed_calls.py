@@ -3,6 +3,7 @@
 import pytest
 
 from refmodel import MalformedCall, count_call
+from refmodel.overloads import bind
 from tests.model.calls import array, buffer_data, call, tex_image, write_texture
 
 NOT_A_CALL = 'a call is an object with "call" and "args"'
@@ -54,3 +55,8 @@ def test_names_are_read_in_any_letter_case_and_with_gl_prefixes():
     loose = tex_image((3, 2), {"$": "float32array", "length": 99.0}, format="gl.rg", type="GL_FLOAT")
     assert count_call(loose | {"call": " TEXIMAGE2D "}) == clean
     assert clean.bytes == 48
+
+
+def test_a_bound_call_has_its_overloads_parameters_and_an_unmatched_one_has_none():
+    assert bind(buffer_data(4)).parameters == ("target", "source", "usage")
+    assert bind(call("bufferData")).parameters == ()

@@ -134,3 +134,12 @@ def test_the_unpacked_span_ends_with_the_last_pixel_that_gl_addresses():
 @pytest.mark.parametrize("size", [(0, 2, 2), (2, 0, 2), (2, 2, 0)])
 def test_an_empty_region_spans_nothing(size):
     assert unpacked_span(size, 4, {"skipRows": 5}) == 0
+
+
+def test_a_texel_of_one_byte_can_be_written():
+    assert refusal(write_texture([3], array(3), "r8unorm")) is None
+
+
+def test_a_copy_of_no_rows_needs_no_data_but_its_offset_must_be_inside():
+    assert refusal(write_texture([2, 0], array(0), bytesPerRow=256)) is None
+    assert "too short" in refusal(write_texture([2, 0], array(0), bytesPerRow=256, offset=4))

@@ -85,3 +85,8 @@ def test_srgb_is_decoded_before_filtering_and_alpha_never():
 @pytest.mark.parametrize(("encoded", "linear"), [(1, 0.00030353), (10, 0.00303527), (11, 0.00334654)])
 def test_the_darkest_srgb_values_lie_on_a_straight_line(encoded, linear):
     assert decode_srgb(encoded) / 255 == pytest.approx(linear, abs=1e-8)
+
+
+def test_linear_weighs_neighbouring_rows_of_a_tall_image():
+    tall, sampler = greys([0], [40], [120], [250]), Sampler("linear", "linear", "clamp-to-edge", "linear")
+    assert sample([tall], sampler, 0.5, 0.5, 0) == pytest.approx([80] * 4)

@@ -138,3 +138,7 @@ def test_other_dimensions_are_not_implemented(dimension):
         texture_of(dimension=dimension)
     error = raised.value
     assert (error.code, error.field, error.value) == ("NOT_IMPLEMENTED", "dimension", dimension)
+
+
+def test_a_source_holds_none_for_each_omitted_field():
+    assert set(vars(TextureSource(width=2, height=3)).values()) == {2, 3, None}
