@@ -94,6 +94,13 @@ def test_a_breakdown_fails_its_program_and_the_run_goes_on(tmp_path, misbehaviou
     assert target["clauses"]["TEX-10"]["status"] == target["clauses"]["TEX-17"]["status"] == "passed"
 
 
+def test_one_stall_that_does_not_repeat_fails_nothing(tmp_path):
+    stall = "os.path.exists('stalled') or (open('stalled', 'w'), time.sleep(1000))"
+    (tmp_path / "mine.py").write_text(PYTHON_TARGET.format(misbehaviour=stall))
+    result, target, _ = certify(tmp_path, "mine.py:Mine", "--timeout", "3")
+    assert (result.returncode, target["certified"], (tmp_path / "stalled").exists()) == (0, ["texture"], True)
+
+
 def test_prints_and_reads_of_stdin_fail_nothing(tmp_path):
     noise = """print('{"type": "result"}'); os.write(1, b"\\xff"); sys.stdin.read()"""
     (tmp_path / "mine.py").write_text(PYTHON_TARGET.format(misbehaviour=noise))

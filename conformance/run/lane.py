@@ -21,6 +21,7 @@ class Lane:
         self._breakdowns: Counter[Binding] = Counter()
         self._seconds_lost: dict[Binding, float] = {}
         self._given_up: set[Binding] = set()
+        self._has_hung = False
 
     def run(self, plans: Sequence[Plan], *, is_fixed: bool) -> None:
         if not self.session.bindings:
@@ -46,6 +47,10 @@ class Lane:
                 )
                 started = time.monotonic()
         except Breakdown as breakdown:
+            if breakdown.is_hang and not self._has_hung:
+                # A stalled machine or driver is not the target's fault, so a first hang has to repeat.
+                self._has_hung = True
+                return
             binding, plan = work.popleft()
             try:
                 outcome = self.session.locate(binding, plan, breakdown)

@@ -3,7 +3,6 @@
 import gzip
 import os
 import time
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -17,8 +16,6 @@ import orjson
 from conformance import generate
 from conformance.checks.planner import Program
 from conformance.errors import CannotJudge
-
-MAX_BATCH_BYTES = 32 << 20
 
 
 class Batch(NamedTuple):
@@ -78,22 +75,6 @@ def digest_of(batches: Iterable[Batch]) -> str:
     for batch in batches:
         log.add(batch)
     return log.digest
-
-
-@dataclass(frozen=True)
-class StoredPrograms:
-    path: Path
-
-    def __iter__(self) -> Iterator[Batch]:
-        try:
-            with gzip.open(self.path) as file:
-                while line := file.readline(MAX_BATCH_BYTES):
-                    batch = orjson.loads(line)
-                    if batch["format"] != 1:
-                        raise ValueError(f"format {batch['format']} is newer than this gpuconform reads")
-                    yield Batch(list(batch["programs"]), batch["fixed"])
-        except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as error:
-            raise CannotJudge(f"{self.path}: not a readable record of programs: {error}") from error
 
 
 @contextmanager

@@ -30,9 +30,3 @@ class Target:
         if not words:
             raise CannotJudge("--command is empty")
         return words
-
-    @property
-    def arguments(self) -> list[str]:
-        """What names it on a command line."""
-        named = ["--command", self.label] if self.is_command else [self.label]
-        return named + (["--root", str(self.root)] if self.root else [])
