@@ -9,12 +9,14 @@ certify: python system
 	$(BIN)/gpuconform certify moderngl wgpu chromium --out build/certify $(ARGS)
 
 test: python system node
+	@tools/install-actionlint.sh
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: python node
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check $(SOURCES)
 	$(BIN)/mypy
+	$(BIN)/mypy examples/texture.py
 	$(BIN)/lint-imports
 	npm run --silent lint
 
