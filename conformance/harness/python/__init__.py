@@ -52,12 +52,12 @@ class PythonHarness:
         if self._has("Texture", "texture_memory_bytes", "live_texture_count"):
             self._bind("texture", "python", partial(run_texture, self.target), "")
         for api in ("moderngl", "wgpu"):
+            own_device = getattr(self.target, "wgpu_device", None) if api == "wgpu" else None
+            gpu_of = partial(_gpu, api, own_device=own_device) if own_device else partial(_gpu, api)
             for profile, needed, run in (("cache", "Texture", run_cache), ("frame", "Scene", run_frame)):
                 if self._has(needed, f"{api}_renderer"):
                     make = getattr(self.target, f"{api}_renderer")
-                    self._bind(
-                        profile, api, partial(run, self.target, make, partial(_gpu, api)), _gpu(api, 0).driver
-                    )
+                    self._bind(profile, api, partial(run, self.target, make, gpu_of), gpu_of(0).driver)
         if not self.bindings:
             needs = (
                 "a Texture needs texture_memory_bytes and live_texture_count, on its class or in its module"
@@ -120,12 +120,12 @@ def _surface(api: str) -> Callable[[Any], Surface]:
 
 
 @functools.cache
-def _gpu(library: str, reader: int) -> Gpu:
+def _gpu(library: str, reader: int, own_device: Callable[[], Any] | None = None) -> Gpu:
     try:
         if library == "wgpu":
             from conformance.harness.python.wgpu_gpu import WgpuGpu
 
-            return WgpuGpu()
+            return WgpuGpu(own_device)
         from conformance.harness.python.gl_gpu import GlGpu
 
         return GlGpu()

@@ -7,7 +7,7 @@ from typing import Any
 from conformance.harness.python.readers import Gpu, Readers
 from conformance.harness.python.steps import Observation, Step, difference, perform_all
 from conformance.harness.python.textures import Textures, region_fields
-from conformance.harness.python.traffic import recording
+from conformance.harness.python.traffic import Traffic
 
 
 def run_cache(
@@ -25,8 +25,8 @@ def run_cache(
         if last_storage is not None and hasattr(texture, "get_dirty_region") and last_version != version:
             region = region_fields(texture.get_dirty_region(last_version))
             seen["dirtyBytes"] = region and 4 * region["width"] * region["height"]
-        with recording() as traffic:
-            result = renderer.use(texture)
+        result, traffic = readers.bill(*key, lambda: renderer.use(texture))
+        result = _drawn_with(traffic) if result is None else result
         seen.update(uploaded=traffic.texture_bytes(), versionAdded=difference(texture.version, version))
         if (skipped := getattr(result, "skipped", None)) is not None:
             seen["skipped"] = skipped
@@ -36,18 +36,22 @@ def run_cache(
         gpu.inspect(result, step.get("probes", []), seen)
 
     def perform(step: Step, seen: Observation) -> None:
+        if step["op"] == "dispose":
+            readers.forget(subject=step["texture"])
         if step["op"] not in ("use", "prepare", "lose"):
-            return textures.perform(step)
-        renderer, gpu = readers.activate(step.get("reader", 0))
+            with readers.record(step["texture"]):
+                return textures.perform(step)
+        reader = step.get("reader", 0)
+        renderer, gpu = readers.activate(reader)
         if step["op"] == "use":
             return use(step, renderer, gpu, seen)
         if step["op"] == "lose":
+            readers.forget(reader=reader)
             gpu.lose()
             renderer.restore(gpu.handle)
             return None
         texture = textures.by_name[step["texture"]]
-        with recording() as traffic:
-            residency = renderer.prepare_texture(texture)
+        residency, traffic = readers.bill(reader, step["texture"], lambda: renderer.prepare_texture(texture))
         seen.update(residentVersion=residency.version, residentBytes=residency.bytes)
         return seen.update(
             version=texture.version, byteLength=texture.byte_length, uploaded=traffic.texture_bytes()
@@ -55,3 +59,9 @@ def run_cache(
 
     with closing(textures), closing(readers):
         return perform_all(steps, perform)
+
+
+def _drawn_with(traffic: Traffic) -> Any:
+    if (count := len(traffic.sampled)) != 1:
+        raise ValueError(f"use() returned None, so it must draw on wgpu with one texture, not {count}")
+    return traffic.sampled[0]

@@ -17,6 +17,13 @@ class Invocation(NamedTuple):
     kwargs: dict[str, Any]
 
 
+def invocation(receiver: Any, name: str, arguments: dict[str, Any], keywords: int) -> Invocation:
+    """Passes the last `keywords` arguments by name."""
+    items = list(arguments.items())
+    split = max(len(items) - keywords, 0)
+    return Invocation(receiver, name, tuple(value for _, value in items[:split]), dict(items[split:]))
+
+
 class Surface(Protocol):
     """One context or queue, with the destinations that calls write into."""
 
@@ -63,9 +70,9 @@ class CountersRunner:
     def _perform(self, step: Step, seen: Observation) -> None:
         surface = self._surface(step.get("on", "first"))
         if "call" in step:
-            invocation = surface.prepare(step)
+            prepared = surface.prepare(step)
             before = self._counters()
-            _invoke(invocation, seen)
+            _invoke(prepared, seen)
         else:
             other = surface.prepare_other(step["what"]) if step["op"] == "other" else surface.lose
             before = self._counters()
@@ -92,10 +99,10 @@ def _install(surface: Surface, seen: Observation) -> None:
     seen["effects"] = ", ".join(witness.effects) or "none"
 
 
-def _invoke(invocation: Invocation, seen: Observation) -> None:
-    receiver, name, args, kwargs = invocation
+def _invoke(prepared: Invocation, seen: Observation) -> None:
+    receiver, name, args, kwargs = prepared
     records = [(value, _members(value)) for value in (*args, *kwargs.values()) if type(value) in (dict, list)]
-    witness = SPY.witness = Witness(*invocation)
+    witness = SPY.witness = Witness(*prepared)
     try:
         outcome = getattr(receiver, name)(*args, **kwargs)
     except Exception as error:

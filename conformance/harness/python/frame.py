@@ -7,7 +7,8 @@ from typing import Any
 from conformance import adapter
 from conformance.harness.python.readers import Gpu, Readers
 from conformance.harness.python.steps import Observation, Step, perform_all
-from conformance.harness.python.traffic import recording
+
+SCENE = "the scene"
 
 
 def run_frame(
@@ -18,7 +19,7 @@ def run_frame(
     readers, description = Readers(make_renderer, gpu_of), _description(steps[0])
     scene: Any = None
 
-    def perform(step: Step, seen: Observation) -> None:
+    def change(step: Step) -> None:
         nonlocal scene
         match step["op"]:
             case "scene":
@@ -36,12 +37,16 @@ def run_frame(
             case "host":
                 description.hosts[step["host"]].data[:] = bytes.fromhex(step["data"])
                 scene.mark_host_frame(step["host"])
-            case "frame":
-                renderer, gpu = readers.activate(step.get("reader", 0))
-                with recording() as traffic:
-                    pictures = list(renderer.render(scene, step["passes"]))
-                seen.update(uploads=traffic.uploads, draws=traffic.draws)
-                gpu.read_pictures(pictures, seen)
+
+    def perform(step: Step, seen: Observation) -> None:
+        if step["op"] != "frame":
+            with readers.record(SCENE):
+                return change(step)
+        reader = step.get("reader", 0)
+        renderer, gpu = readers.activate(reader)
+        pictures, traffic = readers.bill(reader, SCENE, lambda: list(renderer.render(scene, step["passes"])))
+        seen.update(uploads=traffic.uploads, draws=traffic.draws)
+        return gpu.read_pictures(pictures, seen)
 
     with closing(readers):
         return perform_all(steps, perform)

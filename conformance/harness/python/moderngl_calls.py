@@ -8,7 +8,7 @@ from typing import Any
 import moderngl
 
 from conformance.checks.call_requests import BUFFER_BYTES, STORAGE_LAYERS, STORAGE_TEXELS, is_cube
-from conformance.harness.python.counters import Invocation
+from conformance.harness.python.counters import Invocation, invocation
 from conformance.harness.python.gl_context import GlContext
 from conformance.harness.python.spy import SPY
 from conformance.harness.python.steps import Step
@@ -27,6 +27,8 @@ DTYPES = {
 }
 COLOR_DTYPES = {"BYTE": "ni1", "UNSIGNED_BYTE": "f1", "HALF_FLOAT": "f2", "FLOAT": "f4"}
 MAKERS = {ENUMS["TEXTURE_3D"]: "texture3d", ENUMS["TEXTURE_2D_ARRAY"]: "texture_array"}
+# A keyword argument with its default value is left out, as an application would leave it.
+DEFAULTS = {"viewport": None, "level": 0, "samples": 0, "alignment": 1, "dtype": "f1", "offset": 0}
 FACES = list(CUBE_FACES.values())
 UNIFORM_SHADER = "#version 330\nuniform vec4 position; void main() { gl_Position = position; }"
 
@@ -76,14 +78,11 @@ class ModernglSurface(GlContext):
             source = source[call.numbers.get("offset", 0) :][: call.numbers.get("length") or None]
         translate = self._buffer_call if call.name.startswith("buffer") else self._texture_call
         receiver, name, arguments = translate(call, source, step)
-        if step.get("keywords"):
-            return Invocation(
-                receiver,
-                name,
-                (),
-                {key: value for key, value in arguments.items() if value is not None or key == "data"},
-            )
-        return Invocation(receiver, name, tuple(arguments.values()), {})
+        prepared = invocation(receiver, name, arguments, step.get("keywords", 0))
+        for key in prepared.kwargs.keys() & DEFAULTS.keys():
+            if prepared.kwargs[key] == DEFAULTS[key]:
+                del prepared.kwargs[key]
+        return prepared
 
     def prepare_other(self, what: str) -> Callable[[], object]:
         if what in ("storage", "mipmap"):
@@ -141,12 +140,15 @@ class ModernglSurface(GlContext):
                 if len(source)
                 else source
             )
+        alignment = {"alignment": step.get("unpack", {}).get("alignment", 1)}
         if "Sub" not in call.name:
             if is_cube(call):
                 maker, size = cube_maker, size[:2]
             components = {"components": layout["components"]} if layout else {}
             arguments = {"size": size, **components, "data": source}
-            return self.ctx, maker, arguments | _defaults_before_dtype(maker, layout)
+            samples = {"samples": 0} if maker in ("texture", "depth_texture") else {}
+            dtype = {"dtype": layout["dtype"]} if layout else {}
+            return self.ctx, maker, arguments | samples | alignment | dtype
 
         face = {"face": FACES.index(target)} if target in FACES and len(size) == 2 else {}
         texture = self._texture(
@@ -154,13 +156,11 @@ class ModernglSurface(GlContext):
         )
         level = numbers["level"] if maker == "texture" and not face else None
         viewport: Any = (*(numbers[axis] for axis in "xyz"[: len(size)]), *size)
-        if viewport == (0, 0, STORAGE_TEXELS >> (level or 0), STORAGE_TEXELS >> (level or 0)):
-            viewport = None
-        return (
-            texture,
-            "write",
-            {**face, "data": source, "viewport": viewport} | ({} if level is None else {"level": level}),
-        )
+        if not any(viewport[: len(size)]):
+            is_whole = size == tuple(max(side >> (level or 0), 1) for side in texture.size)
+            viewport = None if is_whole else size
+        levels = {} if level is None else {"level": level}
+        return texture, "write", {**face, "data": source, "viewport": viewport, **levels, **alignment}
 
     def _buffer(self, purpose: str) -> Any:
         if purpose not in self._destinations:
@@ -177,10 +177,3 @@ class ModernglSurface(GlContext):
             elif maker == "texture":
                 texture.build_mipmaps(0, 1)
         return self._destinations[key]
-
-
-def _defaults_before_dtype(maker: str, layout: dict[str, Any]) -> dict[str, Any]:
-    """So that `dtype` can be passed by position too."""
-    if not layout:
-        return {}
-    return {**({"samples": 0} if maker == "texture" else {}), "alignment": 1, "dtype": layout["dtype"]}

@@ -1,9 +1,12 @@
 """The renderers of one program, each on a watched context or device."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from conformance.harness.python.steps import Observation
+from conformance.harness.python.traffic import Traffic, recording
 
 
 class Gpu(Protocol):
@@ -28,6 +31,7 @@ class Readers:
     def __init__(self, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu]) -> None:
         self._make_renderer, self._gpu_of = make_renderer, gpu_of
         self._renderers: dict[int, Any] = {}
+        self._unbilled: defaultdict[tuple[int, str], Traffic] = defaultdict(Traffic)
 
     def activate(self, reader: int) -> tuple[Any, Gpu]:
         gpu = self._gpu_of(reader)
@@ -36,6 +40,28 @@ class Readers:
             gpu.reset()
             self._renderers[reader] = self._make_renderer(gpu.handle)
         return self._renderers[reader], gpu
+
+    def record(self, subject: str, caller: int | None = None) -> AbstractContextManager[None]:
+        """An engine may upload as soon as it hears of a change. That is billed at the subject's next use."""
+
+        def account(receiver: Any) -> Traffic:
+            if caller is not None:
+                return self._unbilled[caller, subject]
+            handle = getattr(receiver, "_device", None) or getattr(receiver, "ctx", receiver)
+            owners = [reader for reader in self._renderers if self._gpu_of(reader).handle is handle]
+            return self._unbilled[owners[0], subject] if owners else Traffic()
+
+        return recording(account)
+
+    def bill(self, reader: int, subject: str, work: Callable[[], Any]) -> tuple[Any, Traffic]:
+        with self.record(subject, reader):
+            result = work()
+        return result, self._unbilled.pop((reader, subject), Traffic())
+
+    def forget(self, *, reader: int | None = None, subject: str | None = None) -> None:
+        """Forgives what was sent to a reader that is lost, or for a subject that will not be used again."""
+        for key in [key for key in self._unbilled if key[0] == reader or key[1] == subject]:
+            del self._unbilled[key]
 
     def close(self) -> None:
         for reader in self._renderers:

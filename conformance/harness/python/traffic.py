@@ -14,6 +14,8 @@ class Traffic:
     uploads: list[dict[str, Any]] = field(default_factory=list)
     draws: list[dict[str, Any]] = field(default_factory=list)
     has_allocated: bool = False
+    sampled: list[Any] = field(default_factory=list)
+    """The textures that the last draw could sample, each like the result of `use`."""
 
     def to_buffer(self, data: Any, destination: str = "buffer") -> None:
         self.uploads.append({"to": destination, "data": memoryview(data).hex()})
@@ -26,14 +28,17 @@ class Traffic:
         return sum(upload.get("bytes", 0) for upload in self.uploads)
 
 
-_recording: list[Traffic] = []
+Accounts = Callable[[Any], Traffic]
+"""From a call's first argument, which is its receiver if it has one."""
+
+_recording: list[Accounts] = []
 
 
 @contextmanager
-def recording() -> Iterator[Traffic]:
-    _recording[:] = [Traffic()]
+def recording(into: Accounts) -> Iterator[None]:
+    _recording[:] = [into]
     try:
-        yield _recording[0]
+        yield
     finally:
         _recording.clear()
 
@@ -55,12 +60,12 @@ def _watched(original: Callable[..., Any], listener: Listener) -> Callable[..., 
         if not _recording:
             return original(*args, **kwargs)
         # One watched call may be built on another, and is still one upload.
-        traffic = _recording.pop()
+        accounts = _recording.pop()
         try:
             result = original(*args, **kwargs)
-            listener(traffic, *args, **kwargs)
+            listener(accounts(args[0] if args else None), *args, **kwargs)
             return result
         finally:
-            _recording.append(traffic)
+            _recording.append(accounts)
 
     return watched

@@ -7,7 +7,7 @@ from typing import Any
 import wgpu
 
 from conformance.checks.call_requests import BUFFER_BYTES
-from conformance.harness.python.counters import Invocation
+from conformance.harness.python.counters import Invocation, invocation
 from conformance.harness.python.spy import SPY
 from conformance.harness.python.steps import Step, snake_case
 from conformance.harness.python.values import materialise
@@ -57,7 +57,9 @@ class QueueSurface:
             # wgpu-py refuses an unknown key before its native library sees the call.
             values[0]["refuse"] = True
         if step.get("keywords") and len(values) <= len(PARAMETERS[name]):
-            return Invocation(self.wrapped, name, (), dict(zip(PARAMETERS[name], values, strict=False)))
+            return invocation(
+                self.wrapped, name, dict(zip(PARAMETERS[name], values, strict=False)), step["keywords"]
+            )
         return Invocation(self.wrapped, name, values, {})
 
     def prepare_other(self, what: str) -> Callable[[], object]:

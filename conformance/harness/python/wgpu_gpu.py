@@ -1,5 +1,6 @@
 """A watched wgpu device. Read-backs are copied into one buffer, which is mapped once a program."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from conformance.harness.python import wgpu_traffic  # noqa: F401 (installs the watch)
 from conformance.harness.python.steps import Observation
-from conformance.harness.python.wgpu_device import adapter, open_device
+from conformance.harness.python.wgpu_device import open_device
 
 ARENA_BYTES = 8 << 20
 ROW_ALIGNMENT = 256
@@ -26,12 +27,13 @@ class _Pending(NamedTuple):
 
 
 class WgpuGpu:
-    def __init__(self) -> None:
-        self.driver: str = adapter().summary
+    def __init__(self, own_device: Callable[[], Any] | None) -> None:
+        self._open_device = own_device or open_device
         self._open()
+        self.driver: str = self.handle.adapter.summary
 
     def _open(self) -> None:
-        self.handle = open_device()
+        self.handle = self._open_device()
         self._arena = self.handle.create_buffer(size=ARENA_BYTES, usage="COPY_DST|MAP_READ")
         self._used = 0
         self._pending: list[_Pending] = []
@@ -56,12 +58,17 @@ class WgpuGpu:
             [max(side >> level, 1) for side in texture.size[:2]] for level in range(texture.mip_level_count)
         ]
         seen.update(sizes=sizes, srgb=(viewed.get("format") or texture.format).endswith("srgb"))
-        seen.update(_sampler_state(sampler.watched_descriptor, viewed.get("mip_level_count") or len(sizes)))
+        if getattr(use, "binds_no_sampler", False):
+            seen["bindsNoSampler"] = True
+        else:
+            seen.update(
+                _sampler_state(sampler.watched_descriptor, viewed.get("mip_level_count") or len(sizes))
+            )
         encoder = self._encoder()
         seen["texels"] = [None] * len(sizes)
         for level, size in enumerate(sizes):
             self._copy(encoder, texture, level, size, seen["texels"], level)
-        if probes:
+        if probes and sampler:
             self._sample(encoder, view or texture.create_view(), sampler, probes, seen)
         self.handle.queue.submit([encoder.finish()])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from types import SimpleNamespace
 from typing import Any
 
 import wgpu
@@ -12,7 +13,7 @@ from refmodel.block_formats import GPU_FORMATS
 
 
 def _remembering(make: Callable[..., Any]) -> Callable[..., Any]:
-    """wgpu-py keeps no description of a sampler, view or pass."""
+    """wgpu-py keeps no description of a sampler, view, bind group or pass."""
 
     @wraps(make)
     def remember(receiver: Any, **descriptor: Any) -> Any:
@@ -34,6 +35,7 @@ def _readable(create_texture: Callable[..., Any]) -> Callable[..., Any]:
 
 native.GPUDevice.create_texture = _readable(native.GPUDevice.create_texture)
 native.GPUDevice.create_sampler = _remembering(native.GPUDevice.create_sampler)
+native.GPUDevice.create_bind_group = _remembering(native.GPUDevice.create_bind_group)
 native.GPUTexture.create_view = _remembering(native.GPUTexture.create_view)
 native.GPUCommandEncoder.begin_render_pass = _remembering(native.GPUCommandEncoder.begin_render_pass)
 
@@ -69,12 +71,25 @@ def _staged(traffic: Traffic, encoder: Any, source: Any, destination: Any, copy_
     _to_texture(traffic, destination, copy_size)
 
 
+@watch(native.GPURenderPassEncoder, "set_bind_group")
+def _bind(traffic: Traffic, encoder: Any, index: int, bind_group: Any, *_: Any, **__: Any) -> None:
+    encoder.watched_descriptor.setdefault("groups", {})[index] = bind_group.watched_descriptor["entries"]
+
+
 @watch(native.GPURenderPassEncoder, "draw", "draw_indexed")
 def _draw(
     traffic: Traffic, encoder: Any, count: int = 0, instance_count: int = 1, *_: Any, **__: Any
 ) -> None:
     for attachment in encoder.watched_descriptor["color_attachments"][:1]:
         traffic.draws.append({"size": list(attachment["view"].size[:2]), "instances": int(instance_count)})
+    groups = encoder.watched_descriptor.get("groups", {}).values()
+    bound = [entry["resource"] for entries in groups for entry in entries]
+    sampler = next((each for each in bound if isinstance(each, wgpu.GPUSampler)), None)
+    traffic.sampled = [
+        SimpleNamespace(texture=view.texture, view=view, sampler=sampler, binds_no_sampler=not sampler)
+        for view in bound
+        if isinstance(view, wgpu.GPUTextureView)
+    ]
 
 
 def _to_texture(traffic: Traffic, destination: Any, size: Any) -> None:

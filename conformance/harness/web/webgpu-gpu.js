@@ -81,29 +81,21 @@ export class WebGPUGpu {
   }
 
   /**
-   * @param {{texture: GPUTexture, sampler: GPUSampler, view?: GPUTextureView}} use
+   * @param {{texture: GPUTexture, sampler: GPUSampler, view?: GPUTextureView, bindsNoSampler?: boolean}} use
    * @param {number[][] | undefined} probes
    * @param {Observation} seen
    */
-  inspect({ texture, sampler, view }, probes, seen) {
-    const [viewed, state] = [(view && descriptors.get(view)) ?? {}, descriptors.get(sampler)];
-    if (!state) throw new Error("use() returned no GPUSampler");
-    const reachesLevels =
-      (viewed.mipLevelCount ?? texture.mipLevelCount) > 1 && (state.lodMaxClamp ?? 32) >= 0.5;
-    seen.filter = state.magFilter ?? "nearest";
-    seen.minFilter = `${state.minFilter ?? "nearest"}${reachesLevels ? `-mipmap-${state.mipmapFilter ?? "nearest"}` : ""}`;
-    seen.wrap = [state.addressModeU, state.addressModeV].map((mode = "clamp-to-edge") =>
-      mode.replace("mirror-", "mirrored-"),
-    );
-    seen.anisotropy = state.maxAnisotropy ?? 1;
-    seen.maxAnisotropy = MAX_ANISOTROPY;
+  inspect({ texture, sampler, view, bindsNoSampler }, probes, seen) {
+    const viewed = (view && descriptors.get(view)) ?? {};
+    const levels = viewed.mipLevelCount ?? texture.mipLevelCount;
+    Object.assign(seen, bindsNoSampler ? { bindsNoSampler } : samplerState(sampler, levels));
     seen.srgb = (viewed.format ?? texture.format).endsWith("srgb");
     seen.sizes = Array.from({ length: texture.mipLevelCount }, (_, level) => levelSize(texture, level));
     seen.texels = [];
     const encoder = this.handle.createCommandEncoder();
     for (let level = 0; level < texture.mipLevelCount; level++)
       this.#copy(encoder, texture, level, (hex) => (seen.texels[level] = hex));
-    if (probes) this.#sample(encoder, view ?? texture.createView(), sampler, probes, seen);
+    if (probes && sampler) this.#sample(encoder, view ?? texture.createView(), sampler, probes, seen);
     this.handle.queue.submit([encoder.finish()]);
   }
 
@@ -185,6 +177,25 @@ export class WebGPUGpu {
     const { buffer, offset } = this.#reserve([probes.length, 1], false, (hex) => (seen.samples = hex));
     encoder.copyBufferToBuffer(colors, 0, buffer, offset, colors.size);
   }
+}
+
+/**
+ * @param {GPUSampler} sampler
+ * @param {number} levels
+ */
+function samplerState(sampler, levels) {
+  const state = descriptors.get(sampler);
+  if (!state) throw new Error("use() returned no GPUSampler");
+  const reachesLevels = levels > 1 && (state.lodMaxClamp ?? 32) >= 0.5;
+  return {
+    filter: state.magFilter ?? "nearest",
+    minFilter: `${state.minFilter ?? "nearest"}${reachesLevels ? `-mipmap-${state.mipmapFilter ?? "nearest"}` : ""}`,
+    wrap: [state.addressModeU, state.addressModeV].map((mode = "clamp-to-edge") =>
+      mode.replace("mirror-", "mirrored-"),
+    ),
+    anisotropy: state.maxAnisotropy ?? 1,
+    maxAnisotropy: MAX_ANISOTROPY,
+  };
 }
 
 /**

@@ -54,10 +54,9 @@ function noteMappedWrites(buffer) {
 function sampledAmong(resources) {
   const sampler = resources.find((resource) => resource instanceof GPUSampler);
   return resources.flatMap((resource) => {
-    if (resource instanceof GPUTexture) return { texture: resource, sampler };
-    return resource instanceof GPUTextureView
-      ? { texture: descriptors.get(resource).texture, sampler, view: resource }
-      : [];
+    const view = resource instanceof GPUTextureView ? resource : undefined;
+    const texture = view ? descriptors.get(view).texture : resource;
+    return texture instanceof GPUTexture ? { texture, view, sampler, bindsNoSampler: !sampler } : [];
   });
 }
 
