@@ -39,7 +39,9 @@ def counters_program(choices: Choices) -> Program:
 
     def call(validity: str = "valid") -> Step:
         step = upload_call(choices, choices.pick(ENTRY_POINTS[api, dialect]), validity, dialect)
-        return step | {"keywords": True} if dialect == "plain" and choices.chance(25) else step
+        return (
+            step | {"keywords": choices.number(1, 7)} if dialect == "plain" and choices.chance(30) else step
+        )
 
     steps: list[Step] = []
     if choices.chance(5):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import Any
 
-from conformance.checks.call_requests import BUFFER_BYTES, PLAIN_PAIRS, STORAGE_TEXELS
+from conformance.checks.call_requests import BUFFER_BYTES, PLAIN_PAIRS, STORAGE_LAYERS, STORAGE_TEXELS
 from conformance.checks.counters import OTHER_CALLS
 from conformance.checks.planner import Program, Step, pattern
 from conformance.generate import sources, texture_sources, webgl_calls, webgpu_calls
@@ -89,19 +89,23 @@ def _plain_pixels(choices: Choices) -> Iterator[Step]:
 def _whole_images(choices: Choices) -> Iterator[Step]:
     """What moderngl has forms of its own for: whole levels, whole cubes, and orphaning."""
     layouts = (webgl_calls.LAYOUTS[0], ("DEPTH_COMPONENT32F", "DEPTH_COMPONENT", "FLOAT"))
-    for (internal, format, type), keywords in product(layouts, (False, True)):
-        tail = [format, type, {"$": TYPES[type].view, "length": 5000}]
+    for (internal, format, type), keywords in product(layouts, (0, 3, 7)):
+        tail = [format, type, {"$": TYPES[type].view, "length": 40_000}]
         forms = [
             ("texImage3D", "TEXTURE_2D_ARRAY", 0, [3, 3, 6]),
             *(
+                ("texSubImage3D", target, 0, [STORAGE_TEXELS, STORAGE_TEXELS, STORAGE_LAYERS])
+                for target in (("TEXTURE_3D", "TEXTURE_2D_ARRAY") if format == "RGBA" else ())
+            ),
+            *(
                 ("texSubImage2D", target, level, [side, side])
                 for target in ("TEXTURE_2D", "TEXTURE_CUBE_MAP_NEGATIVE_Y")
-                for level, side in ((0, STORAGE_TEXELS), (1, STORAGE_TEXELS // 2), (0, 3))
+                for level, side in ((0, STORAGE_TEXELS), (1, STORAGE_TEXELS // 2), (6, 1), (0, 3))
             ),
         ]
         for name, target, level, size in forms:
-            step = webgl_calls.texture_step(name, [target, level], internal, [0, 0], size, tail)
-            yield step | {"keywords": True} if keywords else step
+            step = webgl_calls.texture_step(name, [target, level], internal, [0, 0, 0], size, tail)
+            yield step | {"keywords": keywords} if keywords else step
     yield {"call": "bufferData", "args": ["ARRAY_BUFFER", BUFFER_BYTES, "DYNAMIC_DRAW"]}
 
 

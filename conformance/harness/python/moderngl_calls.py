@@ -154,7 +154,7 @@ class ModernglSurface(GlContext):
         texture = self._texture(
             cube_maker if face else maker, layout, "released" if step.get("unbound") else "write"
         )
-        level = numbers["level"] if maker == "texture" and not face else None
+        level = numbers["level"] if len(size) == 2 and not face else None
         viewport: Any = (*(numbers[axis] for axis in "xyz"[: len(size)]), *size)
         if not any(viewport[: len(size)]):
             is_whole = size == tuple(max(side >> (level or 0), 1) for side in texture.size)
