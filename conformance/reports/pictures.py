@@ -8,7 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-SIDE = 144
+# In pixels. A picture is magnified to SIDE, or further until a texel can be seen, but not past MAX_SIDE.
+SIDE, MAX_SIDE, LEAST_TEXEL = 144, 576, 4
+# A frame's picture is one row, which is stretched to this.
+LEAST_SIDE = 24
 SAME, DIFFERENT = (32, 36, 42, 255), (255, 148, 82, 255)
 
 
@@ -37,7 +40,12 @@ def pictures(images: dict[str, Any]) -> list[Picture]:
 
 
 def _magnified(texels: NDArray[np.uint8]) -> str:
-    scale = max(SIDE // max(texels.shape[:2]), 1)
+    """Only the foot of a texel has its alpha, which would otherwise wash out a difference in colour."""
+    longest = max(texels.shape[:2])
+    scale = max(SIDE // longest, min(LEAST_TEXEL, MAX_SIDE // longest), 1)
+    down, across = (max(scale, LEAST_SIDE // side) for side in texels.shape[:2])
+    pixels = texels.repeat(down, axis=0).repeat(across, axis=1)
+    pixels[np.arange(len(pixels)) % down < down - down // 4, :, 3] = 255
     file = BytesIO()
-    Image.fromarray(texels.repeat(scale, axis=0).repeat(scale, axis=1)).save(file, "PNG")
+    Image.fromarray(pixels).save(file, "PNG")
     return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"

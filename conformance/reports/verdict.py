@@ -70,10 +70,11 @@ def obstacle(target: dict[str, Any], profile: str) -> str | None:
         for id, clause in CLAUSES.items()
         if clause.profile == profile and clause.level == "MUST"
     }
-    if known := [id for id, result in required.items() if "known" in result]:
-        return f"known failures: {', '.join(known)}"
-    if failed := [id for id, result in required.items() if result["status"] == "failed"]:
+    known = [id for id, result in required.items() if "known" in result]
+    if failed := [id for id, result in required.items() if result["status"] == "failed" and id not in known]:
         return f"failed: {', '.join(failed)}"
+    if known:
+        return f"known failures: {', '.join(known)}"
     if is_shard(target):
         return "this is one shard of a run"
     if target["problems"] or target["run"]["only"]:

@@ -73,7 +73,7 @@ def test_the_matrix_has_a_cell_for_each_clause_and_backend(visit, out):
 
 def test_the_keyboard_leads_from_a_cell_to_its_failure_and_closes_it(visit):
     page = visit()
-    failure, link = failure_of(page, "CACHE-3"), page.locator("a[href='#CACHE-3-2']")
+    failure, link = failure_of(page, "CACHE-3"), page.locator(".matrix a[href='#CACHE-3-2']")
     assert not failure.locator(".program").is_visible()
     for _ in range(page.locator("a, [tabindex='0']").count()):
         if link.evaluate("link => link.matches(':focus-visible')"):
@@ -109,7 +109,9 @@ def test_a_failure_opens_to_its_clause_program_command_and_pictures(visit, out):
         data = bytes(image.evaluate("image => [...atob(image.src.split(',')[1])].map((c) => c.charCodeAt())"))
         picture = np.array(Image.open(BytesIO(data)))
         assert image.evaluate("image => image.naturalWidth") == picture.shape[1] > width
-        shown.append(picture[:: picture.shape[1] // width, :: picture.shape[1] // width])
+        down, across = picture.shape[0] // len(actual), picture.shape[1] // width
+        assert (picture[::down, :, 3] == 255).all()
+        shown.append(picture[down - 1 :: down, ::across])
     assert [each.tolist() for each in shown[:2]] == [expected.tolist(), actual.tolist()]
     assert (shown[2][..., 0] > 128).tolist() == (expected != actual).any(axis=2).tolist()
 
@@ -124,7 +126,8 @@ def test_all_text_meets_wcag_contrast_in_either_scheme(visit, scheme):
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
 
 
-def test_the_page_fits_a_phone(visit):
+def test_on_a_phone_a_verdict_leads_to_its_failure_and_the_page_fits(visit):
     page = visit(viewport={"width": 375, "height": 700})
-    failure_of(page, "CACHE-3").locator("summary").click()
+    page.locator(".verdicts a", has_text="CACHE-3").click()
+    assert page.locator("details[open]").count() == 2
     assert page.evaluate("document.documentElement.scrollWidth") == 375
