@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# The GitHub Action. Its inputs come as environment variables, so no shell ever reads one as code.
+set -euo pipefail
+package=$(cd "$(dirname "$0")/.." && pwd)
+arguments=("--out=$INPUT_OUT")
+
+# add PREFIX TEXT: an argument for each line of TEXT that is not blank.
+add() {
+  local line
+  while read -r line; do
+    [ -z "$line" ] || arguments+=("$1$line")
+  done <<<"${2//$'\r'/}"
+}
+
+if [ -n "$INPUT_MERGE" ]; then
+  # download-artifact gives each artifact a directory of its own, unless there is only one.
+  shopt -s nullglob
+  reports=("$INPUT_MERGE"/*/report.json)
+  "$INPUT_PYTHON" -m pip install --quiet "$package"
+  exec "$INPUT_PYTHON" -P -m conformance report "${arguments[@]}" -- "${reports[@]:-$INPUT_MERGE}"
+fi
+
+[ "$INPUT_INSTALL_DRIVERS" = false ] || bash "$package/tools/install-drivers.sh"
+"$INPUT_PYTHON" -m pip install --quiet "${package}[all]"
+
+[ -z "$INPUT_COMMAND" ] || arguments+=("--command=$INPUT_COMMAND")
+add --profile= "$INPUT_PROFILES"
+add --known-failures= "$INPUT_KNOWN_FAILURES"
+add --shard= "$INPUT_SHARD"
+add "" "$INPUT_ARGUMENTS"
+arguments+=(--)
+add "" "$INPUT_TARGETS"
+exec "$INPUT_PYTHON" -P -m conformance certify "${arguments[@]}"
