@@ -87,7 +87,7 @@ def _plain_pixels(choices: Choices) -> Iterator[Step]:
 
 
 def _whole_images(choices: Choices) -> Iterator[Step]:
-    """What moderngl has forms of its own for: whole levels, whole cubes, and orphaning."""
+    """What moderngl has forms of its own for: whole levels, whole cubes, orphaning, and spelt sizes."""
     layouts = (webgl_calls.LAYOUTS[0], ("DEPTH_COMPONENT32F", "DEPTH_COMPONENT", "FLOAT"))
     for (internal, format, type), keywords in product(layouts, (0, 3, 7)):
         tail = [format, type, {"$": TYPES[type].view, "length": 40_000}]
@@ -107,6 +107,9 @@ def _whole_images(choices: Choices) -> Iterator[Step]:
             step = webgl_calls.texture_step(name, [target, level], internal, [0, 0, 0], size, tail)
             yield step | {"keywords": keywords} if keywords else step
     yield {"call": "bufferData", "args": ["ARRAY_BUFFER", BUFFER_BYTES, "DYNAMIC_DRAW"]}
+    for reserve in (7, 100, 3 << 10, 3 << 20, 64 << 30):
+        args = ["ARRAY_BUFFER", reserve, "STATIC_DRAW"]
+        yield {"call": "bufferData", "args": args, "keywords": 2, "unbound": True}
 
 
 def _pixels(choices: Choices) -> Iterator[Step]:

@@ -97,6 +97,8 @@ class ModernglSurface(GlContext):
 
     def _buffer_call(self, call: Call, source: Any, step: Step) -> Translation:
         is_size = isinstance(source, int | float)
+        if is_size and step.get("keywords", 0) > 1:
+            return self.ctx, "buffer", {"reserve": _spelt_size(int(source))}
         if step.get("unbound") and source is not None and (source != 0 if is_size else True):
             released = self._buffer("released")
             released.release()
@@ -177,3 +179,8 @@ class ModernglSurface(GlContext):
             elif maker == "texture":
                 texture.build_mipmaps(0, 1)
         return self._destinations[key]
+
+
+def _spelt_size(size: int) -> str:
+    units = [(2**30, "GB"), (2**20, "MB"), (2**10, "KB"), (1, "B" * (size % 2))]
+    return next(f"{size // unit}{name}" for unit, name in units if size % unit == 0)
