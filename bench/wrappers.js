@@ -1,16 +1,23 @@
 // The page's half of bench/wrappers.py.
 
-import { readCounters, wrapWebGL, wrapWebGPU } from "/web/index.js";
+import { readCounters, wrapWebGL, wrapWebGPU } from "../backends/web/index.js";
+
+/** @typedef {{run: () => void, drain: () => unknown}} Variant */
 
 const PAYLOAD = new Uint8Array(64);
+const WEBGL_MEMORY = "/webgl-memory/webgl-memory.js";
 
-/** Returns, for each variant, the milliseconds of each of its batches. */
+/**
+ * Returns, for each variant, the milliseconds of each of its batches.
+ * @param {number} batches
+ * @param {number} calls in each batch
+ */
 export async function timeVariants(batches, calls) {
   const bare = createContext();
   const counted = createContext();
   wrapWebGL(counted);
   // From here on webgl-memory wraps every new context.
-  await import("/webgl-memory/webgl-memory.js");
+  await import(WEBGL_MEMORY);
   const tracked = createContext();
   if (!tracked.getExtension("GMAN_webgl_memory")) throw new Error("webgl-memory did not wrap the context");
   const [bareDevice, countedDevice] = [await createDevice(), await createDevice()];
@@ -31,8 +38,13 @@ export async function timeVariants(batches, calls) {
   return times;
 }
 
+/**
+ * @param {Record<string, Variant>} variants
+ * @param {number} batches
+ */
 async function interleave(variants, batches) {
   const names = Object.keys(variants);
+  /** @type {Record<string, number[]>} */
   const times = Object.fromEntries(names.map((name) => [name, []]));
   for (let batch = 0; batch < batches; batch += 1) {
     // Alternating the order cancels any advantage of going first.
@@ -47,13 +59,21 @@ async function interleave(variants, batches) {
 }
 
 function createContext() {
-  return document.createElement("canvas").getContext("webgl2");
+  const gl = document.createElement("canvas").getContext("webgl2");
+  if (!gl) throw new Error("this Chromium gives no WebGL2 context");
+  return gl;
 }
 
 async function createDevice() {
-  return (await navigator.gpu.requestAdapter()).requestDevice();
+  const adapter = await navigator.gpu.requestAdapter();
+  if (!adapter) throw new Error("this Chromium gives no WebGPU adapter");
+  return adapter.requestDevice();
 }
 
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {number} calls
+ */
 function webglVariant(gl, calls) {
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
   gl.bufferData(gl.ARRAY_BUFFER, PAYLOAD.length, gl.DYNAMIC_DRAW);
@@ -67,6 +87,10 @@ function webglVariant(gl, calls) {
   };
 }
 
+/**
+ * @param {GPUDevice} device
+ * @param {number} calls
+ */
 function webgpuVariant(device, calls) {
   const { queue } = device;
   const buffer = device.createBuffer({ size: PAYLOAD.length, usage: GPUBufferUsage.COPY_DST });
@@ -76,7 +100,12 @@ function webgpuVariant(device, calls) {
 
 let loops = 0;
 
-/** Each variant needs source text of its own: a shared call site would turn polymorphic and slow the bare call. */
+/**
+ * Each variant needs source text of its own: a shared call site would turn polymorphic and slow the bare call.
+ * @param {string} call
+ * @param {number} calls
+ * @param {Record<string, unknown>} scope
+ */
 function compileLoop(call, calls, scope) {
   loops += 1;
   const loop = new Function(...Object.keys(scope), `for (let i = 0; i < ${calls}; i++) ${call}; // ${loops}`);

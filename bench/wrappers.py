@@ -36,7 +36,7 @@ def _time_pages() -> list[dict[str, list[float]]]:
     mounts: dict[str, Path | str] = {
         "/": "<!doctype html>",
         "/bench/": ROOT / "bench",
-        "/web/": ROOT / "backends" / "web",
+        "/backends/web/": ROOT / "backends" / "web",
         "/webgl-memory/": ROOT / "node_modules" / "webgl-memory",
     }
     pages = []
