@@ -15,6 +15,8 @@ from conformance.checks.value_tests import VALUE_TESTS, Context, Mismatch, Obser
 TESTS = VALUE_TESTS | TEXEL_TESTS | TRAFFIC_TESTS
 # Their absence is the usual case, so a target need not report them as null.
 OPTIONAL_FIELDS = ("error", "skipped")
+# A shader that fetches texels filters and wraps by itself, out of the harness's sight.
+SAMPLER_FIELDS = ("filter", "minFilter", "wrap", "anisotropy", "samples")
 GL_ERRORS = {
     "0x500": "INVALID_ENUM",
     "0x501": "INVALID_VALUE",
@@ -52,7 +54,10 @@ def judge(plan: Plan, observations: Sequence[Observation], lacks: Collection[str
             exercised.append(step.clause)
             break
         context, clauses = Context(observation, observations), set()
-        for rule in step.rules:
+        rules = step.rules
+        if observation.get("bindsNoSampler"):
+            rules = [rule for rule in rules if rule.field not in SAMPLER_FIELDS]
+        for rule in rules:
             clause, field, test, operand, subject = rule
             if (spoilt and subject in spoilt) or (lacks and capability_of(rule) in lacks):
                 continue
