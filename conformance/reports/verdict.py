@@ -47,9 +47,10 @@ def absent_profiles(target: dict[str, Any]) -> list[str]:
 
 
 def shortfalls(target: dict[str, Any]) -> list[str]:
-    """What the target must have and has not. Known failures forgo their profile's certificate anyway."""
+    """What the target must have and has not. Known failures and --clause forgo a certificate anyway."""
     missing = [profile for profile in absent_profiles(target) if profile in target["run"]["required"]]
     forgone = {CLAUSES[id].profile for id, result in target["clauses"].items() if "known" in result}
+    forgone |= {CLAUSES[id].profile for id in target["run"]["only"]}
     lacks = [
         _required_lack(target, profile) for profile in offered_profiles(target) if profile not in forgone
     ]
