@@ -91,7 +91,7 @@ def validated(document: Any, schema: str, place: str) -> Any:
         if error.validator in ("maxItems", "maxLength", "maxProperties"):
             message = f"longer than the limit of {error.validator_value:,}"
         raise CannotJudge(
-            f"{place}: not a valid {schema} at {_abridged(error.json_path)}: {_abridged(message)}"
+            f"{place}: does not fit the {schema} schema at {_abridged(error.json_path)}: {_abridged(message)}"
         )
     return document
 

@@ -23,6 +23,7 @@ from conformance.cli.certify import DEFAULT_DIRECTORY
 from conformance.reports.merge import merge
 from conformance.reports.store import read_report, write_reproducers
 from conformance.reports.terminal import failure_lines
+from conformance.reports.verdict import shortfalls
 from conformance.reports.wording import replay_command, stale_advice
 from conformance.spec import CLAUSES
 
@@ -68,6 +69,9 @@ def test_clause(
         warnings.warn(unstyle("\n".join(lines)), stacklevel=1)
     elif result["status"] != "passed" or judged["problems"]:
         pytest.fail("; ".join(judged["problems"]) or f"not exercised: {result['reason']}", pytrace=False)
+    elif shortfalls(judged) and all(each["status"] != "not exercised" for each in judged["clauses"].values()):
+        # No other test would tell of a required capability that has no clause.
+        pytest.fail("; ".join(shortfalls(judged)), pytrace=False)
 
 
 @cache

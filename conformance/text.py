@@ -1,14 +1,20 @@
 """Keeps a target's or a user's text from acting as anything but text."""
 
 import re
+from unicodedata import category
 
 # CI runners obey a line that starts with "::", and "##[" or "##vso[" anywhere.
-_RUNNER_COMMAND = re.compile(r"^( *):(?=:)|#(?=#\w{0,8}\[)")
+_RUNNER_COMMAND = re.compile(r"^(\s*):(?=:)|#(?=#\w{0,8}\[)")
 
 
 def visible(text: str) -> str:
     """Control characters, line breaks and lone surrogates become escapes that can be read."""
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+    return "".join(each if _is_text(each) else each.encode("unicode_escape").decode() for each in text)
+
+
+def _is_text(character: str) -> bool:
+    """Persian and emoji need the two joiners."""
+    return character.isprintable() or category(character) == "Zs" or character in "\u200c\u200d"
 
 
 def counted(number: int, noun: str) -> str:

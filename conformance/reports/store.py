@@ -56,12 +56,13 @@ def _fault(target: dict[str, Any]) -> str | None:
     lacks = {name for binding in target["bindings"] for name in binding["lacks"]}
     if unknown := (target["clauses"].keys() - CLAUSES.keys()) | (lacks - CAPABILITIES.keys()):
         return f"{min(unknown)!r:.60} is not in this gpuconform's specification; upgrade it"
-    index, count = target["shard"]
-    if index > count or float in (type(index), type(count)):
+    # To JSON Schema, 1.0 is an integer too.
+    index, count = target["shard"] = [int(each) for each in target["shard"]]
+    if index > count:
         return f"there is no shard {index}/{count}"
     for id, result in target["clauses"].items():
         if images := result.get("failure", {}).get("images"):
-            length, width = len(images["expected"]), images["width"]
-            if type(width) is float or length != len(images["actual"]) or length % (width * DIGITS_PER_TEXEL):
+            length, images["width"] = len(images["expected"]), int(images["width"])
+            if length != len(images["actual"]) or length % (images["width"] * DIGITS_PER_TEXEL):
                 return f"the pictures of {id} do not fit their width"
     return None

@@ -46,6 +46,12 @@ def test_a_report_of_format_1_renders_and_verifies(project):
     assert "The report holds" in gpuconform("verify", "report-1", cwd=project).stdout
 
 
+def test_a_report_whose_whole_numbers_have_gained_a_point_still_merges(project):
+    report = json.loads((project / "report-1/report.json").read_text(), parse_int=float)
+    (project / "floats.json").write_text(json.dumps(report))
+    assert "FAILED TEX-1" in gpuconform("report", "floats.json", cwd=project).stdout
+
+
 def test_a_reproducer_of_format_1_replays(project):
     result = gpuconform("replay", "reproducer-1.json", cwd=project)
     assert (result.returncode, "FAILED TEX-1" in result.stdout) == (1, True)
@@ -100,7 +106,7 @@ def test_a_damaged_file_is_refused_with_the_cause(project, name, damage):
             b'{"format": 1, "program": {"profile": "cache", "steps": [{}]}}',
             "step 1: 'op'",
         ),
-        ("report-1/report.json", (SAMPLES / "reproducer-1.json").read_bytes(), "not a valid report"),
+        ("report-1/report.json", (SAMPLES / "reproducer-1.json").read_bytes(), "the report schema"),
     ],
     ids=["cut archive", "endless key", "utf-16", "bad step", "another kind"],
 )

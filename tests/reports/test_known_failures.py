@@ -113,9 +113,13 @@ def test_an_entry_for_every_target_narrows_to_those_that_still_fail(tmp_path):
 
 
 def test_the_file_reads_as_people_save_it(tmp_path):
-    text = f"# ours\r\n\r\n[[Known]]\r\nClause = ' tex-1'\r\nTARGET = '{TARGET.upper()} '\r\nreason = 'why'"
+    reason = "see\u00a0#12 \U0001f469\u200d\U0001f52c"
+    text = (
+        f"# ours\r\n\r\n[[Known]]\r\nClause = ' tex-1'\r\nTARGET = '{TARGET.upper()} '\r\nreason = '{reason}'"
+    )
     (tmp_path / "known.toml").write_text(text, encoding="utf-8-sig", newline="")
-    assert certify(tmp_path, WRONG_ID, READ).returncode == 0
+    result = certify(tmp_path, WRONG_ID, READ)
+    assert (result.returncode, f"TEX-1 ({reason})" in result.stdout) == (0, True)
 
 
 @pytest.mark.parametrize(
