@@ -63,17 +63,13 @@ export async function runCache(target, readers, steps) {
       );
     },
     lose: ({ reader }) => readers.lose(reader),
-    async dispose(step) {
-      readers.forget(step.texture);
-      textures.perform(step);
-    },
   };
 
-  const observations = await performAll(steps, (step, seen) =>
-    step.op in operations
-      ? operations[step.op](step, seen)
-      : readers.record(step.texture, () => textures.perform(step)),
-  );
+  const observations = await performAll(steps, (step, seen) => {
+    if (step.op in operations) return operations[step.op](step, seen);
+    if (step.op === "dispose") readers.forget(step.texture);
+    return readers.announce(step.texture, seen, () => textures.perform(step));
+  });
   await readers.close();
   textures.close();
   return observations;

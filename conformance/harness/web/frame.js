@@ -58,7 +58,7 @@ export async function runFrame(target, readers, steps) {
 
   const observations = await performAll(steps, (step, seen) => {
     const perform = () => operations[step.op](step, seen);
-    return step.op === "frame" ? perform() : readers.record(SCENE, perform);
+    return step.op === "frame" ? perform() : readers.announce(SCENE, seen, perform);
   });
   await readers.close();
   return observations;

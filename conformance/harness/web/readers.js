@@ -35,14 +35,31 @@ export class Readers {
   }
 
   /**
-   * Some engines upload as soon as they hear of a change. That is billed with the subject's next use.
+   * An engine may upload as soon as it hears of a change. That is billed at the subject's next use.
+   * @param {string} subject
+   * @param {Observation} seen gets any error of the API
+   * @param {() => unknown} change
+   */
+  async announce(subject, seen, change) {
+    /** @type {Set<Gpu>} */
+    const reached = new Set();
+    try {
+      await this.#record(subject, change, reached);
+    } finally {
+      for (const gpu of reached) await gpu.end(seen);
+    }
+  }
+
+  /**
    * @param {string} subject
    * @param {() => any} work
+   * @param {Set<Gpu>} [reached]
    */
-  record(subject, work) {
+  #record(subject, work, reached) {
     return recording((handle) => {
       for (const { gpu, unbilled } of this.#open.values()) {
         if (gpu.handle !== handle) continue;
+        reached?.add(gpu);
         if (!unbilled.has(subject)) unbilled.set(subject, new Traffic(subject !== SCENE));
         return unbilled.get(subject);
       }
@@ -76,7 +93,7 @@ export class Readers {
   async observe(reader, subject, seen, work, readBack) {
     const { renderer, gpu, unbilled } = await this.get(reader);
     try {
-      const result = await this.record(subject, () => work(renderer));
+      const result = await this.#record(subject, () => work(renderer));
       readBack(result, unbilled.get(subject) ?? new Traffic(false), gpu);
     } finally {
       unbilled.delete(subject);

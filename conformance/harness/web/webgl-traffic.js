@@ -114,6 +114,8 @@ onTexture(/^compressedTexSubImage2D$/, (texture, [level, , , width, height], tra
   traffic?.toTexture(texture.sizes[0], level, (width * height) / BC1_TEXELS_PER_BYTE);
 });
 onTexture(/^texParameter[if]$/, (texture, [name, value]) => (texture.parameters[name] = value));
+// Sends nothing, but can raise an error in a step that would otherwise not be checked for one.
+on(/^deleteTexture$/, () => {});
 on(/^samplerParameter[if]$/, (_, [sampler, name, value]) => (notedOf(sampler).parameters[name] = value));
 
 on(
