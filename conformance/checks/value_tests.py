@@ -74,9 +74,10 @@ def null_or_covers(actual: Any, wanted: dict[str, Any], context: Context) -> Mis
     if actual is None:
         return None
     given, announced = Region(**actual), Region(**wanted["region"])
+    fits = is_inside(given, wanted["width"], wanted["height"])
     if not announced.width:
-        return unless(not (given.width and given.height), "an empty region, or null", actual)
-    passed = is_inside(given, wanted["width"], wanted["height"]) and bounding_box([given, announced]) == given
+        return unless(fits and not (given.width and given.height), "an empty region, or null", actual)
+    passed = fits and bounding_box([given, announced]) == given
     return unless(
         passed, f"null, or a region inside the texture that covers {show(wanted['region'])}", actual
     )
