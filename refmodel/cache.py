@@ -34,6 +34,8 @@ class _Held:
     version: int
     description: Description
     images: list[bytearray]
+    heard: list[bytearray] = field(default_factory=list)
+    """What a backend would hold that uploaded everything at an announcement since its last use."""
 
 
 @dataclass
@@ -48,11 +50,13 @@ class Cache:
             return
         texels = texels_of(texture)
         if region is None:
-            held.images = [bytearray(texels)]
+            held.images, held.heard = [], [bytearray(texels)]
             return
         for row in row_slices(region, texture.source.width):
-            for image in held.images:
+            for image in (*held.images, *held.heard):
                 image[row] = texels[row]
+        if texels not in held.heard:
+            held.heard.append(bytearray(texels))
 
     def lose(self) -> None:
         self._lost |= self._held.keys()
@@ -80,10 +84,12 @@ class Cache:
             held = self._held[texture.id]
             return Outcome(occasion, held.description, tuple(map(bytes, held.images)))
         images, region = [texels_of(texture)], None
-        if occasion in (Occasion.WHOLE_UPDATE, Occasion.REGIONAL_UPDATE):
-            held = self._held[texture.id]
-            images = list(dict.fromkeys([*images, *map(bytes, held.images)]))
-            region = texture.get_dirty_region(held.version)
+        if earlier := self._held.get(texture.id):
+            images += map(bytes, earlier.heard)
+            if occasion is not Occasion.NEW_STORAGE:
+                images += map(bytes, earlier.images)
+                region = texture.get_dirty_region(earlier.version)
+        images = list(dict.fromkeys(images))
         self._held[texture.id] = _Held(texture.version, description, list(map(bytearray, images)))
         return Outcome(occasion, description, tuple(images), len(images[0]), region)
 

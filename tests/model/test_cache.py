@@ -65,6 +65,15 @@ def test_an_edit_after_the_announcement_may_or_may_not_arrive():
     assert used(cache, texture) == (Occasion.WHOLE_UPDATE, {b"aaaabbbb", b"xxxxbbbb"}, 8, None)
 
 
+def test_new_storage_may_have_been_filled_at_the_announcement():
+    cache, texture = resident()
+    texture.source.mipmaps = True
+    texture.data[:] = b"xxxxyyyy"
+    announce(cache, texture, LEFT)
+    texture.data[4:] = b"zzzz"
+    assert used(cache, texture) == (Occasion.NEW_STORAGE, {b"xxxxyyyy", b"xxxxzzzz"}, 8, None)
+
+
 def test_a_regional_update_reads_the_sampler_state():
     cache, texture = resident()
     texture.source.wrap = "repeat"
