@@ -157,7 +157,7 @@ def _periods() -> Iterator[Step]:
         yield from (_step("mark", region=_region(2, 0), data=period, times=period - 1), _step("use"))
 
 
-FRAME = {"op": "frame"}
+FRAME: Step = {"op": "frame"}
 
 
 def _many_instances() -> Iterator[Step]:
@@ -182,7 +182,7 @@ def _long_rest() -> Iterator[Step]:
 
 def _buffer_periods() -> Iterator[Step]:
     yield from ({"op": "scene", "meshes": {"a": {"count": 3}}}, FRAME)
-    edit = {"op": "edit", "buffer": "a.colors", "length": 4}
+    edit: Step = {"op": "edit", "buffer": "a.colors", "length": 4}
     for period in PERIODS:
         yield from (edit | {"offset": 0}, edit | {"offset": 8, "times": period - 1}, FRAME)
 
