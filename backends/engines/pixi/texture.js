@@ -56,8 +56,9 @@ export class Texture extends ForwardingTexture {
       addressMode: this.wrap === "mirrored-repeat" ? /** @type {const} */ ("mirror-repeat") : this.wrap,
       magFilter: this.filter,
       minFilter,
-      mipmapFilter: mipmapFilter ?? minFilter,
-      lodMaxClamp: this.mipmaps && !mipmapFilter ? 0 : undefined,
+      mipmapFilter: mipmapFilter ?? "nearest",
+      // At 0 every sample would count as magnified.
+      lodMaxClamp: this.mipmaps && !mipmapFilter ? 0.25 : undefined,
       maxAnisotropy: this.anisotropy,
     };
   }
