@@ -293,3 +293,19 @@ def _frame_scripts() -> Iterator[list[Step]]:
     changes = product(({"op": "shared"}, {"op": "material", "material": "a"}), range(4))
     steps = [step for change, channel in changes for step in ({**change, "channel": channel}, frame)]
     yield [{"op": "scene", "meshes": {"a": {}}}, frame, *steps]
+    yield from _shared_inputs()
+
+
+def _shared_inputs() -> Iterator[list[Step]]:
+    """Each kind of map with two readers: of one material or two, in one pass or two, drawn apart or not."""
+    for map, material, passes in product(("host", "atlas", "a.target"), "bc", ([["b", "c"]], [["b"], ["c"]])):
+        scene: Step = {
+            "op": "scene",
+            "meshes": {"a": {}, "b": {}, "c": {"material": material, "colors": material}},
+            "materials": {name: {"map": map} for name in ("b", material)},
+            "passes": passes,
+        }
+        change: Step = {"op": "host", "host": map} if map == "host" else {"op": "edit", "buffer": "a.colors"}
+        together: Step = {"op": "frame"}
+        apart: list[Step] = [{**together, "passes": [index]} for index in range(len(passes))]
+        yield [scene, together, change, {"op": "edit", "buffer": "b.colors"}, *apart, together]

@@ -54,13 +54,14 @@ def _scene_step(choices: Choices) -> Step:
     # The first meshes are those shown in a target, and they read none.
     shown = names[: choices.number(1, 2)]
     targets = [f"{name}.target" for name in shown]
-    maps = choices.swarm({None: 4, **dict.fromkeys(IMAGE_MAPS, 1), **dict.fromkeys(targets, 5)}, None)
+    maps = choices.swarm({None: 4, **dict.fromkeys(IMAGE_MAPS, 2), **dict.fromkeys(targets, 5)}, None)
     if choices.chance(60):
         maps = {map: weight for map, weight in maps.items() if map is None or "atlas" not in map}
     joins = choices.chance(25)
     materials: dict[str, dict[str, Any]] = {}
     for name in (name for name in names if "material" not in meshes[name]):
-        map = choices.weighted(maps)
+        used = [material["map"] for material in materials.values() if "map" in material]
+        map = choices.pick(used) if used and choices.chance(30) else choices.weighted(maps)
         materials[name] = {"map": map} if map and not (name in shown and map in targets) else {}
         if joins:
             materials[name]["joinsSharedGroup"] = True
