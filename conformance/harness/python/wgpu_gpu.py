@@ -57,7 +57,9 @@ class WgpuGpu:
         sizes = [
             [max(side >> level, 1) for side in texture.size[:2]] for level in range(texture.mip_level_count)
         ]
-        seen.update(sizes=sizes, srgb=(viewed.get("format") or texture.format).endswith("srgb"))
+        layers = [count for count in texture.size[2:] if count > 1]
+        seen["sizes"] = [size + layers for size in sizes]
+        seen["srgb"] = (viewed.get("format") or texture.format).endswith("srgb")
         if getattr(use, "binds_no_sampler", False):
             seen["bindsNoSampler"] = True
         else:

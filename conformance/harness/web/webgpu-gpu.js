@@ -90,7 +90,11 @@ export class WebGPUGpu {
     const levels = viewed.mipLevelCount ?? texture.mipLevelCount;
     Object.assign(seen, bindsNoSampler ? { bindsNoSampler } : samplerState(sampler, levels));
     seen.srgb = (viewed.format ?? texture.format).endsWith("srgb");
-    seen.sizes = Array.from({ length: texture.mipLevelCount }, (_, level) => levelSize(texture, level));
+    const layers = [texture.depthOrArrayLayers].filter((count) => count > 1);
+    seen.sizes = Array.from({ length: texture.mipLevelCount }, (_, level) => [
+      ...levelSize(texture, level),
+      ...layers,
+    ]);
     seen.texels = [];
     const encoder = this.handle.createCommandEncoder();
     for (let level = 0; level < texture.mipLevelCount; level++)
