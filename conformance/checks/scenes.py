@@ -85,7 +85,9 @@ class SceneBuilder:
             count, f"{fields.get('colors', name)}.colors", f"{name}.matrices", fields.get("material", name)
         )
         scene.meshes[name] = mesh
-        self.first_slots[mesh.matrices] = scene.width // QUAD_WIDTH
+        # A reader of a target sees only its first column, so a mesh with no neighbours stands there.
+        is_in_a_pass = any(name in names for names in scene.passes)
+        self.first_slots[mesh.matrices] = scene.width // QUAD_WIDTH if is_in_a_pass else 0
         scene.width += count * SLOTS_PER_INSTANCE * QUAD_WIDTH
         require(
             count >= 1 and scene.width <= MAX_INSTANCES * 8, f"a scene has 1 to {MAX_INSTANCES} instances"

@@ -294,6 +294,17 @@ def _frame_scripts() -> Iterator[list[Step]]:
     steps = [step for change, channel in changes for step in ({**change, "channel": channel}, frame)]
     yield [{"op": "scene", "meshes": {"a": {}}}, frame, *steps]
     yield from _shared_inputs()
+    yield from _several_targets()
+
+
+def _several_targets() -> Iterator[list[Step]]:
+    """Three targets of different colours, each of which changes alone."""
+    frame: Step = {"op": "frame"}
+    materials = {reader: {"map": f"{shown}.target"} for reader, shown in zip("def", "abc", strict=True)}
+    changes = [step for name in "abc" for step in ({"op": "edit", "buffer": f"{name}.colors"}, frame)]
+    for passes in ([["d", "e", "f"]], [["f"], ["d", "e"]]):
+        meshes: dict[str, Any] = {name: {} for name in "abcdef"}
+        yield [{"op": "scene", "meshes": meshes, "materials": materials, "passes": passes}, frame, *changes]
 
 
 def _shared_inputs() -> Iterator[list[Step]]:

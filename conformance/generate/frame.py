@@ -65,8 +65,9 @@ def _scene_step(choices: Choices) -> Step:
         materials[name] = {"map": map} if map and not (name in shown and map in targets) else {}
         if joins:
             materials[name]["joinsSharedGroup"] = True
+    drawn = [name for name in names if name not in shown or choices.chance(50)]
     passes = [
-        [name for name in names if choices.chance(75)] or [names[-1]] for _ in range(choices.number(1, 3))
+        [name for name in drawn if choices.chance(75)] or [names[-1]] for _ in range(choices.number(1, 3))
     ]
     buffers = {f"{mesh.get('colors', name)}.colors": None for name, mesh in meshes.items()}
     dynamic = [name for name in (*buffers, *(f"{name}.matrices" for name in names)) if choices.chance(25)]

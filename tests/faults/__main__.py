@@ -11,7 +11,7 @@ from statistics import median
 
 import click
 
-from conformance.generate import CORPUS
+from conformance.generate import CORPUS, corpus
 from conformance.spec import CLAUSES, PROFILES
 from tests.faults.trials import catch, examine, sweep
 from tests.faults.variants import FAULTS, RIGHT_VARIANTS
@@ -26,11 +26,11 @@ MOST_CORPUS_STEPS = 12
 @click.option("--seeds", type=click.IntRange(0), default=0, help="Sweep seeds 1 to N, and shrink nothing.")
 @click.option("--blame", is_flag=True, help="Run each fault to the end, to see every clause that it fails.")
 @click.option("--no-corpus", is_flag=True, help="Leave the corpus out.")
-@click.option("--write-corpus", is_flag=True, help="Rebuild the corpus from the faults' reproducers.")
+@click.option("--write-corpus", is_flag=True, help="Rebuild the corpus, or with -k add to it.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Variants that run at once.")
 def main(pattern, seeds, blame, no_corpus, write_corpus, jobs):
-    if write_corpus and (pattern or seeds):
-        raise click.UsageError("--write-corpus needs the whole catalogue, on the default seed")
+    if write_corpus and seeds:
+        raise click.UsageError("--write-corpus needs the default seed")
     faults = [fault for fault in FAULTS if re.search(pattern, _line(fault))]
     right = [each for each in RIGHT_VARIANTS if re.search(pattern, _line(each)) and not write_corpus]
     if not faults and not right:
@@ -44,8 +44,8 @@ def main(pattern, seeds, blame, no_corpus, write_corpus, jobs):
             trial = partial(catch, with_corpus=not (no_corpus or write_corpus), to_the_end=blame)
             programs = _report_catches(faults, pool.map(trial, faults))
             passed = len(programs) == len(faults)
-            if write_corpus and passed:
-                _write_corpus(programs)
+            if write_corpus:
+                _write_corpus(programs + (corpus() if pattern else []))
         if right:
             passed &= _report_right(right, pool.map(partial(examine, seeds=other_seeds), right))
     finally:
