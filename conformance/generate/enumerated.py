@@ -219,7 +219,9 @@ def _textures() -> Iterator[list[Step]]:
             )
         ]
     create = {"op": "create", "texture": "a", "source": {"width": 2, "height": 4, "data": 1}, "as": "v"}
-    for fields in (*texture_sources.BAD_FIELDS, *({"dataLength": length} for length in (0, 15, 59, 61, 64))):
+    # Among them the lengths of one and three channels, the mip chain, and rows aligned to 8 and 256 bytes.
+    lengths = [{"dataLength": length} for length in (0, 15, 45, 59, 61, 64, 72, 768)]
+    for fields in (*texture_sources.BAD_FIELDS, *lengths, {"dataLength": 72, "mipmaps": True}):
         refusals = [
             {"op": op, "texture": name, "source": sized() | fields}
             for op, name in (("assign", "a"), ("create", "b"))
@@ -236,6 +238,33 @@ def _textures() -> Iterator[list[Step]]:
 def _cache_scripts() -> Iterator[list[Step]]:
     yield from _samplers()
     yield list(_resizes())
+    yield from _field_changes()
+
+
+def _field_changes() -> Iterator[list[Step]]:
+    """Each field goes to another value and back while it is resident, by each kind of announcement."""
+    other_values = {
+        "role": "color",
+        "colorSpace": "srgb",
+        "mipmaps": False,
+        "filter": "nearest",
+        "minFilter": "nearest-mipmap-linear",
+        "wrap": "repeat",
+        "anisotropy": 4,
+        "data": None,
+    }
+    source = {"width": 5, "height": 3, "data": 1, "mipmaps": True}
+    on: Step = {"texture": "a"}
+    use, corner = {"op": "use", **on}, {"x": 1, "y": 1, "width": 2, "height": 1}
+    for field, other in other_values.items():
+        steps: list[Step] = [{"op": "create", **on, "source": source}, use]
+        changed = {key: value for key, value in (source | {field: other}).items() if value is not None}
+        for each in (changed, source):
+            steps += [{"op": "assign", **on, "source": each}, use]
+        if field != "data":
+            for mark, value in product(({"region": corner}, {}), (other, source.get(field))):
+                steps += [{"op": "set", **on, "fields": {field: value}}, {"op": "mark", **on, **mark}, use]
+        yield steps
 
 
 def _resizes() -> Iterator[Step]:
