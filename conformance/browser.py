@@ -5,7 +5,7 @@ import shlex
 import shutil
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -51,8 +51,14 @@ def chromium() -> Iterator["Browser"]:
             raise CannotJudge(f"{executable} did not start: {error.message.splitlines()[0]}") from error
         try:
             yield browser
+        except Exception as error:
+            # Playwright has no class of error for the end of its own process.
+            if "Connection closed while reading from the driver" in str(error):
+                raise CannotJudge("Playwright's process ended, and the browser with it") from error
+            raise
         finally:
-            browser.close()
+            with suppress(Exception):
+                browser.close()
 
 
 @contextmanager

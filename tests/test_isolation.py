@@ -175,7 +175,7 @@ def test_a_bad_greeting_exits_2_with_the_cause(tmp_path, greeting, cause):
 
 
 def test_ctrl_c_leaves_no_process_behind(tmp_path):
-    arguments = ["certify", "chromium", "moderngl", "--time-budget", "600", "--out", "out"]
+    arguments = ["certify", "chromium", "moderngl", "--time-budget", "120", "--out", "out"]
     with subprocess.Popen(
         [*COMMAND, *arguments],
         cwd=tmp_path,

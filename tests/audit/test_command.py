@@ -187,8 +187,8 @@ def test_a_local_page_is_served_with_its_folder_only_unless_the_root_is_wider(co
     assert command("my site/a#.html", "--frames", 6, "--root", ".").audit["steady"]["bytes"] == 64
 
 
-@pytest.mark.parametrize("name", ["app.py", "app.html"])
-def test_an_interrupt_leaves_no_process_behind(tmp_path, name):
+@pytest.mark.parametrize(("name", "victim"), [("app.py", "all"), ("app.html", "all"), ("app.html", "child")])
+def test_an_interrupt_leaves_no_process_behind(tmp_path, name, victim):
     script = GL + "import subprocess\nsubprocess.run(['sleep', '99'])"
     (tmp_path / name).write_text(script if name == "app.py" else PAGE % "run(1e6)")
     line = [Path(sys.executable).with_name("gpuconform"), "audit", name, "--frames", "99999"]
@@ -199,7 +199,11 @@ def test_an_interrupt_leaves_no_process_behind(tmp_path, name):
             time.sleep(0.1)
         time.sleep(1.5)
         started = process.children(recursive=True)
-        os.killpg(process.pid, signal.SIGINT)
+        if victim == "all":
+            os.killpg(process.pid, signal.SIGINT)
+        else:
+            process.children()[0].send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=30)[1]
+        assert process.returncode == 2
     alive = psutil.wait_procs(started, timeout=3)[1]
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []

@@ -39,7 +39,7 @@ def main(pattern, seeds, blame, no_corpus, write_corpus, jobs):
     pool = ThreadPoolExecutor(jobs)
     try:
         if faults and seeds:
-            passed = _report_sweeps(faults, pool.map(partial(sweep, seeds=other_seeds), faults))
+            passed = _report_sweeps(faults, pool.map(partial(sweep, seeds=other_seeds), faults), seeds)
         elif faults:
             trial = partial(catch, with_corpus=not (no_corpus or write_corpus), to_the_end=blame)
             programs = _report_catches(faults, pool.map(trial, faults))
@@ -77,16 +77,14 @@ def _report_catches(faults, catches):
     return programs
 
 
-def _report_sweeps(faults, sweeps):
-    caught, pairs = Counter(), 0
+def _report_sweeps(faults, sweeps, seeds):
+    caught, pairs = Counter(), seeds * len(faults)
     for fault, result in zip(faults, sweeps, strict=True):
-        seeds, fresh = len(result.by_seeds), sum(result.by_seeds)
-        pairs += seeds
+        fresh = sum(result.by_seeds)
         caught["whole runs"] += seeds if result.by_corpus or result.by_enumerated else fresh
         caught["runs without the corpus"] += seeds if result.by_enumerated else fresh
-        caught["fresh programs alone"] += fresh
-        fixed = f"{'corpus' * result.by_corpus:6} {'enumerated' * result.by_enumerated:10}"
-        click.echo(f"{fixed} {fresh:3}/{seeds} fresh  {_line(fault)}")
+        other = "enumerated" if result.by_enumerated else f"{fresh}/{seeds} fresh"
+        click.echo(f"{'corpus' * result.by_corpus:6} {other:>11}  {_line(fault)}")
     for kind, count in caught.items():
         click.echo(f"Caught by {kind}: {count} of {pairs} fault and seed pairs ({count / pairs:.1%})")
     return caught["whole runs"] >= LEAST_SWEEP_SCORE * pairs

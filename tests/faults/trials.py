@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -100,7 +100,8 @@ class Sweep:
 
     by_corpus: bool
     by_enumerated: bool
-    by_seeds: list[bool] = field(default_factory=list)
+    by_seeds: list[bool]
+    """Empty if an enumerated program does: those run ahead of the fresh ones, whatever the seed."""
 
 
 def sweep(fault: Fault, seeds: Sequence[int]) -> Sweep:
@@ -109,11 +110,10 @@ def sweep(fault: Fault, seeds: Sequence[int]) -> Sweep:
         def is_caught(batches: Iterable[list[Plan]]) -> bool:
             return fault.breaks in _run(session, batches, fault.breaks).failures
 
-        return Sweep(
-            is_caught(_batches(_corpus, fault.profile)),
-            is_caught(_batches(_enumerated, fault.profile)),
-            [is_caught(_fresh(fault.profile, seed)) for seed in seeds],
-        )
+        by_corpus = is_caught(_batches(_corpus, fault.profile))
+        if is_caught(_batches(_enumerated, fault.profile)):
+            return Sweep(by_corpus, True, [])
+        return Sweep(by_corpus, False, [is_caught(_fresh(fault.profile, seed)) for seed in seeds])
 
 
 def examine(variant: RightVariant, seeds: Sequence[int]) -> Tally:

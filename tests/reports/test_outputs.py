@@ -125,7 +125,7 @@ BUSY = """
 def test_an_interrupted_run_leaves_whole_reports_marked_incomplete(tmp_path, interrupt):
     (tmp_path / "mine.py").write_text(RIGHT + BUSY)
     (tmp_path / "known.toml").write_text(known := "[[known]]\nclause = 'TEX-1'\nreason = 'mine'\n")
-    arguments = ["--profile=texture", "--time-budget=600", "--out=out", "--write-known-failures=known.toml"]
+    arguments = ["--profile=texture", "--time-budget=120", "--out=out", "--write-known-failures=known.toml"]
     environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md"}
     with subprocess.Popen([*COMMAND, "certify", TARGET, *arguments], cwd=tmp_path, env=environment) as judge:
         while not (tmp_path / "busy").exists() and judge.poll() is None:

@@ -63,7 +63,8 @@ def test_three_shards_merged_in_any_order_are_the_report_of_one_run(passing, sha
 
 def test_a_shard_by_itself_does_a_part_and_earns_no_certificate(passing, sharded):
     target = target_in(sharded / "2")
-    assert 0 < target["calls"] < target_in(passing.out)["calls"] / 2
+    parts = [target_in(sharded / shard)["calls"] for shard in "123"]
+    assert (min(parts) > 0, sum(parts)) == (True, target_in(passing.out)["calls"])
     assert (target["certified"], badge_in(sharded / "2")) == ([], "shard 2/3, no certificate")
 
 
