@@ -27,7 +27,7 @@ fault-seeds: python system
 	$(BIN)/python -m tests.faults --seeds 10
 
 seeds: python system
-	for seed in $$(seq 1 50); do $(BIN)/gpuconform certify moderngl wgpu chromium --seed $$seed || exit; done
+	$(BIN)/python -m tests.seeds moderngl wgpu chromium
 
 mutation: python system
 	$(BIN)/pip install --quiet --editable '.[mutation]'
