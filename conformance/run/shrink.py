@@ -6,10 +6,12 @@ from itertools import groupby
 from typing import Any
 
 from conformance.checks.planner import Program
+from refmodel import count_call
 
 # Dropping one of these changes which call is made, or leaves a value that means nothing.
 ESSENTIAL_KEYS = frozenset({"op", "call", "args", "texture", "$", "length", "format", "source", "items"})
 LONGEST_SPELT_RUN = 3
+MOST_BYTES_ALLOCATED = 1 << 24
 
 
 class OutOfBudget(Exception):
@@ -92,7 +94,7 @@ def _simpler_items(items: list[Any]) -> Iterator[list[Any]]:
 def _simpler(value: Any) -> Iterator[Any]:
     if isinstance(value, dict):
         for key in value:
-            if key not in ESSENTIAL_KEYS:
+            if not _is_essential(key, value):
                 yield {other: member for other, member in value.items() if other != key}
         for key, member in value.items():
             if key in ("passes", "dynamic", "sample") and isinstance(member, list):
@@ -102,6 +104,13 @@ def _simpler(value: Any) -> Iterator[Any]:
         yield from _simpler_items(value)
     elif type(value) is int and value > 0:
         yield from (smaller for smaller in dict.fromkeys((0, 1, value // 2, value - 1)) if smaller < value)
+
+
+def _is_essential(key: str, owner: dict[str, Any]) -> bool:
+    if key == "unbound" and "call" in owner:
+        # With a destination, the driver would really allocate what a huge call counts.
+        return count_call(owner).bytes > MOST_BYTES_ALLOCATED
+    return key in ESSENTIAL_KEYS
 
 
 def _without_one(items: list[Any]) -> Iterator[list[Any]]:
