@@ -75,7 +75,8 @@ class Texture:
 
     @property
     def byte_length(self) -> int:
-        return 0 if self._disposed else chain_bytes(self.width, self.height, self.mipmaps)
+        source = describe(self._source)
+        return 0 if self._disposed else chain_bytes(source.width, source.height, source.mipmaps)
 
     @property
     def source(self) -> TextureSource:

@@ -1,5 +1,6 @@
 """The `gpuconform` command. A subcommand's module is imported only when it is needed."""
 
+import gc
 import os
 import signal
 import sys
@@ -43,6 +44,8 @@ def main(context: click.Context) -> None:
     """
     # A cancelled CI job ends as Ctrl-C does: with a report, and no process left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Plans are many small tuples with no cycles, which the collector would walk again and again.
+    gc.set_threshold(50_000)
     # Hypothesis would otherwise leave its cache in the user's directory.
     scratch = context.with_resource(TemporaryDirectory(prefix="gpuconform-"))
     os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)

@@ -1,7 +1,8 @@
-"""A whole run. Each program is drawn and planned once, while the targets run the round before."""
+"""A whole run. Each program is drawn and planned once, while the targets run the rounds before."""
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
@@ -21,6 +22,8 @@ from conformance.run.targets import Target
 
 # Shrinking gets as long as the programs took, within these bounds for each clause.
 SHRINK_SECONDS = (0.4, 6.0)
+# Enough that neither side waits for the other's slow batch, and few enough that memory stays flat.
+BATCHES_AHEAD = 3
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,14 @@ class Certification:
             sessions = [lane.session for own in lanes for lane in own]
             for session in sessions:
                 stack.callback(session.close)
-            pool = stack.enter_context(ThreadPoolExecutor(len(sessions)))
+            # One thread for each session, so its batches run in order.
+            threads = {session: ThreadPoolExecutor(1) for session in sessions}
+            for thread in threads.values():
+                stack.callback(thread.shutdown, cancel_futures=True)
             stack.callback(self._stop.set)
-            self._run_batches(batches, lanes, pool, progress)
+            self._run_batches(batches, lanes, threads, progress)
             seconds = time.monotonic() - started
-            _wait([pool.submit(self._conclude, run, seconds, progress) for run in self.runs])
+            _wait([threads[run.session].submit(self._conclude, run, seconds, progress) for run in self.runs])
             self.is_complete = True
 
     def _session(self, target: Target) -> Session:
@@ -78,11 +84,12 @@ class Certification:
         self,
         batches: Iterable[Batch],
         lanes: list[list[Lane]],
-        pool: ThreadPoolExecutor,
+        threads: dict[Session, ThreadPoolExecutor],
         progress: Callable[[str], None],
     ) -> None:
         (shard, shards), jobs = self.options.shard, self.options.jobs
-        running: list[Future[Any]] = [pool.submit(lane.session.start) for own in lanes for lane in own]
+        queued: deque[list[Future[Any]]] = deque()
+        queued.append([thread.submit(session.start) for session, thread in threads.items()])
         for batch in batches:
             mine = batch.programs[(shard - 1 - self.log.programs) % shards :: shards]
             self.log.add(batch)
@@ -94,15 +101,19 @@ class Certification:
                 plans = [
                     each for each in plans if any(clause in each.exercises for clause in self.options.clauses)
                 ]
-            _wait(running)
+            if len(queued) >= BATCHES_AHEAD:
+                _wait(queued.popleft())
             calls = sum(run.tally.calls for run in self.runs)
             progress(f"{self.log.programs:,} programs drawn, {calls:,} calls checked")
-            running = [
-                pool.submit(lane.run, plans[job::jobs], is_fixed=batch.is_fixed)
-                for own in lanes
-                for job, lane in enumerate(own)
-            ]
-        _wait(running)
+            queued.append(
+                [
+                    threads[lane.session].submit(lane.run, plans[job::jobs], is_fixed=batch.is_fixed)
+                    for own in lanes
+                    for job, lane in enumerate(own)
+                ]
+            )
+        while queued:
+            _wait(queued.popleft())
 
     def _conclude(self, run: TargetRun, seconds: float, progress: Callable[[str], None]) -> None:
         names = run.session.name, run.session.target.label
