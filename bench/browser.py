@@ -34,7 +34,7 @@ def measure() -> list[tuple[str, float, str]]:
         page.evaluate(SET_UP)
         for _ in range(REPEATS):
             baseline = _evaluate_rate(page)
-            counters.append(replay_rate(session, ("counters",), rounds=3) / baseline)
+            counters.append(replay_rate(session, ("counters",), rounds=DEFAULT_ROUNDS) / baseline)
             run = certify("chromium", DEFAULT_ROUNDS)
             whole.append(run.calls / run.seconds / baseline)
     return [

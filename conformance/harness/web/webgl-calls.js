@@ -60,7 +60,8 @@ export class WebGLSurface {
 
   /** Keeps the page from running far ahead of the driver, which a later program would then wait for. */
   settle() {
-    this.wrapped.getError();
+    // The wait passes while the reply travels.
+    setTimeout(() => this.wrapped.getError());
   }
 
   /**
