@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-MODULES = ("suite", "browser", "wgpu_queue", "wrappers", "audit")
+MODULES = ("suite", "failing", "browser", "wgpu_queue", "wrappers", "audit")
 
 for module in sys.argv[1:] or MODULES:
     for name, ratio, goal in import_module(f"bench.{module}").measure():

@@ -78,7 +78,7 @@ def idle_machine_rate() -> float:
     return len(steps) / (time.perf_counter() - started)
 
 
-def certify(target: str, rounds: int) -> Run:
+def certify(target: str, rounds: int, *, status: int = 0) -> Run:
     """The whole command. Memory is that of the judge and its workers together."""
     with TemporaryDirectory() as out:
         command = [
@@ -101,7 +101,7 @@ def certify(target: str, rounds: int) -> Run:
                 )
             time.sleep(0.1)
         seconds = time.perf_counter() - started
-        if judge.returncode:
+        if judge.returncode != status:
             raise RuntimeError(f"certify {target} exited with {judge.returncode}")
         return Run(json.loads(Path(out, "report.json").read_bytes())["calls"], seconds, peak)
 
