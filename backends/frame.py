@@ -20,6 +20,11 @@ class Draw:
     map: Any | None
 
 
+def viewport_width(target_width: int) -> int:
+    """A power of two. It is compiled into the shader, so a few shaders serve targets of every width."""
+    return 1 << (target_width - 1).bit_length()
+
+
 class Painter(Protocol):
     """Performs a frame's GPU calls, and owns what it creates."""
 

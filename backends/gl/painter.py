@@ -7,7 +7,7 @@ from typing import Any
 import moderngl
 from OpenGL import GL
 
-from backends.frame import Draw
+from backends.frame import Draw, viewport_width
 from backends.renderer import built_once
 from conformance.adapter import Image
 
@@ -72,7 +72,7 @@ class ModernglPainter:
         return texture
 
     def draw(self, texture: Any, draws: Sequence[Draw]) -> None:
-        program = built_once(self._ctx, _create_program, texture.width)
+        program = built_once(self._ctx, _create_program, viewport_width(texture.width))
         blank = built_once(self._ctx, _create_blank_texture)
         self._ctx.enable_only(moderngl.NOTHING)
         self._ctx.clear_samplers(0, 1)
@@ -96,6 +96,7 @@ class ModernglPainter:
     def _framebuffer(self, texture: Any) -> Any:
         if texture not in self._framebuffers:
             self._framebuffers[texture] = self._own(self._ctx.framebuffer([texture]))
+            self._framebuffers[texture].viewport = (0, 0, viewport_width(texture.width), texture.height)
         return self._framebuffers[texture]
 
     def _vertex_array(self, program: Any, draw: Draw) -> Any:

@@ -145,9 +145,12 @@ function createAtlas(device, { width, height, data }) {
  * @param {GPUCommandEncoder} encoder
  * @param {Pass<GPUBuffer, GPUTexture>} pass
  */
-function encodePass(device, encoder, { image, width, draws }) {
-  const pipeline = meshPipeline(device, width);
+function encodePass(device, encoder, { image, width, height, draws }) {
+  // The width is compiled into the pipeline, so a few powers of two serve targets of every width.
+  const viewportWidth = 2 ** Math.ceil(Math.log2(width));
+  const pipeline = meshPipeline(device, viewportWidth);
   const pass = beginPass(encoder, image.createView(), pipeline);
+  pass.setViewport(0, 0, viewportWidth, height, 0, 1);
   for (const draw of draws) {
     pass.setBindGroup(0, materialGroup(device, pipeline, draw));
     pass.setVertexBuffer(0, draw.colors);

@@ -5,7 +5,7 @@ from typing import Any
 
 from wgpu import BufferUsage, TextureUsage
 
-from backends.frame import Draw
+from backends.frame import Draw, viewport_width
 from backends.renderer import built_once
 from backends.scene import COLOR_STRIDE, MATRIX_STRIDE
 from backends.sources import BYTES_PER_TEXEL
@@ -73,9 +73,11 @@ class WgpuPainter:
         return texture
 
     def draw(self, texture: Any, draws: Sequence[Draw]) -> None:
-        pipeline = built_once(self._device, _create_mesh_pipeline, texture.width)
+        width = viewport_width(texture.width)
+        pipeline = built_once(self._device, _create_mesh_pipeline, width)
         encoder = self._device.create_command_encoder()
         render_pass = begin_cleared_pass(encoder, texture.create_view(), pipeline)
+        render_pass.set_viewport(0, 0, width, texture.height, 0, 1)
         for draw in draws:
             render_pass.set_bind_group(0, self._bind_group(pipeline, draw))
             render_pass.set_vertex_buffer(0, draw.colors)

@@ -114,6 +114,18 @@ def test_a_frame_shows_each_kind_of_map_and_follows_edits(backend):
         assert read(picture) == [1, 99, 3, 4, *rest, 5, 6, 7, 8, *rest]
 
 
+def test_scenes_of_many_widths_share_their_shaders(backend):
+    renderer, read = backend
+
+    def first_row(width):
+        return read(renderer.render(Scene(describe_scene(width=width)), [0])[0])[: 4 * width]
+
+    widest = first_row(64)
+    built = len(renderer._gpu._gpuconform_built)
+    assert [first_row(width) for width in range(33, 64)] == [widest[: 4 * width] for width in range(33, 64)]
+    assert len(renderer._gpu._gpuconform_built) == built
+
+
 def test_rendering_leaves_the_applications_framebuffer_bound(ctx):
     own = ctx.simple_framebuffer((1, 1))
     own.use()
