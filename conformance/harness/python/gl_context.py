@@ -11,12 +11,15 @@ from conformance.errors import CannotJudge
 if sys.platform == "linux":
     os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
 
+# Unless the libraries are named, moderngl starts `ldconfig` twice for each context to find them.
+EGL = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
+
 
 class GlContext:
     _current: "GlContext | None" = None
 
     def __init__(self) -> None:
-        settings: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
+        settings: dict[str, Any] = EGL if sys.platform == "linux" else {}
         try:
             self.ctx: Any = moderngl.create_context(standalone=True, **settings)
         except Exception as error:
