@@ -108,6 +108,8 @@ def sweep(fault: Fault, seeds: Sequence[int]) -> Sweep:
     with _session(fault) as session:
 
         def is_caught(batches: Iterable[list[Plan]]) -> bool:
+            # What a fault left in the process in one part must not decide another.
+            session.close()
             return fault.breaks in _run(session, batches, fault.breaks).failures
 
         by_corpus = is_caught(_batches(_corpus, fault.profile))
