@@ -17,6 +17,17 @@ from refmodel.pixel_formats import TYPES, WEBGL2_PAIRS
 from refmodel.source import FILTERS, MIP_FILTERS, WORDS
 
 STEPS_PER_PROGRAM = 100
+TRILINEAR = {"width": 5, "height": 3, "data": 1, "mipmaps": True}
+OTHER_VALUES = {
+    "role": "color",
+    "colorSpace": "srgb",
+    "mipmaps": False,
+    "filter": "nearest",
+    "minFilter": "nearest-mipmap-linear",
+    "wrap": "repeat",
+    "anisotropy": 4,
+    "data": None,
+}
 
 
 def programs(profile: str) -> Iterator[Program]:
@@ -239,30 +250,40 @@ def _cache_scripts() -> Iterator[list[Step]]:
     yield from _samplers()
     yield list(_resizes())
     yield from _field_changes()
+    yield from _fields_on_each_occasion()
+
+
+def _with_other(field: str) -> dict[str, Any]:
+    source = TRILINEAR | {field: OTHER_VALUES[field]}
+    return {key: value for key, value in source.items() if value is not None}
+
+
+def _fields_on_each_occasion() -> Iterator[list[Step]]:
+    """Each cause of an upload may have code of its own, which forgets a field that is seldom set."""
+    by_name = {field: _with_other(field) for field in OTHER_VALUES}
+
+    def each(operation: str, **members: Any) -> list[Step]:
+        return [{"op": operation, "texture": name, **members} for name in by_name]
+
+    def with_sources(operation: str, **changes: Any) -> list[Step]:
+        return [{"op": operation, "texture": name, "source": own | changes} for name, own in by_name.items()]
+
+    created, used = with_sources("create"), each("use")
+    yield [*created, *each("prepare"), *used]
+    for occasion in ([{"op": "lose"}], with_sources("assign", width=6), each("use", reader=1)):
+        yield [*created, *used, *occasion, *used]
 
 
 def _field_changes() -> Iterator[list[Step]]:
     """Each field goes to another value and back while it is resident, by each kind of announcement."""
-    other_values = {
-        "role": "color",
-        "colorSpace": "srgb",
-        "mipmaps": False,
-        "filter": "nearest",
-        "minFilter": "nearest-mipmap-linear",
-        "wrap": "repeat",
-        "anisotropy": 4,
-        "data": None,
-    }
-    source = {"width": 5, "height": 3, "data": 1, "mipmaps": True}
     on: Step = {"texture": "a"}
     use, corner = {"op": "use", **on}, {"x": 1, "y": 1, "width": 2, "height": 1}
-    for field, other in other_values.items():
-        steps: list[Step] = [{"op": "create", **on, "source": source}, use]
-        changed = {key: value for key, value in (source | {field: other}).items() if value is not None}
-        for each in (changed, source):
+    for field, other in OTHER_VALUES.items():
+        steps: list[Step] = [{"op": "create", **on, "source": TRILINEAR}, use]
+        for each in (_with_other(field), TRILINEAR):
             steps += [{"op": "assign", **on, "source": each}, use]
         if field != "data":
-            for mark, value in product(({"region": corner}, {}), (other, source.get(field))):
+            for mark, value in product(({"region": corner}, {}), (other, TRILINEAR.get(field))):
                 steps += [{"op": "set", **on, "fields": {field: value}}, {"op": "mark", **on, **mark}, use]
         yield steps
 
