@@ -1,0 +1,51 @@
+"""Every kind of map and uniform, alone and shared."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from conformance.checks.planner import Step
+
+
+def scripts() -> Iterator[list[Step]]:
+    """Every kind of map at once, and each uniform changed in each channel alone."""
+    frame: Step = {"op": "frame"}
+    for maps in (("host", "host2", "a.target", "b.target"), ("atlas", "atlas2", "a.target")):
+        materials = {name: {"map": map} for name, map in zip("abcd", maps, strict=False)}
+        steps: list[Step] = [
+            {"op": "scene", "meshes": {name: {} for name in materials}, "materials": materials},
+            frame,
+        ]
+        for host in (map for map in maps if map.startswith("host")):
+            steps += [*[{"op": "host", "host": host}] * 2, frame]
+        yield [*steps, {"op": "edit", "buffer": "a.colors"}, frame, frame]
+    changes = product(({"op": "shared"}, {"op": "material", "material": "a"}), range(4))
+    steps = [step for change, channel in changes for step in ({**change, "channel": channel}, frame)]
+    yield [{"op": "scene", "meshes": {"a": {}}}, frame, *steps]
+    yield from _shared_inputs()
+    yield from _several_targets()
+
+
+def _several_targets() -> Iterator[list[Step]]:
+    """Three targets of different colours, each of which changes alone."""
+    frame: Step = {"op": "frame"}
+    materials = {reader: {"map": f"{shown}.target"} for reader, shown in zip("def", "abc", strict=True)}
+    changes = [step for name in "abc" for step in ({"op": "edit", "buffer": f"{name}.colors"}, frame)]
+    for passes in ([["d", "e", "f"]], [["f"], ["d", "e"]]):
+        meshes: dict[str, Any] = {name: {} for name in "abcdef"}
+        yield [{"op": "scene", "meshes": meshes, "materials": materials, "passes": passes}, frame, *changes]
+
+
+def _shared_inputs() -> Iterator[list[Step]]:
+    """Each kind of map with two readers: of one material or two, in one pass or two, drawn apart or not."""
+    for map, material, passes in product(("host", "atlas", "a.target"), "bc", ([["b", "c"]], [["b"], ["c"]])):
+        scene: Step = {
+            "op": "scene",
+            "meshes": {"a": {}, "b": {}, "c": {"material": material, "colors": material}},
+            "materials": {name: {"map": map} for name in ("b", material)},
+            "passes": passes,
+        }
+        change: Step = {"op": "host", "host": map} if map == "host" else {"op": "edit", "buffer": "a.colors"}
+        together: Step = {"op": "frame"}
+        apart: list[Step] = [{**together, "passes": [index]} for index in range(len(passes))]
+        yield [scene, together, change, {"op": "edit", "buffer": "b.colors"}, *apart, together]
