@@ -1,11 +1,13 @@
 """Every sampler state, and every change of a resident texture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
 from conformance.checks.planner import Step
 from conformance.generate.enumerated.batches import batched
+from conformance.generate.scale import GREEN, RED
+from conformance.generate.texture_sources import Fields
 from refmodel.source import FILTERS, WORDS
 
 TRILINEAR = {"width": 5, "height": 3, "data": 1, "mipmaps": True}
@@ -19,34 +21,58 @@ OTHER_VALUES = {
     "anisotropy": 4,
     "data": None,
 }
+# A column, a row, a square, and rows past WebGPU's 256 bytes.
+SHAPES = ((1, 5), (5, 1), (4, 4), (70, 2))
 
 
 def scripts() -> Iterator[list[Step]]:
     yield from _samplers()
     yield list(_resizes())
     yield from _field_changes()
-    yield from _fields_on_each_occasion()
+    yield from _occasions()
 
 
-def _with_other(field: str) -> dict[str, Any]:
+def _with_other(field: str) -> Fields:
     source = TRILINEAR | {field: OTHER_VALUES[field]}
     return {key: value for key, value in source.items() if value is not None}
 
 
-def _fields_on_each_occasion() -> Iterator[list[Step]]:
-    """Each cause of an upload may have code of its own, which forgets a field that is seldom set."""
-    by_name = {field: _with_other(field) for field in OTHER_VALUES}
+def _traits() -> list[Fields]:
+    """Sources that each differ from the usual in one way. They are of one colour, so that mips are judged."""
+    changes: list[Fields] = [{"role": "data"}, {"wrap": "mirrored-repeat"}]
+    changes += [{"width": width, "height": height} for width, height in SHAPES]
+    sources = [*map(_with_other, OTHER_VALUES), *(TRILINEAR | change for change in changes)]
+    return [source | {"data": RED} if "data" in source else source for source in sources]
 
-    def each(operation: str, **members: Any) -> list[Step]:
-        return [{"op": operation, "texture": name, **members} for name in by_name]
 
-    def with_sources(operation: str, **changes: Any) -> list[Step]:
-        return [{"op": operation, "texture": name, "source": own | changes} for name, own in by_name.items()]
+def _occasions() -> Iterator[list[Step]]:
+    """Each cause of an upload may have code of its own, so each meets every trait, used or prepared."""
+    named = {f"t{index}": source for index, source in enumerate(_traits())}
+    created = [{"op": "create", "texture": name, "source": source} for name, source in named.items()]
 
-    created, used = with_sources("create"), each("use")
-    yield [*created, *each("prepare"), *used]
-    for occasion in ([{"op": "lose"}], with_sources("assign", width=6), each("use", reader=1)):
-        yield [*created, *used, *occasion, *used]
+    def read(operations: Iterable[str], names: Iterable[str], **members: Any) -> list[Step]:
+        return [{"op": op, "texture": name, **members} for name, op in product(names, operations)]
+
+    for operations in (["use"], ["prepare", "use"]):
+        for name, source in named.items():
+            yield [step for change in _life(name, source) for step in (*change, *read(operations, [name]))]
+        yield [*created, *read(["use"], named), {"op": "lose"}, *read(operations, named)]
+    yield [*created, *read(["use"], named), *read(["use"], named, reader=1)]
+
+
+def _life(name: str, source: Fields) -> Iterator[list[Step]]:
+    """Each kind of change ends on one colour, from levels that did not have it."""
+    on: Step = {"texture": name}
+    width, height = source["width"], source["height"]
+    yield [{"op": "create", **on, "source": source}]
+    if "data" in source:
+        corner = {"x": width // 2, "y": height // 2, "width": (width + 1) // 2, "height": (height + 1) // 2}
+        yield [{"op": "paint", **on, "region": corner, "data": GREEN}, {"op": "mark", **on}]
+        yield [{"op": "mark", **on, "region": corner, "data": RED}]
+        yield [{"op": "mark", **on, "data": GREEN}]
+    yield [{"op": "assign", **on, "source": source | {"data": RED}}]
+    for resized in (source | {"width": 2 * width, "height": 2 * height}, source):
+        yield [{"op": "assign", **on, "source": resized}]
 
 
 def _field_changes() -> Iterator[list[Step]]:
