@@ -22,8 +22,22 @@ def scripts() -> Iterator[list[Step]]:
     changes = product(({"op": "shared"}, {"op": "material", "material": "a"}), range(4))
     steps = [step for change, channel in changes for step in ({**change, "channel": channel}, frame)]
     yield [{"op": "scene", "meshes": {"a": {}}}, frame, *steps]
+    yield from _each_input()
     yield from _shared_inputs()
     yield from _several_targets()
+
+
+def _each_input() -> Iterator[list[Step]]:
+    """Each input changes alone: those of a mesh with each kind of map, and of one drawn only in a target."""
+    changes: list[Step] = [{"op": "shared"}]
+    for name in "ab":
+        changes += [{"op": "edit", "buffer": f"{name}.{buffer}"} for buffer in ("colors", "matrices")]
+        changes.append({"op": "material", "material": name})
+    frame: Step = {"op": "frame"}
+    for map in ("host", "atlas", "a.target"):
+        meshes: dict[str, Any] = {"a": {}, "b": {}}
+        scene = {"op": "scene", "meshes": meshes, "materials": {"b": {"map": map}}, "passes": [["b"]]}
+        yield [scene, frame, *(step for change in changes for step in (change, frame))]
 
 
 def _several_targets() -> Iterator[list[Step]]:
