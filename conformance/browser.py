@@ -45,20 +45,22 @@ def chromium() -> Iterator["Browser"]:
         *shlex.split(os.environ.get("GPUCONFORM_CHROMIUM_FLAGS", SOFTWARE_GPU)),
     ]
     with sync_playwright() as playwright:
+        browser = None
         try:
             browser = playwright.chromium.launch(executable_path=executable, args=flags)
-        except Error as error:
-            raise CannotJudge(f"{executable} did not start: {error.message.splitlines()[0]}") from error
-        try:
             yield browser
+        except Error as error:
+            cause = "Chromium failed" if browser else f"{executable} did not start"
+            raise CannotJudge(f"{cause}: {error.message.splitlines()[0]}") from error
         except Exception as error:
             # Playwright has no class of error for the end of its own process.
             if "Connection closed while reading from the driver" in str(error):
                 raise CannotJudge("Playwright's process ended, and the browser with it") from error
             raise
         finally:
-            with suppress(Exception):
-                browser.close()
+            if browser:
+                with suppress(Exception):
+                    browser.close()
 
 
 @contextmanager

@@ -156,6 +156,8 @@ class TargetProcess:
             if self._stop.is_set():
                 raise Stopped
             self._write()
+            # Asked before the wait, so that all it wrote before its exit is read first.
+            status = self._process.poll()
             ready = self._selector.select(POLL_SECONDS / 20 if self._unsent else POLL_SECONDS)
             for key, _ in ready:
                 self._read(key.fd)
@@ -163,7 +165,7 @@ class TargetProcess:
                 raise self._breakdown("flooded its output")
             if self._replies:
                 break
-            if not ready and (status := self._process.poll()) is not None:
+            if not ready and status is not None:
                 raise self._breakdown(
                     f"crashed with {signal.strsignal(-status)}"
                     if status < 0
