@@ -1,7 +1,7 @@
 # Every target sets up what it needs: the virtual environment, the software drivers and the npm packages.
 PYTHON ?= python3
 BIN := .venv/bin
-SOURCES := refmodel conformance backends tests bench examples
+SOURCES := refmodel conformance backends tests evidence examples
 
 .PHONY: certify test lint faults fault-seeds seeds mutation drivers engines bench python system node
 
@@ -21,27 +21,27 @@ lint: python node
 	npm run --silent lint
 
 faults: python system
-	$(BIN)/python -m tests.faults $(ARGS)
+	$(BIN)/python -m evidence.faults $(ARGS)
 
 fault-seeds: python system
-	$(BIN)/python -m tests.faults --seeds 10
+	$(BIN)/python -m evidence.faults --seeds 10
 
 seeds: python system
-	$(BIN)/python -m tests.seeds moderngl wgpu chromium
+	$(BIN)/python -m evidence.seeds moderngl wgpu chromium
 
 mutation: python system
 	$(BIN)/pip install --quiet --editable '.[mutation]'
-	$(BIN)/python -m tests.mutation model
-	$(BIN)/python -m tests.mutation backends
+	$(BIN)/python -m evidence.mutation model
+	$(BIN)/python -m evidence.mutation backends
 
 drivers: python system
-	$(BIN)/python -m tests.drivers
+	$(BIN)/python -m evidence.drivers
 
 engines: python system node
-	$(BIN)/python -m tests.engines $(ARGS)
+	$(BIN)/python -m evidence.engines $(ARGS)
 
 bench: python system node
-	$(BIN)/python -m bench $(ARGS)
+	$(BIN)/python -m evidence.bench $(ARGS)
 
 python: .venv/installed
 .venv/installed: pyproject.toml

@@ -5,14 +5,14 @@ from typing import Any, Literal, TypeVar
 
 from hypothesis import strategies as st
 
-from conformance.checks import plan
-from conformance.checks.judge import judge
-from conformance.checks.textures import source_from_fields
+from conformance.files.spec import CLAUSES
 from conformance.generate import GENERATORS, sources
 from conformance.generate import texture_sources as fields
 from conformance.generate.choices import Choices
 from conformance.generate.counters import upload_call
-from conformance.spec import CLAUSES
+from conformance.judge import plan
+from conformance.judge.compare import judge
+from conformance.judge.textures import source_from_fields
 from refmodel import Region, TextureSource
 from refmodel.arguments import UNITS
 from refmodel.enums import ENUMS

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from refmodel.block_formats import GPU_FORMATS, Block
 from refmodel.enums import ENUMS
+from refmodel.formats import GPU_FORMATS, Block
 
 
 class MalformedCall(ValueError):

@@ -4,17 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from refmodel.arguments import GPU_BUFFER, UNDEFINED, Image, Memory
-from refmodel.block_formats import COMPRESSED_BLOCKS
 from refmodel.count import Count, Kind, exactly, left_open
+from refmodel.formats import COMPRESSED_BLOCKS, WEBGL1_EXTENSION_PAIRS, WEBGL2_PAIRS
 from refmodel.overloads import Call, bind
-from refmodel.pixel_formats import (
-    FORMAT_NAMES,
-    TYPE_NAMES,
-    TYPES,
-    WEBGL1_EXTENSION_PAIRS,
-    WEBGL2_PAIRS,
-    bytes_per_pixel,
-)
+from refmodel.pixel_formats import FORMAT_NAMES, TYPE_NAMES, TYPES, bytes_per_pixel
 from refmodel.webgpu_copies import BYTES_PER_IMAGE_TEXEL, count_external_image, count_write_texture
 
 BUFFER_CALLS = ("bufferData", "bufferSubData", "writeBuffer")

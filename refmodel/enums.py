@@ -1,7 +1,7 @@
 """Every GL enum that an upload call can name."""
 
-from refmodel.block_formats import COMPRESSED_FORMATS
-from refmodel.pixel_formats import FORMATS, INTERNAL_FORMATS, TYPES
+from refmodel.formats import COMPRESSED_FORMATS, INTERNAL_FORMATS
+from refmodel.pixel_formats import FORMATS, TYPES
 
 BUFFER_TARGETS = {
     "ARRAY_BUFFER": 0x8892,

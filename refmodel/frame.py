@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from refmodel.block_formats import GPU_FORMATS
+from refmodel.formats import GPU_FORMATS
 from refmodel.history import REQUIRED_DEPTH
 from refmodel.region import BYTES_PER_TEXEL
 from refmodel.scene import Buffer, Map, Scene

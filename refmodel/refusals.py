@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from refmodel.arguments import Memory
-from refmodel.block_formats import COMPRESSED_BLOCKS
 from refmodel.byte_rules import BUFFER_CALLS, select
+from refmodel.formats import COMPRESSED_BLOCKS, WEBGL2_PAIRS
 from refmodel.overloads import Call, bind
-from refmodel.pixel_formats import FORMAT_NAMES, TYPE_NAMES, TYPES, WEBGL2_PAIRS, bytes_per_pixel
+from refmodel.pixel_formats import FORMAT_NAMES, TYPE_NAMES, TYPES, bytes_per_pixel
 from refmodel.webgpu_copies import bytes_needed, destination_block, extent_of, layout_of
 
 DEFAULT_ALIGNMENT = 4

@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from refmodel.arguments import UNDEFINED, GpuTexture, Image, Opaque
-from refmodel.block_formats import Block
 from refmodel.count import Count, exactly, left_open
+from refmodel.formats import Block
 from refmodel.overloads import Call
 
 BYTES_PER_IMAGE_TEXEL = 4

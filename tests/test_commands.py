@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from conformance.checks.judge import TESTS
-from conformance.checks.value_tests import Context
-from conformance.files import read_json
+from conformance.files.reading import read_json
+from conformance.judge.compare import TESTS
+from conformance.judge.value_tests import Context
 from tests.support import ROOT, gpuconform
 
 ARGS = ["TEXTURE_2D", 0, 0, 3, 5, 1, "RGBA", "FLOAT", {"$": "Float32Array", "length": 99}]

@@ -9,10 +9,10 @@ from contextlib import closing
 
 import pytest
 
-from conformance.browser import chromium
-from conformance.errors import CannotJudge
-from conformance.run.process import TargetProcess
-from conformance.run.targets import Target
+from conformance.browser.chromium import chromium
+from conformance.messages.errors import CannotJudge
+from conformance.workers.process import TargetProcess
+from conformance.workers.targets import Target
 
 
 def test_a_reply_just_before_the_exit_is_read(monkeypatch):
@@ -28,7 +28,7 @@ def test_a_reply_just_before_the_exit_is_read(monkeypatch):
     script = """sleep 0.4; echo '{"type": "error", "message": "last words"}'"""
     process = TargetProcess(Target(shlex.join(["sh", "-c", script]), is_command=True), threading.Event())
     with closing(process), pytest.raises(CannotJudge, match="did not load: last words"):
-        process.greet(timeout=30)
+        process.shake_hands(timeout=30)
 
 
 def test_a_browser_that_ends_before_its_page_opens_is_no_verdict():

@@ -45,7 +45,7 @@ COMMAND_TARGET = """
 import json, sys
 sys.stdin.readline()
 print("a stray line")
-print({greeting!r}, flush=True)
+print({handshake!r}, flush=True)
 for line in sys.stdin:
     request = json.loads(line)
     result = {{"type": "result", "id": request["id"], "observations": [{{}} for _ in request["steps"]]}}
@@ -70,8 +70,8 @@ def processes_in(directory):
     ]
 
 
-def command(directory, reply="json.dumps(result)", greeting=GREETING):
-    (directory / "mine.py").write_text(COMMAND_TARGET.format(reply=reply, greeting=greeting))
+def command(directory, reply="json.dumps(result)", handshake=GREETING):
+    (directory / "mine.py").write_text(COMMAND_TARGET.format(reply=reply, handshake=handshake))
     return "--command", shlex.join([sys.executable, "mine.py"])
 
 
@@ -161,7 +161,7 @@ def test_observations_of_any_type_are_judged_and_not_trusted(tmp_path, lie):
 
 
 @pytest.mark.parametrize(
-    ("greeting", "cause"),
+    ("handshake", "cause"),
     [
         (GREETING.replace('"protocol": 1', '"protocol": 2'), "speaks protocol 2, not 1"),
         (GREETING.replace("texture", "textures"), "$.bindings[0].profile"),
@@ -169,8 +169,8 @@ def test_observations_of_any_type_are_judged_and_not_trusted(tmp_path, lie):
         ('{"type": "error", "message": "no GPU", "hint": "buy one"}', "no GPU buy one"),
     ],
 )
-def test_a_bad_greeting_exits_2_with_the_cause(tmp_path, greeting, cause):
-    result = gpuconform("certify", *command(tmp_path, greeting=greeting), cwd=tmp_path)
+def test_a_bad_handshake_exits_2_with_the_cause(tmp_path, handshake, cause):
+    result = gpuconform("certify", *command(tmp_path, handshake=handshake), cwd=tmp_path)
     assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
 
 

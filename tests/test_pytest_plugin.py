@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from conformance.spec import CLAUSES
+from conformance.files.spec import CLAUSES
 
 FOUR_THIRDS = """
 from backends.texture import *

@@ -5,13 +5,13 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from conformance.checks import plan
-from conformance.checks.judge import TESTS, judge
-from conformance.files import SCHEMAS
+from conformance.files.reading import SCHEMAS
+from conformance.files.spec import CAPABILITIES, CLAUSES, PROFILES, TEXT
+from conformance.judge import plan
+from conformance.judge.compare import TESTS, judge
 from conformance.run.schedule import Schedule
-from conformance.run.session import Session
-from conformance.run.targets import Target
-from conformance.spec import CAPABILITIES, CLAUSES, PROFILES, TEXT
+from conformance.workers.session import Session
+from conformance.workers.targets import Target
 from refmodel import count_call
 from tests.support import ROOT
 

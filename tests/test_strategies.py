@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, find, given, settings
 from hypothesis import strategies as st
 
 from conformance import strategies
-from conformance.spec import PROFILES
+from conformance.files.spec import PROFILES
 from refmodel import InvalidSource, Texture, TextureSource, World, count_call
 from refmodel.refusals import refusal
 

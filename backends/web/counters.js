@@ -80,7 +80,7 @@ function counted(original, rule, tally) {
       // Arguments that cannot be measured count no bytes, and are the original's to refuse (HOOK-5).
     }
   }
-  // Keep this function tiny: with the accounting inside it, bench/wrappers.py shows several times the overhead.
+  // Keep this function tiny: with the accounting inside it, evidence/bench/wrappers.py shows several times the overhead.
   /** @this {unknown} */
   return function () {
     Reflect.apply(record, undefined, arguments);

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from conformance.audit.collector import MEASURES
-from conformance.errors import CannotJudge
-from conformance.files import read_toml, validated
+from conformance.files.reading import read_toml, validated
+from conformance.messages.errors import CannotJudge
 
 LIMITS = [*MEASURES, "findings"]
 NEED_COMPARING = {"redundant_calls", "redundant_bytes", "findings"}

@@ -7,7 +7,7 @@ from typing import Any
 
 from conformance.audit.findings import Suspect, Tally, Waste, findings, suspect_of, user_site
 from conformance.audit.rules import Settings
-from conformance.errors import CannotJudge
+from conformance.messages.errors import CannotJudge
 
 MEASURES = {
     "calls": "upload calls",

@@ -13,8 +13,9 @@ from conformance.audit.collector import Collector
 from conformance.audit.page_agent import POLL, agent_script, collect
 from conformance.audit.rules import Settings
 from conformance.audit.terminal import printable
-from conformance.browser import chromium, serve
-from conformance.errors import CannotJudge
+from conformance.browser.chromium import chromium
+from conformance.browser.server import serve
+from conformance.messages.errors import CannotJudge
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Frame, Page, Request, Response

@@ -11,7 +11,7 @@ from conformance.audit import rules
 from conformance.audit.collector import Collector, Frame, add_calls, empty_frame
 from conformance.audit.findings import Tally
 from refmodel import Count, MalformedCall, count_call
-from refmodel.block_formats import COMPRESSED_BLOCKS, GPU_FORMATS
+from refmodel.formats import COMPRESSED_BLOCKS, GPU_FORMATS
 from refmodel.pixel_formats import FORMATS, TYPES, bytes_per_pixel
 
 AGENT = Path(__file__).with_name("agent")

@@ -14,7 +14,7 @@ import psutil
 
 from conformance.audit.rules import Settings
 from conformance.audit.terminal import printable
-from conformance.errors import CannotJudge
+from conformance.messages.errors import CannotJudge
 
 
 def audit_script(script: str, arguments: Sequence[str], settings: Settings) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from conformance.errors import CannotJudge
-from conformance.text import printable
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
 
 COMMANDS = ("certify", "replay", "verify", "report", "diff", "audit", "count", "explain", "vectors", "doctor")
 COULD_NOT_JUDGE = 2

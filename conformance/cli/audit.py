@@ -72,7 +72,7 @@ def audit(
     from conformance.audit.page import audit_page
     from conformance.audit.script import audit_script
     from conformance.audit.terminal import audit_text, printable
-    from conformance.files import write_atomically
+    from conformance.files.reading import write_atomically
 
     limits = read_budget(budget) if budget else None
     settings = Settings(frames, warm_up, shadow_mib << 20, timeout)

@@ -20,9 +20,11 @@ from conformance.cli.options import (
     profile_option,
     target_options,
 )
-from conformance.errors import CannotJudge
+from conformance.files.known_failures import read_known_failures, write_known_failures
+from conformance.files.spec import find_clause
 from conformance.generate import DEFAULT_ROUNDS
-from conformance.known_failures import read_known_failures, write_known_failures
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
 from conformance.reports.build import build_report
 from conformance.reports.render import write_job_summary
 from conformance.reports.store import write_report, write_reproducers
@@ -30,9 +32,7 @@ from conformance.reports.terminal import report_lines
 from conformance.reports.verdict import EXIT_STATUS
 from conformance.run.certification import Certification, Options
 from conformance.run.schedule import ProgramLog, Schedule, program_log_in
-from conformance.run.targets import Target
-from conformance.spec import find_clause
-from conformance.text import printable
+from conformance.workers.targets import Target
 
 DEFAULT_DIRECTORY = Path("gpuconform-out")
 BUILT_IN_LIBRARIES = {"moderngl": "moderngl", "wgpu": "wgpu", "chromium": "playwright"}

@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 import click
 
-from conformance.errors import CannotJudge
-from conformance.files import parse_json
-from conformance.text import printable
+from conformance.files.reading import parse_json
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
 from refmodel import MalformedCall, count_call
 
 MAX_LINE_BYTES = 1 << 20

@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 from conformance.cli.options import PATH
-from conformance.errors import CannotJudge
-from conformance.files import validated
+from conformance.files.reading import validated
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
 from conformance.reports.compare import changes
 from conformance.reports.store import checked_report, read_document, report_file
-from conformance.text import printable
 
 
 @click.command()

@@ -9,9 +9,9 @@ import click
 
 from conformance.cli.certify import BUILT_IN_LIBRARIES
 from conformance.cli.options import WithSettings, make_target, target_options
-from conformance.errors import CannotJudge
-from conformance.run.session import Session
-from conformance.text import printable
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
+from conformance.workers.session import Session
 
 
 @click.command(cls=WithSettings)

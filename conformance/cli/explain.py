@@ -2,7 +2,7 @@
 
 import click
 
-from conformance.spec import CAPABILITIES, CLAUSES, find_clause
+from conformance.files.spec import CAPABILITIES, CLAUSES, find_clause
 
 
 @click.command()

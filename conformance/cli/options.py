@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 
 import click
 
-from conformance.errors import CannotJudge
-from conformance.files import SCHEMAS, at, read_toml, respelled, validated
-from conformance.run.session import DEFAULT_TIMEOUT
-from conformance.run.targets import Target
-from conformance.spec import PROFILES, spelled
-from conformance.text import printable
+from conformance.files.reading import SCHEMAS, at, read_toml, respelled, validated
+from conformance.files.spec import PROFILES, spelled
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
+from conformance.workers.session import DEFAULT_TIMEOUT
+from conformance.workers.targets import Target
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

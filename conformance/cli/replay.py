@@ -9,14 +9,14 @@ from typing import Any
 import click
 
 from conformance.cli.options import PATH, WithSettings, recorded_target, target_options
-from conformance.errors import CannotJudge
+from conformance.files.reproducers import read_reproducer
+from conformance.files.spec import CLAUSES
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import counted, printable
 from conformance.reports.build import failure_record
 from conformance.reports.terminal import failure_lines
-from conformance.reproducers import read_reproducer
-from conformance.run.session import Session
-from conformance.run.tally import findings
-from conformance.spec import CLAUSES
-from conformance.text import counted, printable
+from conformance.run.results import findings
+from conformance.workers.session import Session
 
 
 @click.command(cls=WithSettings)

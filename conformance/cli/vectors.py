@@ -7,12 +7,12 @@ from typing import Any
 import click
 import orjson
 
-from conformance import spec
-from conformance.checks import Plan, plan
-from conformance.checks.judge import capability_of
-from conformance.checks.planner import Rule
 from conformance.cli.options import PATH, in_order, profile_option
-from conformance.files import write_atomically
+from conformance.files import spec
+from conformance.files.reading import write_atomically
+from conformance.judge import Plan, plan
+from conformance.judge.compare import capability_of
+from conformance.judge.planner import Rule
 from conformance.run.schedule import Schedule
 
 

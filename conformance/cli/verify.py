@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from conformance.checks import InvalidProgram
 from conformance.cli.options import PATH, Progress, WithSettings, recorded_target, target_options
-from conformance.errors import CannotJudge
+from conformance.judge import InvalidProgram
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
 from conformance.reports.recheck import changed_circumstances, contradictions, differences, rerun
 from conformance.reports.store import read_report, report_file
 from conformance.reports.verdict import EXIT_STATUS
 from conformance.reports.wording import summary
-from conformance.text import printable
 
 
 @click.command(cls=WithSettings)

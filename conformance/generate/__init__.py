@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from conformance.checks.planner import Program
+from conformance.files.spec import CLAUSES
 from conformance.generate import enumerated, scale
 from conformance.generate.cache import cache_program
 from conformance.generate.choices import Choices, tapes
 from conformance.generate.counters import counters_program
 from conformance.generate.frame import frame_program
 from conformance.generate.texture import texture_program
-from conformance.spec import CLAUSES
+from conformance.judge.planner import Program
 
 CORPUS = Path(__file__).with_name("corpus.jsonl")
 

@@ -1,9 +1,9 @@
 """Programs of the cache profile."""
 
-from conformance.checks.planner import Program
 from conformance.generate import texture_sources as sources
 from conformance.generate.choices import Choices
 from conformance.generate.texture_steps import TextureWriter
+from conformance.judge.planner import Program
 
 MAX_TEXTURES = 4
 # A software driver compiles a shader for each sampler state that it meets, so few uses are sampled.

@@ -1,10 +1,10 @@
 """Programs of the counters profile."""
 
-from conformance.checks.counters import OTHER_CALLS
-from conformance.checks.planner import Program, Step
 from conformance.generate import webgl_calls, webgpu_calls
 from conformance.generate.choices import Choices
-from conformance.generate.spoilt_calls import large_calls, malformed_call, refused_call
+from conformance.generate.invalid_calls import large_calls, malformed_call, refused_call
+from conformance.judge.counters import OTHER_CALLS
+from conformance.judge.planner import Program, Step
 from refmodel.overloads import WEBGL_OVERLOADS
 
 # Programs keep to one dialect, so that an API without images or enums can run its share of them whole.

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from conformance.checks.planner import Program, Step
-from conformance.checks.scenes import IMAGE_MAPS, SceneBuilder
 from conformance.generate.choices import Choices
 from conformance.generate.texture_steps import RUN_LENGTHS
+from conformance.judge.planner import Program, Step
+from conformance.judge.scenes import IMAGE_MAPS, SceneBuilder
 from refmodel.scene import COLOR_BYTES, MATRIX_BYTES, Scene
 
 MESH_NAMES = "abcdefghijkl"

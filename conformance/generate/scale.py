@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from conformance.checks.planner import Program, Step
-from conformance.checks.scenes import MAX_INSTANCES
 from conformance.generate import webgl_calls
 from conformance.generate.choices import Choices
 from conformance.generate.counters import DIALECTS
-from conformance.generate.spoilt_calls import large_calls
+from conformance.generate.invalid_calls import large_calls
+from conformance.judge.planner import Program, Step
+from conformance.judge.scenes import MAX_INSTANCES
 
 LONG_SIDES = (255, 256, 257, 2048)
 SHAPES = ((2048, 3), (3, 2048), (257, 65))

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from conformance.checks.planner import Program
 from conformance.generate import texture_sources as sources
 from conformance.generate.choices import Choices
 from conformance.generate.texture_steps import NAMES, TextureWriter
+from conformance.judge.planner import Program
 
 HUGE_SIDES = (32768, 1, 65537, 46341, 100003, 4097)
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from conformance.checks.planner import Step
-from conformance.checks.textures import Textures
 from conformance.generate import texture_sources as sources
 from conformance.generate.choices import Choices
+from conformance.judge.planner import Step
+from conformance.judge.textures import Textures
 from refmodel import Texture
 from refmodel.source import MIP_FILTERS
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from conformance.checks.call_requests import PLAIN_PAIRS, STORAGE_TEXELS
-from conformance.checks.planner import Step
 from conformance.generate import sources
 from conformance.generate.choices import Choices
-from refmodel.block_formats import COMPRESSED_FORMATS
+from conformance.judge.planner import Step
+from refmodel.destinations import PLAIN_PAIRS, STORAGE_TEXELS
 from refmodel.enums import BUFFER_TARGETS, CUBE_FACES, USAGES
-from refmodel.pixel_formats import INTERNAL_FORMATS, TYPES, bytes_per_pixel
+from refmodel.formats import COMPRESSED_FORMATS, INTERNAL_FORMATS
+from refmodel.pixel_formats import TYPES, bytes_per_pixel
 from refmodel.refusals import unpacked_span
 
 Layout = tuple[str, str, str]

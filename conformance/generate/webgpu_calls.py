@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from conformance.checks.planner import Step
 from conformance.generate import sources
 from conformance.generate.choices import Choices
 from conformance.generate.webgl_calls import offset_and_length
+from conformance.judge.planner import Step
 from refmodel.arguments import UNITS
-from refmodel.block_formats import GPU_FORMATS
+from refmodel.formats import GPU_FORMATS
 from refmodel.webgpu_copies import Extent, Layout, bytes_needed
 
 # A depth or stencil texture can be written only whole.

@@ -11,8 +11,8 @@ from typing import BinaryIO
 
 import orjson
 
-from conformance.errors import CannotJudge
 from conformance.harness.loading import open_target
+from conformance.messages.errors import CannotJudge
 
 PROTOCOL = 1
 
@@ -25,7 +25,7 @@ def serve(requests: BinaryIO, replies: BinaryIO, target: str, root: Path | None)
     with ExitStack() as stack:
         try:
             harness = open_target(target, root, stack)
-            greeting = harness.greeting()
+            handshake = harness.handshake()
         except (Exception, SystemExit) as error:
             if not isinstance(error, CannotJudge):
                 traceback.print_exc(limit=-3)
@@ -33,7 +33,7 @@ def serve(requests: BinaryIO, replies: BinaryIO, target: str, root: Path | None)
             send(json.dumps({"type": "error", "message": message}).encode())
             return
         requests.readline()
-        send(orjson.dumps({"type": "hello", "protocol": PROTOCOL, **greeting}))
+        send(orjson.dumps({"type": "hello", "protocol": PROTOCOL, **handshake}))
         for request in requests:
             send(harness.run(request))
 

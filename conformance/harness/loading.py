@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from conformance.adapter import BrowserModule, NotInstalled
-from conformance.errors import CannotJudge
-from conformance.spec import spelled
+from conformance.files.spec import spelled
+from conformance.messages.errors import CannotJudge
 
 ENTRY_POINT_GROUP = "gpuconform.targets"
 INSTALL_ROOT = Path(__file__).parents[2]
 
 
 class Harness(Protocol):
-    def greeting(self) -> dict[str, Any]: ...
+    def handshake(self) -> dict[str, Any]: ...
     def run(self, request: bytes) -> bytes: ...
 
 

@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 from urllib.parse import quote
 
 from conformance.adapter import BrowserModule
-from conformance.browser import chromium, serve
-from conformance.errors import CannotJudge
+from conformance.browser.chromium import chromium
+from conformance.browser.server import serve
+from conformance.messages.errors import CannotJudge
 
 WEB = Path(__file__).with_name("web")
 ROOT_HINT = "only {root} is served; --root DIR serves a wider directory"
@@ -48,16 +49,18 @@ class PageHarness:
         url = "/target/" + quote(module.path.resolve().relative_to(root).as_posix())
         try:
             self._evaluate('import("/harness/main.js").then((harness) => (self.harness = harness, ""))')
-            greeting = self._evaluate(f"harness.load({json.dumps(url)})")
+            handshake = self._evaluate(f"harness.load({json.dumps(url)})")
         except CannotJudge as error:
             hint = f" ({missing[0]} was not found; {ROOT_HINT.format(root=root)})" if missing else ""
             raise CannotJudge(f"{error}{hint}".replace(f"{origin}/target/", "")) from error
-        self._greeting: dict[str, Any] = json.loads(greeting) | ({"name": module.name} if module.name else {})
-        for binding in self._greeting["bindings"]:
+        self._handshake: dict[str, Any] = json.loads(handshake) | (
+            {"name": module.name} if module.name else {}
+        )
+        for binding in self._handshake["bindings"]:
             binding["driver"] = binding["driver"] and f"Chromium {browser.version}, {binding['driver']}"
 
-    def greeting(self) -> dict[str, Any]:
-        return self._greeting
+    def handshake(self) -> dict[str, Any]:
+        return self._handshake
 
     def run(self, request: bytes) -> bytes:
         try:

@@ -2,9 +2,9 @@
 
 from html import escape
 
+from conformance.messages.text import visible
 from conformance.reports.verdict import Report
 from conformance.reports.wording import headline, summary
-from conformance.text import visible
 
 LABEL = "gpuconform"
 COLORS = {"good": "#1a7f37", "mixed": "#8a6100", "bad": "#b84300"}

@@ -5,13 +5,13 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
-from conformance import spec
+from conformance.files import spec
+from conformance.files.known_failures import KnownFailure, entries_for
 from conformance.generate import corpus_digest
-from conformance.known_failures import KnownFailure, entries_for
 from conformance.reports.verdict import Report, applies, conclude
 from conformance.run.certification import Certification, TargetRun
+from conformance.run.results import Finding
 from conformance.run.schedule import Schedule
-from conformance.run.tally import Finding
 
 # In hexadecimal digits: 256×256 texels. A larger picture is left out of the report.
 MAX_IMAGE_LENGTH = 256 * 256 * 8
@@ -58,21 +58,21 @@ def _known_record(known: KnownFailure, each: TargetRun) -> dict[str, Any]:
         return {"reason": known.reason, "reproducer": known.plan.program, "retried": True, "fails": fails}
     return {
         "reason": known.reason,
-        "retried": known.clause in each.tally.exercised_by_fixed_programs,
-        "fails": known.clause in each.tally.failed_by_fixed_programs,
+        "retried": known.clause in each.results.exercised_by_fixed_programs,
+        "fails": known.clause in each.results.failed_by_fixed_programs,
     }
 
 
 def _target(each: TargetRun, run: dict[str, Any], listed: Sequence[KnownFailure]) -> dict[str, Any]:
-    session, tally, target = each.session, each.tally, each.session.target
+    session, results, target = each.session, each.results, each.session.target
     bindings = [asdict(binding) for binding in session.bindings if binding.profile in run["profiles"]]
     known_failures = entries_for(listed, session.name, target.label)
     clauses = {}
     for id, clause in spec.CLAUSES.items():
         if clause.profile not in run["profiles"] or id not in (run["only"] or spec.CLAUSES):
             continue
-        result: dict[str, Any] = {"exercised": tally.exercised[id], "failures": tally.failures[id]}
-        if finding := each.reproducers.get(id) or next(iter(tally.kept.get(id, ())), None):
+        result: dict[str, Any] = {"exercised": results.exercised[id], "failures": results.failures[id]}
+        if finding := each.reproducers.get(id) or next(iter(results.kept.get(id, ())), None):
             result["failure"] = failure_record(finding)
         # An entry for every target is not about one to which its clause does not apply.
         if (known := known_failures.get(id)) and (known.target or applies(clause, bindings)):
@@ -87,7 +87,7 @@ def _target(each: TargetRun, run: dict[str, Any], listed: Sequence[KnownFailure]
         "observedBy": "target" if target.is_command else "harness",
         "run": run,
         "bindings": bindings,
-        "calls": tally.calls,
-        "problems": sorted(set(tally.problems)),
+        "calls": results.calls,
+        "problems": sorted(set(results.problems)),
         "clauses": clauses,
     }

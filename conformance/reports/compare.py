@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from conformance.errors import CannotJudge
+from conformance.messages.errors import CannotJudge
 from conformance.reports.verdict import Report
 
 NOT_RUN = "not run"

@@ -9,10 +9,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from conformance.files.spec import CLAUSES, Clause
+from conformance.messages.text import counted, visible
 from conformance.reports import verdict, wording
 from conformance.reports.pictures import pictures
-from conformance.spec import CLAUSES, Clause
-from conformance.text import counted, visible
 
 # What blocks the run comes first.
 FAILURE_ORDER = ("failed", "stale", "warned", "known")

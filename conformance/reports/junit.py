@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from conformance.files.spec import CLAUSES
+from conformance.messages.text import visible
 from conformance.reports.terminal import failure_text
 from conformance.reports.verdict import Report, is_shard
 from conformance.reports.wording import mismatch, outcome, problems, remark, shard_name
-from conformance.spec import CLAUSES
-from conformance.text import visible
 
 TAGS = {
     "failed": "failure",

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from conformance.messages.text import visible
 from conformance.reports.terminal import failure_text
 from conformance.reports.verdict import Report
 from conformance.reports.wording import OUTCOMES, clauses_by_outcome, headline, outcome, problems, summary
-from conformance.text import visible
 
 # GitHub drops a summary of more than 1 MiB.
 MAX_FAILURES = 20

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
 
-from conformance.errors import CannotJudge
+from conformance.messages.errors import CannotJudge
 from conformance.reports.verdict import Report, conclude, is_shard
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.errors import CannotJudge
-from conformance.files import parse_json, validated, write_atomically
+from conformance.files.reading import parse_json, validated, write_atomically
+from conformance.messages.errors import CannotJudge
 from conformance.reports.verdict import Report
 from conformance.run.schedule import Batch, log_name
 

@@ -5,17 +5,17 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from conformance.errors import CannotJudge
-from conformance.known_failures import KnownFailure
+from conformance.files.known_failures import KnownFailure
+from conformance.files.reproducers import plan_stored
+from conformance.messages.errors import CannotJudge
 from conformance.reports.build import build_report
 from conformance.reports.compare import target_changes
 from conformance.reports.programs import RecordedPrograms
 from conformance.reports.verdict import Report, conclude
 from conformance.reports.wording import drivers
-from conformance.reproducers import plan_stored
 from conformance.run.certification import Certification, Options
 from conformance.run.schedule import Batch, ProgramLog, Schedule, digest_of, log_name
-from conformance.run.targets import Target
+from conformance.workers.targets import Target
 
 MAX_REDRAWN_ROUNDS = 200
 

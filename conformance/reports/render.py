@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from conformance.errors import CannotJudge
-from conformance.files import write_atomically
+from conformance.files.reading import write_atomically
+from conformance.messages.errors import CannotJudge
 from conformance.reports.badge import badge_svg
 from conformance.reports.junit import junit_xml
 from conformance.reports.markdown import summary_markdown

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from conformance.errors import CannotJudge
-from conformance.files import parse_json, read_text, validated, write_atomically
+from conformance.files.reading import parse_json, read_text, validated, write_atomically
+from conformance.files.reproducers import reproducer_path, reproducer_text
+from conformance.files.spec import CAPABILITIES, CLAUSES
+from conformance.messages.errors import CannotJudge
 from conformance.reports.render import write_renderings
 from conformance.reports.verdict import Report
-from conformance.reproducers import reproducer_path, reproducer_text
-from conformance.spec import CAPABILITIES, CLAUSES
 
 MAX_REPORT_BYTES = 32 << 20
 DIGITS_PER_TEXEL = 8

@@ -8,6 +8,8 @@ from typing import Any
 
 from click import style, unstyle
 
+from conformance.files.spec import CLAUSES
+from conformance.messages.text import printable
 from conformance.reports.verdict import Report, absent_profiles
 from conformance.reports.wording import (
     UNCONFIRMED,
@@ -19,8 +21,6 @@ from conformance.reports.wording import (
     replay_command,
     summary,
 )
-from conformance.spec import CLAUSES
-from conformance.text import printable
 
 COLORS = {
     "passed": "green",

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from conformance.spec import CAPABILITIES, CLAUSES, PROFILES, Clause
+from conformance.files.spec import CAPABILITIES, CLAUSES, PROFILES, Clause
 
 Report = dict[str, Any]
 

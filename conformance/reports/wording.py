@@ -4,7 +4,10 @@ import shlex
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from conformance.checks.counters import COUNTER_NAMES
+from conformance.files.reproducers import reproducer_path
+from conformance.files.spec import CLAUSES
+from conformance.judge.counters import COUNTER_NAMES
+from conformance.messages.text import counted
 from conformance.reports.verdict import (
     CONFORMANT,
     NOT_CONFORMANT,
@@ -15,9 +18,6 @@ from conformance.reports.verdict import (
     offered_profiles,
     shortfalls,
 )
-from conformance.reproducers import reproducer_path
-from conformance.spec import CLAUSES
-from conformance.text import counted
 
 OUTCOMES = ("passed", "failed", "stale", "warned", "known", "not applicable", "not exercised")
 UNCONFIRMED = "This was not seen again in a fresh process: it may depend on earlier programs, or on chance."

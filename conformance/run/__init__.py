@@ -1,1 +1,1 @@
-"""Runs programs on targets, each in a process of its own, and shrinks what fails."""
+"""Runs programs on targets, collects the results, and shrinks what fails."""

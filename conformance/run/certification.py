@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from conformance.checks import plan
-from conformance.errors import CannotJudge
-from conformance.known_failures import KnownFailure
-from conformance.run.lane import Lane
+from conformance.files.known_failures import KnownFailure
+from conformance.judge import plan
+from conformance.messages.errors import CannotJudge
+from conformance.run.batches import BatchRunner
 from conformance.run.reproduce import reproduce
+from conformance.run.results import Finding, Results, findings
 from conformance.run.schedule import Batch, ProgramLog
-from conformance.run.session import DEFAULT_TIMEOUT, Session
-from conformance.run.tally import Finding, Tally, findings
-from conformance.run.targets import Target
+from conformance.workers.session import DEFAULT_TIMEOUT, Session
+from conformance.workers.targets import Target
 
 # Shrinking gets as long as the programs took, within these bounds for each clause.
 SHRINK_SECONDS = (0.4, 6.0)
@@ -39,7 +39,7 @@ class Options:
 @dataclass
 class TargetRun:
     session: Session
-    tally: Tally = field(default_factory=Tally)
+    results: Results = field(default_factory=Results)
     reproducers: dict[str, Finding] = field(default_factory=dict)
     known: dict[str, KnownFailure] = field(default_factory=dict)
     stale: set[str] = field(default_factory=set)
@@ -55,16 +55,16 @@ class Certification:
 
     def run(self, batches: Iterable[Batch], progress: Callable[[str], None] = lambda _: None) -> None:
         """After Ctrl-C it returns with what it has, and no process left."""
-        lanes = [
+        runners = [
             [
-                Lane(self._session(run.session.target) if job else run.session, run.tally)
+                BatchRunner(self._session(run.session.target) if job else run.session, run.results)
                 for job in range(self.options.jobs)
             ]
             for run in self.runs
         ]
         started = time.monotonic()
         with suppress(KeyboardInterrupt), ExitStack() as stack:
-            sessions = [lane.session for own in lanes for lane in own]
+            sessions = [runner.session for own in runners for runner in own]
             for session in sessions:
                 stack.callback(session.close)
             # One thread for each session, so its batches run in order.
@@ -72,7 +72,7 @@ class Certification:
             for thread in threads.values():
                 stack.callback(thread.shutdown, cancel_futures=True)
             stack.callback(self._stop.set)
-            self._run_batches(batches, lanes, threads, progress)
+            self._run_batches(batches, runners, threads, progress)
             seconds = time.monotonic() - started
             _wait([threads[run.session].submit(self._conclude, run, seconds, progress) for run in self.runs])
             self.is_complete = True
@@ -83,7 +83,7 @@ class Certification:
     def _run_batches(
         self,
         batches: Iterable[Batch],
-        lanes: list[list[Lane]],
+        runners: list[list[BatchRunner]],
         threads: dict[Session, ThreadPoolExecutor],
         progress: Callable[[str], None],
     ) -> None:
@@ -103,13 +103,13 @@ class Certification:
                 ]
             if len(queued) >= BATCHES_AHEAD:
                 _wait(queued.popleft())
-            calls = sum(run.tally.calls for run in self.runs)
+            calls = sum(run.results.calls for run in self.runs)
             progress(f"{self.log.programs:,} programs drawn, {calls:,} calls checked")
             queued.append(
                 [
-                    threads[lane.session].submit(lane.run, plans[job::jobs], is_fixed=batch.is_fixed)
-                    for own in lanes
-                    for job, lane in enumerate(own)
+                    threads[runner.session].submit(runner.run, plans[job::jobs], is_fixed=batch.is_fixed)
+                    for own in runners
+                    for job, runner in enumerate(own)
                 ]
             )
         while queued:
@@ -125,18 +125,18 @@ class Certification:
             for known in run.known.values():
                 self._replay_known(run, known)
             wanted = [
-                clause for clause in run.tally.kept if clause in (self.options.clauses or run.tally.kept)
+                clause for clause in run.results.kept if clause in (self.options.clauses or run.results.kept)
             ]
             unshrunk = [clause for clause in wanted if clause not in run.reproducers]
             for clause in unshrunk:
                 progress(f"shrinking {clause} of {run.session.name}")
                 share = min(max(seconds / len(unshrunk), SHRINK_SECONDS[0]), SHRINK_SECONDS[1])
-                is_slow = run.tally.kept[clause][0].breakdown
+                is_slow = run.results.kept[clause][0].worker_failure
                 run.reproducers[clause] = reproduce(
-                    run.session, run.tally.kept[clause], SHRINK_SECONDS[1] if is_slow else share
+                    run.session, run.results.kept[clause], SHRINK_SECONDS[1] if is_slow else share
                 )
         except CannotJudge as error:
-            run.tally.problems.append(f"it could not be restarted: {error}")
+            run.results.problems.append(f"it could not be restarted: {error}")
 
     @staticmethod
     def _replay_known(run: TargetRun, known: KnownFailure) -> None:

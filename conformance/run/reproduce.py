@@ -3,11 +3,11 @@
 import time
 from dataclasses import replace
 
-from conformance.checks import InvalidProgram, plan
-from conformance.checks.planner import Program
-from conformance.run.session import Session
+from conformance.judge import InvalidProgram, plan
+from conformance.judge.planner import Program
+from conformance.run.results import Finding, findings
 from conformance.run.shrink import OutOfBudget, shrink
-from conformance.run.tally import Finding, findings
+from conformance.workers.session import Session
 
 MAX_ATTEMPTS = 400
 # When each attempt needs a new process.
@@ -59,11 +59,11 @@ def _attempt(session: Session, like: Finding, program: Program) -> Finding | Non
         return None
     if not like.binding.can_run(planned):
         return None
-    outcome = session.run(like.binding, planned, session.search_timeout(like.breakdown))
+    outcome = session.run(like.binding, planned, session.search_timeout(like.worker_failure))
     found = findings(like.binding, program, outcome).get(like.violation.clause)
     if not found or found.violation.field != like.violation.field:
         return None
-    if found.breakdown and found.breakdown.is_hang:
+    if found.worker_failure and found.worker_failure.is_hang:
         # It is the run's timeout that the target missed, not the search's shorter one.
         return replace(found, violation=found.violation._replace(mismatch=like.violation.mismatch))
     return found

@@ -14,8 +14,8 @@ from typing import IO, NamedTuple
 import orjson
 
 from conformance import generate
-from conformance.checks.planner import Program
-from conformance.errors import CannotJudge
+from conformance.judge.planner import Program
+from conformance.messages.errors import CannotJudge
 
 
 class Batch(NamedTuple):

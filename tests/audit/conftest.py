@@ -8,8 +8,9 @@ import pytest
 
 from conformance.audit.page import audit_url
 from conformance.audit.rules import Settings
-from conformance.browser import chromium, serve
-from conformance.files import validated
+from conformance.browser.chromium import chromium
+from conformance.browser.server import serve
+from conformance.files.reading import validated
 
 CHECKOUT = Path(__file__).parents[2]
 

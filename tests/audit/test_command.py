@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from conformance.browser import serve
-from conformance.errors import CannotJudge
+from conformance.browser.server import serve
+from conformance.messages.errors import CannotJudge
 
 EXAMPLES = Path(__file__).parents[2] / "examples/audit"
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.audit import mark_frame, recording
-from conformance.errors import CannotJudge
+from conformance.messages.errors import CannotJudge
 
 RESENT = (1, 64, 64, "FRAME-2 resent")
 RESENT_TEXTURE = (1, 64, 64, "CACHE-2 resent")

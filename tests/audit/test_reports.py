@@ -9,8 +9,8 @@ from conformance.audit.budget import LIMITS, read_budget
 from conformance.audit.diff import diff_audits
 from conformance.audit.html import audit_html
 from conformance.audit.terminal import audit_text
-from conformance.errors import CannotJudge
-from conformance.files import read_json
+from conformance.files.reading import read_json
+from conformance.messages.errors import CannotJudge
 
 SAMPLES = Path(__file__).with_name("samples")
 

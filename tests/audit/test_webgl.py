@@ -6,7 +6,7 @@ import pytest
 
 from conformance.audit.page_agent import agent_script
 from conformance.audit.rules import Settings
-from conformance.browser import serve
+from conformance.browser.server import serve
 
 PRELUDE = """
 const gl = Object.assign(document.createElement("canvas"), {width: 8, height: 8}).getContext("webgl2");

@@ -9,10 +9,10 @@ import shutil
 
 import pytest
 
-from conformance.files import MAX_TOML_BYTES
+from conformance.files.reading import MAX_TOML_BYTES
+from conformance.files.reproducers import MAX_REPRODUCER_BYTES
 from conformance.reports.programs import MAX_LINE_BYTES
 from conformance.reports.store import MAX_REPORT_BYTES
-from conformance.reproducers import MAX_REPRODUCER_BYTES
 from tests.reports.targets import RARELY_WRONG, RIGHT, SAMPLES, WRONG_ID, cases_in, refusal, target_in
 from tests.support import gpuconform
 

@@ -1,1 +1,1 @@
-"""Tests of the model. They take parameters but no fixtures, so that tests/mutation can call them directly."""
+"""Tests of the model. They take parameters but no fixtures, so that mutation can call them directly."""

@@ -2,9 +2,16 @@
 
 import re
 
-from refmodel.block_formats import COMPRESSED_BLOCKS, COMPRESSED_FORMATS, GPU_FORMATS
 from refmodel.enums import BUFFER_TARGETS, CUBE_FACES, ENUMS, USAGES
-from refmodel.pixel_formats import FORMATS, INTERNAL_FORMATS, TYPES, WEBGL1_EXTENSION_PAIRS, WEBGL2_PAIRS
+from refmodel.formats import (
+    COMPRESSED_BLOCKS,
+    COMPRESSED_FORMATS,
+    GPU_FORMATS,
+    INTERNAL_FORMATS,
+    WEBGL1_EXTENSION_PAIRS,
+    WEBGL2_PAIRS,
+)
+from refmodel.pixel_formats import FORMATS, TYPES
 from tests.model.standards import GL_CONSTANTS, GPU_TEXTURE_FORMATS, LEGACY, WEBGL1_PIXELS, WEBGL2_PIXELS
 
 # OpenGL ES 3.0, tables 3.2 and 3.3: the rows that a name does not spell out.
@@ -71,7 +78,7 @@ def test_each_internal_format_takes_the_pairs_of_opengl_es():
         for bits, type in INTEGERS.items():
             rows.append([f"{channels}{bits}I", f"{format}_INTEGER", type])
             rows.append([f"{channels}{bits}UI", f"{format}_INTEGER", f"UNSIGNED_{type}"])
-    assert {name: (format, sorted(types)) for name, (_, format, types) in INTERNAL_FORMATS.items()} == {
+    assert {name: (row.format, sorted(row.types)) for name, row in INTERNAL_FORMATS.items()} == {
         name: (format, sorted(types)) for name, format, *types in rows
     }
 
@@ -98,7 +105,7 @@ def test_each_type_comes_from_the_typed_array_that_webgl2_names():
 
 
 def test_each_compressed_format_has_the_block_of_its_family():
-    for name, (number, block) in COMPRESSED_FORMATS.items():
+    for name, (_, number, _, block, *_) in COMPRESSED_FORMATS.items():
         if astc := re.search(r"ASTC_(\d+)x(\d+)", name):
             expected = int(astc[1]), int(astc[2]), 16
         else:

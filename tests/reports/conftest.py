@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.browser import chromium
+from conformance.browser.chromium import chromium
 from tests.reports.targets import RIGHT, WRONG_ID, certify
 
 

@@ -15,8 +15,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from conformance import spec
-from conformance.files import read_json
+from conformance.files import spec
+from conformance.files.reading import read_json
 from conformance.generate import CORPUS
 from tests.reports.targets import (
     RIGHT,

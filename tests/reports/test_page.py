@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from conformance.spec import CLAUSES
+from conformance.files.spec import CLAUSES
 from tests.reports.targets import STALE_TEXELS, report_in
 from tests.support import gpuconform
 

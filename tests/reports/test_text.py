@@ -21,8 +21,8 @@ nasty = {NASTY!r}
 bindings = [{{"profile": "texture", "api": nasty[:80], "driver": nasty, "lacks": {{"validation": nasty}}}}]
 print(nasty + "\\n```\\n# heading", file=sys.stderr, flush=True)
 sys.stdin.readline()
-greeting = {{"type": "hello", "protocol": 1, "name": nasty + "\\ud800", "bindings": bindings}}
-print(json.dumps(greeting), flush=True)
+handshake = {{"type": "hello", "protocol": 1, "name": nasty + "\\ud800", "bindings": bindings}}
+print(json.dumps(handshake), flush=True)
 for request in map(json.loads, sys.stdin):
     seen = [{{"error": nasty + "\\udfff"}}] * len(request["steps"])
     print(json.dumps({{"type": "result", "id": request["id"], "observations": seen}}), flush=True)

@@ -11,7 +11,7 @@ from conformance.audit.budget import is_exceeded, judge_budget, parse_budget, re
 from conformance.audit.collector import Collector
 from conformance.audit.rules import Settings
 from conformance.audit.terminal import audit_text
-from conformance.errors import CannotJudge
+from conformance.messages.errors import CannotJudge
 
 
 class Trust(IntEnum):

@@ -19,8 +19,8 @@ from conformance.audit.python.loops import LoopWatcher
 from conformance.audit.python.recorder import Recorder, Trust
 from conformance.audit.rules import Settings
 from conformance.audit.script import end_descendants
-from conformance.errors import CannotJudge
-from conformance.files import write_atomically
+from conformance.files.reading import write_atomically
+from conformance.messages.errors import CannotJudge
 
 STDERR = 2
 GRACE_SECONDS = 1

@@ -12,7 +12,7 @@ from conformance.audit.python.patches import Patches
 from conformance.audit.python.resources import Resource
 from conformance.audit.python.shadow import Box, Grid, Rows
 from refmodel import Count
-from refmodel.block_formats import GPU_FORMATS, Block
+from refmodel.formats import GPU_FORMATS, Block
 
 ROLES = {
     BufferUsage.UNIFORM: "uniform",

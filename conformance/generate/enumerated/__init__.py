@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from conformance.checks.planner import Program
 from conformance.generate.enumerated import cache, counters, frame, texture
+from conformance.judge.planner import Program
 
 SCRIPTS = {"texture": texture.scripts, "cache": cache.scripts, "frame": frame.scripts}
 

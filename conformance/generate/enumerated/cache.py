@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
-from conformance.checks.planner import Step
 from conformance.generate.enumerated.batches import batched
 from conformance.generate.scale import GREEN, RED
 from conformance.generate.texture_sources import Fields
+from conformance.judge.planner import Step
 from refmodel.source import FILTERS, WORDS
 
 TRILINEAR = {"width": 5, "height": 3, "data": 1, "mipmaps": True}

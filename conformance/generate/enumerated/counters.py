@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
-from conformance.checks.call_requests import BUFFER_BYTES, PLAIN_PAIRS, STORAGE_LAYERS, STORAGE_TEXELS
-from conformance.checks.counters import OTHER_CALLS
-from conformance.checks.planner import Program, Step, pattern
 from conformance.generate import sources, webgl_calls, webgpu_calls
 from conformance.generate.choices import TAPE_BYTES, Choices
 from conformance.generate.enumerated.batches import batched
-from conformance.generate.spoilt_calls import EXTENSION_PAIRS, NO_PIXEL_ENUMS
+from conformance.generate.invalid_calls import EXTENSION_PAIRS, NO_PIXEL_ENUMS
+from conformance.judge.counters import OTHER_CALLS
+from conformance.judge.planner import Program, Step, pattern
 from refmodel.arguments import UNITS
-from refmodel.block_formats import GPU_FORMATS
+from refmodel.destinations import BUFFER_BYTES, PLAIN_PAIRS, STORAGE_LAYERS, STORAGE_TEXELS
+from refmodel.formats import GPU_FORMATS, WEBGL2_PAIRS
 from refmodel.overloads import OVERLOADS, WEBGL_OVERLOADS, bind
-from refmodel.pixel_formats import TYPES, WEBGL2_PAIRS
+from refmodel.pixel_formats import TYPES
 
 STEPS_PER_PROGRAM = 100
 

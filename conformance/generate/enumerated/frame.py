@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from conformance.checks.planner import Step
+from conformance.judge.planner import Step
 
 
 def scripts() -> Iterator[list[Step]]:

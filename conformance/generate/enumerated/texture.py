@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from conformance.checks.planner import Step
 from conformance.generate import texture_sources
 from conformance.generate.enumerated.batches import batched
+from conformance.judge.planner import Step
 from refmodel.source import FILTERS, MIP_FILTERS, WORDS
 
 

@@ -11,13 +11,13 @@ from typing import Any
 
 import orjson
 
-from conformance.errors import CannotJudge
 from conformance.harness.python.cache import run_cache
 from conformance.harness.python.counters import CountersRunner, Surface
 from conformance.harness.python.frame import run_frame
 from conformance.harness.python.readers import Gpu
 from conformance.harness.python.steps import Observation, Step
 from conformance.harness.python.texture import run_texture
+from conformance.messages.errors import CannotJudge
 
 Runner = Callable[[list[Step]], list[Observation]]
 
@@ -81,7 +81,7 @@ class PythonHarness:
         self.runners[profile, api] = runner
         self.bindings.append({"profile": profile, "api": api, "driver": driver, "lacks": lacking})
 
-    def greeting(self) -> dict[str, Any]:
+    def handshake(self) -> dict[str, Any]:
         name = getattr(self.target, "name", None)
         return {"bindings": self.bindings} | ({"name": name} if isinstance(name, str) else {})
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import moderngl
 
-from conformance.errors import CannotJudge
+from conformance.messages.errors import CannotJudge
 
 if sys.platform == "linux":
     os.environ.setdefault("PYOPENGL_PLATFORM", "egl")

@@ -7,12 +7,12 @@ from typing import Any
 
 import moderngl
 
-from conformance.checks.call_requests import BUFFER_BYTES, STORAGE_LAYERS, STORAGE_TEXELS, is_cube
 from conformance.harness.python.counters import Invocation, invocation
 from conformance.harness.python.gl_context import GlContext
 from conformance.harness.python.spy import SPY
 from conformance.harness.python.steps import Step
 from conformance.harness.python.values import Hostile, materialise
+from refmodel.destinations import BUFFER_BYTES, STORAGE_LAYERS, STORAGE_TEXELS, is_cube
 from refmodel.enums import CUBE_FACES, ENUMS
 from refmodel.overloads import Call, bind
 from refmodel.pixel_formats import FORMAT_NAMES, FORMATS, TYPE_NAMES, bytes_per_pixel

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from conformance.checks.call_requests import BUFFER_BYTES
 from conformance.harness.python.counters import Invocation
 from conformance.harness.python.gl_context import GlContext
 from conformance.harness.python.spy import SPY
 from conformance.harness.python.steps import Step, snake_case
 from conformance.harness.python.values import materialise
+from refmodel.destinations import BUFFER_BYTES
 from refmodel.enums import BUFFER_TARGETS, CUBE_FACES, ENUMS
 from refmodel.overloads import WEBGL_OVERLOADS
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import wgpu
 
-from conformance.checks.call_requests import BUFFER_BYTES
 from conformance.harness.python.counters import Invocation, invocation
 from conformance.harness.python.spy import SPY
 from conformance.harness.python.steps import Step, snake_case
 from conformance.harness.python.values import materialise
 from conformance.harness.python.wgpu_device import open_device
 from refmodel.arguments import UNITS
+from refmodel.destinations import BUFFER_BYTES
 
 UNDEFINED = {"$": "undefined"}
 PARAMETERS = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import wgpu
 
-from conformance.errors import CannotJudge
+from conformance.messages.errors import CannotJudge
 
 INSTALL_HINT = "run `apt-get install libvulkan1 mesa-vulkan-drivers`"
 

@@ -9,7 +9,7 @@ import wgpu
 from wgpu.backends import wgpu_native as native
 
 from conformance.harness.python.traffic import Traffic, watch
-from refmodel.block_formats import GPU_FORMATS
+from refmodel.formats import GPU_FORMATS
 
 
 def _remembering(make: Callable[..., Any]) -> Callable[..., Any]:

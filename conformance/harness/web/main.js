@@ -43,7 +43,7 @@ function captureConsole() {
 }
 
 /**
- * Gives the greeting, as JSON.
+ * Gives the handshake, as JSON.
  * @param {string} url
  */
 export async function load(url) {

@@ -1,0 +1,1 @@
+"""Starts a browser, and serves pages to it."""

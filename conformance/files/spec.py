@@ -1,0 +1,88 @@
+"""SPEC.md, read as data. The suite has no other list of clauses or capabilities."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from conformance.messages.errors import CannotJudge
+
+PROFILES = {
+    "counters": ("CNT", "BYTE", "HOOK"),
+    "texture": ("TEX",),
+    "cache": ("CACHE",),
+    "frame": ("FRAME",),
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    program: dict[str, Any]
+    results: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Clause:
+    id: str
+    level: str
+    title: str
+    text: str
+
+    @property
+    def profile(self) -> str:
+        return next(name for name, prefixes in PROFILES.items() if self.id.split("-")[0] in prefixes)
+
+    def examples(self) -> list[Example]:
+        examples = []
+        for api, body in re.findall(r"^```example ?(\w*)\n(.*?)\n```", self.text, re.M | re.S):
+            lines = [line.partition("→") for line in body.splitlines()]
+            program = {"profile": self.profile, "steps": [json.loads(step) for step, _, _ in lines]}
+            results = [json.loads(result or "{}") for _, _, result in lines]
+            examples.append(Example(program | ({"api": api} if api else {}), results))
+        return examples
+
+
+@dataclass(frozen=True)
+class Capability:
+    profile: str
+    optional: bool
+    clauses: tuple[str, ...]
+
+
+# A wheel carries the document inside the package; a checkout has it at the top.
+_PLACES = (Path(__file__).parents[1] / "SPEC.md", Path(__file__).parents[2] / "SPEC.md")
+TEXT = next(filter(Path.exists, _PLACES)).read_text(encoding="utf-8")
+
+VERSION: str = re.findall(r"^Version (\S+)$", TEXT, re.M)[0]
+
+CLAUSES = {
+    id: Clause(id, level, title, text.strip())
+    for id, level, title, text in re.findall(
+        r"^### (\S+) \((MUST|SHOULD)\) ([^\n]+)\n(.*?)(?=^##|\Z)", TEXT, re.M | re.S
+    )
+}
+
+CAPABILITIES = {
+    name: Capability(profile, kind == "optional", tuple(clauses.replace(",", " ").split()))
+    for name, profile, kind, clauses in re.findall(
+        r"^\| `(\S+)` \| (\w+) \| (optional|required) \|([^|]*)\|", TEXT, re.M
+    )
+}
+
+
+def find_clause(name: str) -> Clause:
+    return CLAUSES[spelled(name, CLAUSES, "clause")]
+
+
+def spelled(name: str, known: Iterable[str], what: str) -> str:
+    """The spelling in `known` of what a user typed in any letter case, or an error with a suggestion."""
+    spellings = {spelling.lower(): spelling for spelling in known}
+    typed = name.strip().lower()[:80]
+    if typed in spellings:
+        return spellings[typed]
+    close = get_close_matches(typed, spellings, n=1)
+    hint = f"; did you mean {spellings[close[0]]}?" if close else ""
+    raise CannotJudge(f"unknown {what} {name!r:.80}{hint}")

@@ -1,0 +1,1 @@
+"""What users are told: errors, and text that is safe to show."""

@@ -1,0 +1,56 @@
+"""Adds one test for each clause of each target named with --gpuconform, and the `gpu_audit` fixture.
+
+Every pytest run on the machine loads this module, so it imports nothing of the suite until it is asked to.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("gpuconform")
+    group.addoption(
+        "--gpuconform",
+        action="append",
+        default=[],
+        metavar="TARGET",
+        help="test this target, one test for each clause",
+    )
+    group.addoption(
+        "--gpuconform-args",
+        default="",
+        metavar="ARGS",
+        help='more arguments for `gpuconform certify`, as in --gpuconform-args="--seed 7"',
+    )
+    parser.addini("gpuconform_targets", type="linelist", help="targets to test if --gpuconform names none")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(
+    session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
+) -> None:
+    """First, so that -k and -m see these tests too."""
+    if config.getoption("gpuconform") or config.getini("gpuconform_targets"):
+        path = Path(__file__).with_name("clauses.py")
+        items.extend(
+            session.genitems(_Clauses.from_parent(session, path=path, name="gpuconform", nodeid="gpuconform"))
+        )
+
+
+class _Clauses(pytest.Module):
+    def _getobj(self) -> Any:
+        from conformance.pytest_plugin import clauses
+
+        return clauses
+
+
+@pytest.fixture
+def gpu_audit() -> Iterator[Any]:
+    """Records the test's uploads on wgpu-py and moderngl, as `conformance.audit.recording` does."""
+    from conformance.audit import recording
+
+    with recording() as audit:
+        yield audit

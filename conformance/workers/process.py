@@ -1,0 +1,226 @@
+"""A target's process, and the judge's end of the protocol. Nothing that it does can block the judge."""
+
+import fcntl
+import json
+import os
+import selectors
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from codecs import BOM_UTF8
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import orjson
+import psutil
+
+from conformance.files.reading import validated
+from conformance.messages.errors import CannotJudge
+from conformance.workers.targets import Target
+
+PROTOCOL = 1
+MAX_REPLY_BYTES = 64 << 20
+MAX_NOISE_BYTES = 8 << 20
+STDERR_TAIL_BYTES = 4000
+POLL_SECONDS = 0.1
+
+
+class WorkerFailure(Exception):
+    """The target crashed, hung, flooded its output or garbled its reply."""
+
+    def __init__(self, cause: str, stderr: str, *, is_hang: bool = False) -> None:
+        super().__init__(cause)
+        self.stderr, self.is_hang = stderr, is_hang
+
+
+class Stopped(Exception):
+    """The run was interrupted."""
+
+
+class TargetProcess:
+    def __init__(self, target: Target, stop: threading.Event) -> None:
+        self._target, self._stop = target, stop
+        argv = target.argv
+        # Its own temporary directory, so that what a killed browser leaves there can be removed.
+        self._scratch = tempfile.TemporaryDirectory(prefix="gpuconform-", ignore_cleanup_errors=True)
+        environment = {
+            "XDG_RUNTIME_DIR": self._scratch.name,
+            **os.environ,
+            **target.environment,
+            "TMPDIR": self._scratch.name,
+        }
+        pipe = subprocess.PIPE
+        try:
+            self._process = subprocess.Popen(
+                argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+            )
+        except OSError as error:
+            self._scratch.cleanup()
+            raise CannotJudge(f"cannot start {argv[0]}: {error.strerror}") from error
+        self._pipes = [
+            pipe for pipe in (self._process.stdin, self._process.stdout, self._process.stderr) if pipe
+        ]
+        self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
+        self._selector = selectors.DefaultSelector()
+        for descriptor in (self._stdin, self._stdout, self._stderr):
+            _widen(descriptor)
+            os.set_blocking(descriptor, False)
+        self._selector.register(self._stdout, selectors.EVENT_READ)
+        self._selector.register(self._stderr, selectors.EVENT_READ)
+        self._unsent, self._unread, self._tail = bytearray(), bytearray(), bytearray()
+        self._replies: deque[bytes] = deque()
+        self._noise = self._sent = 0
+        self._family: set[psutil.Process] = set()
+
+    def shake_hands(self, timeout: float) -> dict[str, Any]:
+        self._unsent += orjson.dumps({"type": "hello", "protocol": PROTOCOL}) + b"\n"
+        try:
+            handshake = self._receive(timeout)
+            if handshake["type"] == "error":
+                raise self._failure(
+                    " ".join(str(handshake[key]) for key in ("message", "hint") if key in handshake)
+                )
+        except WorkerFailure as worker_failure:
+            is_unflushed = worker_failure.is_hang and self._target.is_command
+            hint = "; flush standard output after each reply" if is_unflushed else ""
+            raise CannotJudge(
+                f"{self._target.label} did not load: {worker_failure}{hint}\n{worker_failure.stderr}".strip()
+            ) from None
+        if handshake.get("protocol") != PROTOCOL:
+            raise CannotJudge(
+                f"{self._target.label} speaks protocol {handshake.get('protocol')!r:.20}, not {PROTOCOL}"
+            )
+        self._note_family()
+        return dict(validated(handshake, "handshake", self._target.label))
+
+    def run(self, requests: Iterable[dict[str, Any]], timeout: float) -> Iterator[list[dict[str, Any]]]:
+        """Sends all requests ahead, so that both sides work at once. After a WorkerFailure, close it."""
+        expected = []
+        for request in requests:
+            self._sent += 1
+            self._unsent += orjson.dumps({"type": "run", "id": self._sent, **request}) + b"\n"
+            expected.append((self._sent, len(request["steps"])))
+            if len(expected) == 1:
+                self._write()
+        for id, steps in expected:
+            reply = self._receive(timeout)
+            observations = reply.get("observations")
+            if reply["type"] == "error":
+                raise self._failure(f"replied with an error: {reply.get('message')!s:.500}")
+            if (reply["type"], reply.get("id")) != ("result", id):
+                raise self._failure(f"garbled its reply: expected the result with id {id}")
+            if (
+                type(observations) is not list
+                or len(observations) != steps
+                or {*map(type, observations)} - {dict}
+            ):
+                raise self._failure(f"garbled its reply: expected {steps} observations, each an object")
+            yield observations
+
+    @property
+    def stderr(self) -> str:
+        return self._tail.decode(errors="replace").strip()
+
+    def close(self) -> None:
+        if self._pipes[0].closed:
+            return
+        self._note_family()
+        # It may leave by itself, and so flush its coverage data or logs.
+        self._pipes[0].close()
+        if self._target.is_command and not self._stop.is_set():
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(POLL_SECONDS * 3)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        for member in self._family:
+            with suppress(psutil.Error):
+                member.kill()
+        self._process.wait()
+        for pipe in self._pipes:
+            pipe.close()
+        self._selector.close()
+        self._scratch.cleanup()
+
+    def _note_family(self) -> None:
+        """A browser leaves the process group."""
+        with suppress(psutil.Error):
+            self._family.update(psutil.Process(self._process.pid).children(recursive=True))
+
+    def _receive(self, timeout: float) -> dict[str, Any]:
+        deadline, self._noise = time.monotonic() + timeout, 0
+        while not self._replies:
+            if self._stop.is_set():
+                raise Stopped
+            self._write()
+            # Asked before the wait, so that all it wrote before its exit is read first.
+            status = self._process.poll()
+            ready = self._selector.select(POLL_SECONDS / 20 if self._unsent else POLL_SECONDS)
+            for key, _ in ready:
+                self._read(key.fd)
+            if self._noise > MAX_NOISE_BYTES or len(self._unread) > MAX_REPLY_BYTES:
+                raise self._failure("flooded its output")
+            if self._replies:
+                break
+            if not ready and status is not None:
+                raise self._failure(
+                    f"crashed with {signal.strsignal(-status)}"
+                    if status < 0
+                    else f"exited with status {status}"
+                )
+            if time.monotonic() > deadline:
+                raise self._failure(f"did not reply within {timeout:g} s", is_hang=True)
+        return self._parse(self._replies.popleft())
+
+    def _parse(self, line: bytes) -> dict[str, Any]:
+        try:
+            try:
+                reply = orjson.loads(line)
+            except orjson.JSONDecodeError:
+                # A lone surrogate in an error's text is valid JSON, which only the slower parser takes.
+                reply = json.loads(line)
+            return {"type": None, **reply}
+        except (ValueError, RecursionError):
+            raise self._failure(f"garbled its reply: {line[:200]!r} is not JSON") from None
+
+    def _write(self) -> None:
+        if self._unsent:
+            with suppress(BlockingIOError, BrokenPipeError):
+                del self._unsent[: os.write(self._stdin, self._unsent)]
+
+    def _read(self, descriptor: int) -> None:
+        data = os.read(descriptor, 1 << 20)
+        if not data:
+            self._selector.unregister(descriptor)
+        elif descriptor == self._stderr:
+            self._note_noise(data)
+        else:
+            self._unread += data
+            if b"\n" in data:
+                *lines, rest = bytes(self._unread).split(b"\n")
+                self._unread[:] = rest
+                for line in lines:
+                    line = line.removeprefix(BOM_UTF8).strip()
+                    if line.startswith(b"{") and b'"type"' in line:
+                        self._replies.append(line)
+                    else:
+                        self._note_noise(line + b"\n")
+
+    def _note_noise(self, data: bytes) -> None:
+        self._noise += len(data)
+        self._tail += data[-STDERR_TAIL_BYTES:]
+        del self._tail[:-STDERR_TAIL_BYTES]
+
+    def _failure(self, cause: str, *, is_hang: bool = False) -> WorkerFailure:
+        with suppress(OSError):
+            self._note_noise(os.read(self._stderr, 1 << 20))
+        return WorkerFailure(cause, self.stderr, is_hang=is_hang)
+
+
+def _widen(pipe: int) -> None:
+    """On Linux. With room for a whole round, neither side waits for the other."""
+    with suppress(AttributeError, OSError):
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)

@@ -1,0 +1,124 @@
+"""One target, restarted whenever it breaks down."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from conformance.files.spec import CAPABILITIES, spelled
+from conformance.judge import Plan, plan
+from conformance.judge.compare import Judgement, Violation, judge
+from conformance.judge.value_tests import Mismatch
+from conformance.workers.process import TargetProcess, WorkerFailure
+from conformance.workers.targets import Target
+
+DEFAULT_TIMEOUT = 15.0
+# Starting may take this long, and twice the timeout of a program on top.
+START_SECONDS = 15
+# Once a hang is known, finding its step need not wait as long each time.
+HANG_SEARCH_SECONDS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Binding:
+    """One profile of a target, on one API."""
+
+    profile: str
+    api: str
+    driver: str
+    lacks: dict[str, str]
+
+    def can_run(self, plan: Plan) -> bool:
+        return plan.program["profile"] == self.profile and plan.needs.isdisjoint(self.lacks)
+
+
+class Outcome(NamedTuple):
+    judgement: Judgement
+    stderr: str = ""
+    worker_failure: WorkerFailure | None = None
+
+
+class Session:
+    def __init__(self, target: Target, timeout: float, stop: threading.Event | None = None) -> None:
+        self.target, self.timeout = target, timeout
+        self.name = target.label
+        self.bindings: list[Binding] = []
+        self._stop = stop or threading.Event()
+        self._process: TargetProcess | None = None
+
+    def start(self) -> TargetProcess:
+        if self._process is None:
+            self._process = TargetProcess(self.target, self._stop)
+            handshake = self._process.shake_hands(START_SECONDS + 2 * self.timeout)
+            self.name = handshake.get("name", self.name)
+            self.bindings = self.bindings or [self._binding(each) for each in handshake["bindings"]]
+        return self._process
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+            self._process = None
+
+    def observe(
+        self, work: Sequence[tuple[Binding, Plan]], timeout: float | None = None
+    ) -> Iterator[list[dict[str, Any]]]:
+        requests = (
+            {"profile": binding.profile, "api": binding.api, "steps": plan.requests} for binding, plan in work
+        )
+        try:
+            yield from self.start().run(requests, timeout or self.timeout)
+        except WorkerFailure:
+            self.close()
+            raise
+
+    def run(self, binding: Binding, plan: Plan, timeout: float | None = None) -> Outcome:
+        """A worker's failure is blamed on the last step; `locate` finds the one that it belongs to."""
+        try:
+            [observations] = self.observe([(binding, plan)], timeout)
+        except WorkerFailure as worker_failure:
+            return failed_worker(plan, len(plan.steps) - 1, worker_failure)
+        return self.judged(binding, plan, observations)
+
+    def judged(self, binding: Binding, plan: Plan, observations: list[dict[str, Any]]) -> Outcome:
+        judgement = judge(plan, observations, binding.lacks)
+        return Outcome(judgement, self._process.stderr if judgement.violations and self._process else "")
+
+    def locate(self, binding: Binding, whole: Plan, worker_failure: WorkerFailure) -> Outcome:
+        """Bisects for the shortest beginning of the program that breaks down."""
+        survives, breaks = 0, len(whole.steps)
+        while breaks - survives > 1:
+            middle = (survives + breaks) // 2
+            beginning = plan(whole.program | {"steps": whole.program["steps"][:middle]})
+            if self.run(binding, beginning, self.search_timeout(worker_failure)).worker_failure:
+                breaks = middle
+            else:
+                survives = middle
+        return failed_worker(whole, breaks - 1, worker_failure)
+
+    def search_timeout(self, worker_failure: WorkerFailure | None) -> float:
+        return (
+            min(self.timeout, HANG_SEARCH_SECONDS)
+            if worker_failure and worker_failure.is_hang
+            else self.timeout
+        )
+
+    def _binding(self, declared: dict[str, Any]) -> Binding:
+        lacks = {
+            spelled(name, CAPABILITIES, "capability"): reason
+            for name, reason in declared.get("lacks", {}).items()
+        }
+        if declared["profile"] == "counters" and declared["api"] in ("webgl", "webgpu"):
+            other = "webgpu" if declared["api"] == "webgl" else "webgl"
+            lacks.setdefault(
+                f"{other}-calls", f"wraps no {'WebGPU queue' if other == 'webgpu' else 'GL context'}"
+            )
+        return Binding(declared["profile"], declared["api"], declared.get("driver", ""), lacks)
+
+
+def failed_worker(plan: Plan, step: int, worker_failure: WorkerFailure) -> Outcome:
+    clause = plan.steps[step].clause
+    violation = Violation(clause, step, "reply", Mismatch("a result", f"the target {worker_failure}"))
+    return Outcome(
+        Judgement({clause: violation}, Counter([clause]), 0), worker_failure.stderr, worker_failure
+    )

@@ -1,0 +1,124 @@
+"""Scores the suite: it must catch each faulty variant of the backends, and pass each right one."""
+
+import json
+import os
+import re
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from statistics import median
+
+import click
+
+from conformance.files.spec import CLAUSES, PROFILES
+from conformance.generate import CORPUS, corpus
+from evidence.faults.trials import catch, examine, sweep
+from evidence.faults.variants import FAULTS, RIGHT_VARIANTS
+
+LEAST_SWEEP_SCORE = 0.99
+# A fault that needs more is one of scale, and generate/scale.py has its program.
+MOST_CORPUS_STEPS = 12
+
+
+@click.command(help=__doc__)
+@click.option("-k", "pattern", default="", help="Only variants whose line matches this regular expression.")
+@click.option("--seeds", type=click.IntRange(0), default=0, help="Sweep seeds 1 to N, and shrink nothing.")
+@click.option("--blame", is_flag=True, help="Run each fault to the end, to see every clause that it fails.")
+@click.option("--no-corpus", is_flag=True, help="Leave the corpus out.")
+@click.option("--write-corpus", is_flag=True, help="Rebuild the corpus, or with -k add to it.")
+@click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Variants that run at once.")
+def main(pattern, seeds, blame, no_corpus, write_corpus, jobs):
+    if write_corpus and seeds:
+        raise click.UsageError("--write-corpus needs the default seed")
+    faults = [fault for fault in FAULTS if re.search(pattern, _line(fault))]
+    right = [each for each in RIGHT_VARIANTS if re.search(pattern, _line(each)) and not write_corpus]
+    if not faults and not right:
+        raise click.UsageError(f"no variant matches {pattern!r}")
+    other_seeds, passed = range(1, seeds + 1), True
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        if faults and seeds:
+            passed = _report_sweeps(faults, pool.map(partial(sweep, seeds=other_seeds), faults), seeds)
+        elif faults:
+            trial = partial(catch, with_corpus=not (no_corpus or write_corpus), to_the_end=blame)
+            programs = _report_catches(faults, pool.map(trial, faults))
+            passed = len(programs) == len(faults)
+            if write_corpus:
+                _write_corpus(programs + (corpus() if pattern else []))
+        if right:
+            passed &= _report_right(right, pool.map(partial(examine, seeds=other_seeds), right))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    sys.exit(0 if passed else 1)
+
+
+def _line(variant):
+    return f"{getattr(variant, 'breaks', 'right'):9} {variant.target:8} {variant.name}"
+
+
+def _report_catches(faults, catches):
+    """Returns the programs of the faults that were caught."""
+    programs = []
+    for fault, result in zip(faults, catches, strict=True):
+        verdict = "ESCAPED"
+        if result.reproducer:
+            programs.append(result.reproducer.program)
+            verdict = f"{len(programs[-1]['steps'])} calls" + "*" * (not result.reproducer.is_confirmed)
+        others = " ".join(clause for clause in result.blamed if clause != fault.breaks)
+        click.echo(f"{verdict:>10}  {_line(fault)}" + f" (also {others})" * bool(others))
+    click.echo("\n* fails only after earlier programs have run in the same process\n")
+    for language in ("Python", "JavaScript"):
+        counts = Counter(fault.profile for fault in faults if fault.language == language)
+        click.echo(f"{language}: " + ", ".join(f"{counts[profile]} {profile}" for profile in PROFILES))
+    click.echo(f"Caught, with the right clause: {len(programs)} of {len(faults)} faults")
+    if lengths := [len(program["steps"]) for program in programs]:
+        click.echo(f"Calls in a reproducer: median {median(lengths):g}, longest {max(lengths)}\n")
+    return programs
+
+
+def _report_sweeps(faults, sweeps, seeds):
+    caught, pairs = Counter(), seeds * len(faults)
+    for fault, result in zip(faults, sweeps, strict=True):
+        fresh = sum(result.by_seeds)
+        caught["whole runs"] += seeds if result.by_corpus or result.by_enumerated else fresh
+        caught["runs without the corpus"] += seeds if result.by_enumerated else fresh
+        other = "enumerated" if result.by_enumerated else f"{fresh}/{seeds} fresh"
+        click.echo(f"{'corpus' * result.by_corpus:6} {other:>11}  {_line(fault)}")
+    for kind, count in caught.items():
+        click.echo(f"Caught by {kind}: {count} of {pairs} fault and seed pairs ({count / pairs:.1%})")
+    return caught["whole runs"] >= LEAST_SWEEP_SCORE * pairs
+
+
+def _report_right(variants, outcomes):
+    passed = 0
+    for variant, results in zip(variants, outcomes, strict=True):
+        allowed = {clause for clause in variant.warns if CLAUSES[clause].level == "SHOULD"}
+        problems = [
+            *results.problems,
+            *(f"{clause} gave no warning" for clause in allowed - results.failures.keys()),
+            *(
+                f"{found.violation} on {found.binding.api}: {json.dumps(found.program)}"
+                for clause, (found, *_) in results.kept.items()
+                if clause not in allowed
+            ),
+            *["no program ran"] * (not results.calls),
+        ]
+        passed += not problems
+        click.echo("\n".join([f"{'ALARM' if problems else 'passed':>10}  {_line(variant)}", *problems]))
+    click.echo(f"Passed: {passed} of {len(variants)} right variants")
+    return passed == len(variants)
+
+
+def _write_corpus(programs):
+    """Shortest first, so that a run meets a fault's smallest program first."""
+    lines = {
+        json.dumps(program, separators=(",", ":"))
+        for program in programs
+        if len(program["steps"]) <= MOST_CORPUS_STEPS
+    }
+    CORPUS.write_text("".join(f"{line}\n" for line in sorted(lines, key=lambda line: (len(line), line))))
+    click.echo(f"Wrote {len(lines)} programs to {CORPUS}")
+
+
+main(prog_name="python -m evidence.faults")

@@ -1,0 +1,45 @@
+"""Judges the model by tests/model. Starting pytest for each mutant would cost ten times the tests."""
+
+import importlib
+from functools import partial
+from itertools import product
+
+import pytest  # noqa: F401 (imported once, ahead of the forks)
+
+import tests.model.standards  # noqa: F401 (likewise)
+from evidence.mutation.arena import ROOT, favourites_first
+
+
+class ModelJudge:
+    package = "refmodel"
+    trial_seconds = 2
+
+    def __init__(self):
+        self.files = sorted(f"refmodel/{path.name}" for path in (ROOT / "refmodel").glob("[a-z]*.py"))
+        self._modules = {
+            path.stem: compile(path.read_text(), path, "exec")
+            for path in sorted((ROOT / "tests" / "model").glob("test_*.py"))
+        }
+
+    def prepare(self, file):
+        """The tests are compiled already."""
+
+    def trials(self, file, favourites):
+        importlib.import_module(file.removesuffix(".py").replace("/", "."))
+        for module in favourites_first(self._modules, [name.partition("::")[0] for name in favourites][::-1]):
+            members = {"__name__": module}
+            exec(self._modules[module], members)
+            tests = {f"{module}::{name}": test for name, test in members.items() if name.startswith("test_")}
+            for name in favourites_first(tests, favourites):
+                yield name, partial(_run, tests[name])
+
+
+def _run(test):
+    """These tests take no fixtures: only parameters."""
+    cases = [_cases(*mark.args) for mark in getattr(test, "pytestmark", [])]
+    for combination in product(*cases):
+        test(**{name: value for case in combination for name, value in case.items()})
+
+
+def _cases(names, rows):
+    return [{names: row} if isinstance(names, str) else dict(zip(names, row, strict=True)) for row in rows]

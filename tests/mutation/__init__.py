@@ -1,1 +1,0 @@
-"""Mechanical mutation of the model and the Python backends. See `python -m tests.mutation --help`."""
