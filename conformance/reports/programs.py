@@ -9,7 +9,7 @@ from pathlib import Path
 from conformance.files.reading import parse_json, validated, write_atomically
 from conformance.messages.errors import CannotJudge
 from conformance.reports.verdict import Report
-from conformance.run.schedule import Batch, log_name
+from conformance.run.schedule import Batch, Origin, log_name
 
 MAX_LINE_BYTES = 16 << 20
 
@@ -28,7 +28,8 @@ class RecordedPrograms:
                     if len(line) > MAX_LINE_BYTES:
                         raise CannotJudge(f"{place}: larger than the limit of {MAX_LINE_BYTES >> 20} MiB")
                     batch = validated(parse_json(line.decode(), place), "program-batch", place)
-                    yield Batch(batch["programs"], batch["fixed"])
+                    fresh: Origin = "machines" if batch.get("machines") else "sampler"
+                    yield Batch(batch["programs"], "fixed" if batch["fixed"] else fresh)
         except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
             raise CannotJudge(f"{self.path}: not a readable record of programs: {error}") from error
 

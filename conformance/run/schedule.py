@@ -3,13 +3,14 @@
 import gzip
 import os
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Literal, NamedTuple
 
 import orjson
 
@@ -17,10 +18,16 @@ from conformance import generate
 from conformance.judge.planner import Program
 from conformance.messages.errors import CannotJudge
 
+Origin = Literal["fixed", "machines", "sampler"]
+
 
 class Batch(NamedTuple):
     programs: list[Program]
-    is_fixed: bool
+    origin: Origin
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.origin == "fixed"
 
 
 @dataclass(frozen=True)
@@ -34,11 +41,11 @@ class Schedule:
     def __iter__(self) -> Iterator[Batch]:
         deadline = time.monotonic() + (self.time_budget or 0)
         for programs in generate.fixed_programs(self.profiles):
-            yield Batch(programs, is_fixed=True)
+            yield Batch(programs, "fixed")
         for round in count():
             if round >= self.rounds and time.monotonic() >= deadline:
                 return
-            yield Batch(generate.fresh_programs(self.profiles, self.seed, round), is_fixed=False)
+            yield Batch(generate.fresh_programs(self.profiles, self.seed, round), "sampler")
 
 
 class ProgramLog:
@@ -48,14 +55,18 @@ class ProgramLog:
         self._hash = sha256()
         self._archive = file and gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0)
         self.programs = self.rounds = 0
+        self.origins: Counter[Origin] = Counter()
 
     def add(self, batch: Batch) -> None:
-        line = orjson.dumps({"format": 1, "fixed": batch.is_fixed, "programs": batch.programs}) + b"\n"
+        machines = {"machines": True} if batch.origin == "machines" else {}
+        stored = {"format": 1, "fixed": batch.is_fixed, **machines, "programs": batch.programs}
+        line = orjson.dumps(stored) + b"\n"
         self._hash.update(line)
         if self._archive:
             self._archive.write(line)
         self.programs += len(batch.programs)
-        self.rounds += not batch.is_fixed
+        self.origins[batch.origin] += len(batch.programs)
+        self.rounds += batch.origin == "sampler"
 
     def close(self) -> None:
         if self._archive:
