@@ -23,6 +23,9 @@ class Layout:
     levels: int
     srgb: bool
 
+    def fits(self, wanted: "Layout") -> bool:
+        return self == wanted
+
 
 @dataclass(frozen=True)
 class Sampling:
@@ -78,7 +81,7 @@ class TextureCache:
         if entry is not None and entry.version == texture.version:
             return entry
         layout = _layout_of(texture)
-        if entry is None or entry.layout != layout:
+        if entry is None or not entry.layout.fits(layout):
             self._evict(texture.id)
             entry = self._entries[texture.id] = _Entry(self._allocate(layout), layout)
         _upload(texture, entry)

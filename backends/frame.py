@@ -17,7 +17,7 @@ class Draw:
     matrices: Any
     shared: Any
     material: Any
-    map: Any | None
+    map: Any
 
 
 def viewport_width(target_width: int) -> int:
@@ -72,7 +72,7 @@ class FrameCache:
             map=self._map(scene, mesh.material.map),
         )
 
-    def _map(self, scene: Scene, source: Host | Atlas | Target | None) -> Any | None:
+    def _map(self, scene: Scene, source: Host | Atlas | Target | None) -> Any:
         match source:
             case Host():
                 return self._host(source)

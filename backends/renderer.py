@@ -14,7 +14,7 @@ from conformance.adapter import Residency, Use
 Built = TypeVar("Built")
 
 
-def built_once(gpu: Any, build: Callable[..., Built], *args: Any) -> Built:
+def built_once(gpu: Any, build: Callable[..., Built], *args: object) -> Built:
     """Memoizes `build(gpu, *args)` on the context or device itself, so that it lives just as long."""
     built: dict[object, Built] = vars(gpu).setdefault("_gpuconform_built", {})
     if (build, args) not in built:

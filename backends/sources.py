@@ -3,6 +3,10 @@
 from numbers import Real
 from typing import Any
 
+from typing_extensions import Buffer
+
+from conformance.adapter import TextureSource
+
 BYTES_PER_TEXEL = 4
 
 _FILTERS = ("nearest", "linear")
@@ -28,31 +32,31 @@ class DimensionNotImplementedError(TextureError):
     code = "NOT_IMPLEMENTED"
 
 
-def field(source: Any, name: str, default: Any = None) -> Any:
+def field(source: object, name: str, default: object = None) -> Any:
     """A field is omitted when it is absent or None."""
     value = getattr(source, name, None)
     return default if value is None else value
 
 
-def whole_number(name: str, value: Any, minimum: int) -> int:
+def whole_number(name: str, value: object, minimum: int) -> int:
     number: Any = value
     if isinstance(value, bool) or not isinstance(value, Real) or number % 1 != 0 or number < minimum:
         raise TextureError(f"{name} must be a whole number of at least {minimum}, not {value!r}")
     return int(number)
 
 
-def validate_source(source: Any) -> None:
+def validate_source(source: TextureSource) -> None:
     _validate_words(source)
     width = whole_number("width", field(source, "width"), 1)
     height = whole_number("height", field(source, "height"), 1)
     whole_number("anisotropy", field(source, "anisotropy", 1), 1)
     if field(source, "min_filter") in _MIPMAP_FILTERS and not field(source, "mipmaps"):
         raise TextureError(f"min_filter {source.min_filter!r} needs mipmaps")
-    if field(source, "data") is not None:
-        _validate_data(source.data, width, height)
+    if (data := field(source, "data")) is not None:
+        _validate_data(data, width, height)
 
 
-def _validate_words(source: Any) -> None:
+def _validate_words(source: TextureSource) -> None:
     if field(source, "dimension") in _UNIMPLEMENTED_DIMENSIONS:
         raise DimensionNotImplementedError(f"NOT_IMPLEMENTED: dimension {source.dimension!r}; use '2d'")
     for name, words in _WORDS.items():
@@ -61,7 +65,7 @@ def _validate_words(source: Any) -> None:
             raise TextureError(f"{name} must be one of {', '.join(words)}, not {word!r}")
 
 
-def _validate_data(data: Any, width: int, height: int) -> None:
+def _validate_data(data: Buffer, width: int, height: int) -> None:
     try:
         length = memoryview(data).nbytes
     except TypeError:

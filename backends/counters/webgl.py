@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from backends.counters.tally import BUFFERS, TEXTURES, Measure, claim, count_methods
+from backends.counters.totals import BUFFERS, TEXTURES, Measure, claim, count_methods
 from backends.pixel_sizes import bytes_per_pixel
 
 
-def wrap_webgl(gl: Any) -> None:
+def wrap_webgl(gl: object) -> None:
     if claim(gl):
         count_methods(gl, BUFFERS, _BUFFER_MEASURES)
         count_methods(gl, TEXTURES, _TEXTURE_MEASURES)
@@ -28,7 +28,7 @@ def _view_bytes(source: Any, offset: int | None = None, length: int | None = Non
     return min(index(length) * unit, rest) if length else rest
 
 
-def _is_view(source: Any) -> bool:
+def _is_view(source: object) -> bool:
     return source is not None and not isinstance(source, Integral)
 
 

@@ -5,25 +5,29 @@ from collections.abc import Mapping
 from operator import index
 from typing import Any
 
-from backends.counters.tally import BUFFERS, TEXTURES, claim, count_methods
+from typing_extensions import Buffer
+
+from backends.counters.totals import BUFFERS, TEXTURES, claim, count_methods
 
 _ASTC_BLOCK = re.compile(r"astc-\d+x(?P<height>\d+)")
 
 
-def wrap_wgpu(queue: Any) -> None:
+def wrap_wgpu(queue: object) -> None:
     if claim(queue):
         count_methods(queue, BUFFERS, {"write_buffer": _write_buffer})
         count_methods(queue, TEXTURES, {"write_texture": _write_texture})
 
 
-def _write_buffer(buffer: Any, buffer_offset: int, data: Any, data_offset: int = 0, size: int = 0) -> int:
+def _write_buffer(
+    buffer: object, buffer_offset: int, data: Buffer, data_offset: int = 0, size: int = 0
+) -> int:
     rest = memoryview(data).nbytes
     if data_offset:
         rest -= int(data_offset)
     return int(size) if size and size < rest else rest
 
 
-def _write_texture(destination: Any, data: Any, data_layout: Any, size: Any) -> int:
+def _write_texture(destination: Any, data: Buffer, data_layout: Any, size: Any) -> int:
     available = memoryview(data).nbytes - _member(data_layout, "offset", 0)
     if data_layout.get("bytes_per_row") is None:
         return available

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from numbers import Integral
 from operator import index
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +15,12 @@ from backends.gl.errors import MAX_BYTES, require
 class View:
     """Client memory. Offset and length are in elements of a typed array, else in bytes."""
 
-    array: NDArray[Any]
+    array: NDArray[np.generic]
     typed: bool
     offset: int = 0
     length: int = 0
 
-    def window(self, error: int) -> NDArray[Any]:
+    def window(self, error: int) -> NDArray[np.generic]:
         """The elements handed over, contiguous. A length of 0 runs to the end."""
         stop = self.offset + self.length if self.length else self.array.size
         require(0 <= self.offset <= stop <= self.array.size, error)
@@ -45,27 +45,27 @@ def split(args: tuple[Any, ...], numbers: int, most: int) -> tuple[list[int], tu
     return integers(*args[:numbers]), args[numbers:]
 
 
-def integers(*values: Any) -> list[int]:
+def integers(*values: SupportsIndex) -> list[int]:
     return list(map(index, values))
 
 
-def view(source: Any, *window: Any) -> View:
-    window = tuple(0 if number is None else number for number in window)
+def view(source: object, *window: SupportsIndex | None) -> View:
+    numbers = (0 if number is None else index(number) for number in window)
     if isinstance(source, np.ndarray) and source.dtype.kind in "iuf" and source.dtype.isnative:
-        return View(np.asarray(source), True, *integers(*window))
+        return View(np.asarray(source), True, *numbers)
     if isinstance(source, memoryview) and source.c_contiguous:
-        return View(np.frombuffer(source, np.uint8), False, *integers(*window))
+        return View(np.frombuffer(source, np.uint8), False, *numbers)
     raise TypeError(f"expected a numeric numpy array or a contiguous memoryview, not {type(source).__name__}")
 
 
-def buffer_source(source: Any, *window: Any) -> View:
+def buffer_source(source: object, *window: SupportsIndex | None) -> View:
     """Only the short buffer calls take a bare ArrayBuffer."""
     if isinstance(source, bytes | bytearray) and not window:
         return view(memoryview(source))
     return view(source, *window)
 
 
-def pixel_source(source: Any, *offset: Any) -> View | BufferOffset | None:
+def pixel_source(source: object, *offset: SupportsIndex | None) -> View | BufferOffset | None:
     if source is None and not offset:
         return None
     if isinstance(source, Integral) and not offset:
@@ -73,7 +73,7 @@ def pixel_source(source: Any, *offset: Any) -> View | BufferOffset | None:
     return view(source, *offset)
 
 
-def block_source(source: Any, *rest: Any) -> View | BufferOffset:
+def block_source(source: object, *rest: SupportsIndex) -> View | BufferOffset:
     if isinstance(source, Integral) and len(rest) == 1:
         return BufferOffset(index(rest[0]), index(source))
     return view(source, *rest)

@@ -12,7 +12,7 @@ from OpenGL import platform
 _ADDRESS = c_size_t  # PyOpenGL would put its array conversion in the place of a c_void_p.
 
 
-def _bind(name: str, *parameters: Any, result: Any = None) -> Any:
+def _bind(name: str, *parameters: type, result: type | None = None) -> Any:
     return platform.nullFunction(
         name, platform.PLATFORM.GL, resultType=result, argTypes=parameters, extension="GL_VERSION_GL_3_3"
     )

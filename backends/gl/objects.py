@@ -1,8 +1,9 @@
 """WebGL's objects. Bindings are kept here, and reach GL only for the length of a call."""
 
+from collections.abc import Callable
 from ctypes import byref, c_uint
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from backends.gl.errors import INVALID_OPERATION, look_up, present, require
 
@@ -31,13 +32,14 @@ class WebGLTexture:
     """By image target (a cube has six) and level."""
 
 
+GLCall = Callable[..., None]
 Object = TypeVar("Object", WebGLBuffer, WebGLTexture)
 
 
 class Objects(Generic[Object]):
     """The live objects of one kind in one context, and their binding points."""
 
-    def __init__(self, kind: type[Object], targets: list[int], generate: Any, delete: Any) -> None:
+    def __init__(self, kind: type[Object], targets: list[int], generate: GLCall, delete: GLCall) -> None:
         self._kind: type[Object] = kind
         self._generate = generate
         self._delete = delete

@@ -181,16 +181,8 @@ class Textures(Objects[WebGLTexture]):
         as_given = formats.StandIn(internal_format, formats.PIXEL_FORMATS[internal_format].format, ())
         stored = formats.STAND_INS.get(internal_format, as_given)
         self._begin_level(texture, place, internal_format)
-        numbers = (
-            place.target,
-            place.level,
-            stored.internal_format,
-            *place.size,
-            0,
-            stored.format,
-            pixel_type,
-        )
-        transfer.run(driver.tex_image[len(place.size)], *numbers)
+        numbers = (place.target, place.level, stored.internal_format, *place.size, 0)
+        transfer.run(driver.tex_image[len(place.size)], *numbers, stored.format, pixel_type)
 
     def _define_blocks(
         self, texture: WebGLTexture, place: Place, internal_format: int, transfer: Transfer

@@ -1,8 +1,7 @@
 """Where a texture upload reads from. Every read is shown to lie inside its source before the driver runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +24,11 @@ _DEFAULTS = {ALIGNMENT: 4, ROW_LENGTH: 0, SKIP_PIXELS: 0, SKIP_ROWS: 0, IMAGE_HE
 class Transfer:
     """A checked source: client memory, or an offset in the pixel buffer named `buffer`."""
 
-    source: NDArray[Any] | int
+    source: NDArray[np.generic] | int
     store: Mapping[int, int]
     buffer: int = 0
 
-    def run(self, entry_point: Any, *numbers: int) -> None:
+    def run(self, entry_point: Callable[..., None], *numbers: int) -> None:
         """Sets the unpack state for this one call, so that none of it reaches moderngl's."""
         pointer = self.source if isinstance(self.source, int) else self.source.ctypes.data
         driver.bind_buffer(GL.GL_PIXEL_UNPACK_BUFFER, self.buffer)

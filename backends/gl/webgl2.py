@@ -17,7 +17,7 @@ from backends.gl.unpack import Unpacker
 
 def _records_refusal(method: Callable[..., None]) -> Callable[..., None]:
     @wraps(method)
-    def call(self: "WebGL2", *args: Any) -> None:
+    def call(self: "WebGL2", *args: object) -> None:
         try:
             method(self, *args)
         except RefusedError as refusal:

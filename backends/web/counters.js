@@ -6,14 +6,14 @@ import { WEBGPU_BUFFER_RULES, WEBGPU_TEXTURE_RULES } from "./webgpu-bytes.js";
 
 /** @typedef {(args: IArguments) => number} Rule The bytes that one call counts. May throw on malformed arguments. */
 /** @typedef {Record<string, Rule>} Rules By entry point. */
-/** @typedef {{calls: number, bytes: number}} Tally */
+/** @typedef {{calls: number, bytes: number}} Totals */
 
-const INSTALLED = Symbol("upload counters");
+export const installed = new WeakSet();
 
-/** @type {Tally} */
-const buffers = { calls: 0, bytes: 0 };
-/** @type {Tally} */
-const textures = { calls: 0, bytes: 0 };
+/** @type {Totals} */
+export const buffers = { calls: 0, bytes: 0 };
+/** @type {Totals} */
+export const textures = { calls: 0, bytes: 0 };
 
 /** The totals of every wrapped context and queue since this module was loaded. */
 export function readCounters() {
@@ -42,40 +42,30 @@ export function wrapWebGPU(queue) {
 }
 
 /**
- * @param {object} target
+ * @param {any} target
  * @param {Rules} bufferRules
  * @param {Rules} textureRules
  */
-function install(target, bufferRules, textureRules) {
-  if (Object.hasOwn(target, INSTALLED)) return;
-  Object.defineProperty(target, INSTALLED, { value: true });
-  wrapEntryPoints(target, bufferRules, buffers);
-  wrapEntryPoints(target, textureRules, textures);
-}
-
-/**
- * @param {any} target
- * @param {Rules} rules
- * @param {Tally} tally
- */
-function wrapEntryPoints(target, rules, tally) {
-  for (const [name, rule] of Object.entries(rules)) {
-    const original = target[name];
-    if (typeof original === "function") target[name] = counted(original, rule, tally);
+export function install(target, bufferRules, textureRules, wrap = counted) {
+  if (installed.has(target)) return;
+  installed.add(target);
+  for (const [name, rule] of Object.entries({ ...bufferRules, ...textureRules })) {
+    const totals = name in bufferRules ? buffers : textures;
+    if (typeof target[name] === "function") target[name] = wrap(target[name], rule, totals);
   }
 }
 
 /**
  * @param {Function} original
  * @param {Rule} rule
- * @param {Tally} tally
+ * @param {Totals} totals
  */
-function counted(original, rule, tally) {
+export function counted(original, rule, totals) {
   function record() {
-    tally.calls += 1;
+    totals.calls += 1;
     try {
       const bytes = whole(rule(arguments));
-      tally.bytes += bytes;
+      totals.bytes += bytes;
     } catch {
       // Arguments that cannot be measured count no bytes, and are the original's to refuse (HOOK-5).
     }

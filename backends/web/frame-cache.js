@@ -31,19 +31,18 @@ const WRITE_ALIGNMENT = 4;
 
 /** @template Buffer, Image */
 export class FrameCache {
-  #driver;
   /** @type {Map<string, {buffer: Buffer, version: number}>} */
-  #vertices = new Map();
+  vertices = new Map();
   /** @type {Map<Uniform, {buffer: Buffer, color: Float32Array}>} */
-  #uniforms = new Map();
+  uniforms = new Map();
   /** @type {Map<Host, {image: Image, version: number, width: number, height: number}>} */
-  #hosts = new Map();
+  hosts = new Map();
   /** @type {Map<Atlas | Surface | null, Image>} The key null has the map of materials without one. */
   #images = new Map();
 
   /** @param {FrameDriver<Buffer, Image>} driver */
   constructor(driver) {
-    this.#driver = driver;
+    this.driver = driver;
   }
 
   /**
@@ -57,16 +56,16 @@ export class FrameCache {
     });
     // The set renders a target once, however many passes read it (FRAME-5).
     const surfaces = new Set([...pictures.flatMap(targetsReadBy), ...pictures]);
-    this.#driver.submit([...surfaces].map((surface) => this.#pass(scene, surface)));
+    this.driver.submit([...surfaces].map((surface) => this.#pass(scene, surface)));
     return pictures.map((picture) => this.#fixedImage(picture));
   }
 
   dispose() {
-    for (const { buffer } of this.#vertices.values()) this.#driver.freeBuffer(buffer);
-    for (const { buffer } of this.#uniforms.values()) this.#driver.freeBuffer(buffer);
-    for (const { image } of this.#hosts.values()) this.#driver.freeImage(image);
-    for (const image of this.#images.values()) this.#driver.freeImage(image);
-    for (const held of [this.#vertices, this.#uniforms, this.#hosts, this.#images]) held.clear();
+    for (const { buffer } of this.vertices.values()) this.driver.freeBuffer(buffer);
+    for (const { buffer } of this.uniforms.values()) this.driver.freeBuffer(buffer);
+    for (const { image } of this.hosts.values()) this.driver.freeImage(image);
+    for (const image of this.#images.values()) this.driver.freeImage(image);
+    for (const held of [this.vertices, this.uniforms, this.hosts, this.#images]) held.clear();
   }
 
   /**
@@ -87,26 +86,25 @@ export class FrameCache {
   #draw(scene, { count, colors, matrices, material }) {
     return {
       count,
-      colors: this.#vertexBuffer(colors),
-      matrices: this.#vertexBuffer(matrices),
-      shared: this.#uniformBuffer(scene.shared),
-      material: this.#uniformBuffer(material),
-      map: material.map?.kind === "host" ? this.#hostImage(material.map) : this.#fixedImage(material.map),
+      colors: this.vertexBuffer(colors),
+      matrices: this.vertexBuffer(matrices),
+      shared: this.uniformBuffer(scene.shared),
+      material: this.uniformBuffer(material),
+      map: material.map?.kind === "host" ? this.hostImage(material.map) : this.#fixedImage(material.map),
     };
   }
 
   /** @param {SceneBuffer} source */
-  #vertexBuffer(source) {
+  vertexBuffer(source) {
     const { id, version, data, usage } = source;
-    const entry = this.#vertices.get(id);
+    const entry = this.vertices.get(id);
     if (entry?.version === version) return entry.buffer;
     if (entry) {
       const dirty = source.getDirtyRange(entry.version) ?? { offset: 0, length: data.length };
-      if (dirty.length > 0)
-        this.#driver.writeVertexBuffer(entry.buffer, data, roundedOut(dirty, data.length));
+      if (dirty.length > 0) this.driver.writeVertexBuffer(entry.buffer, data, roundedOut(dirty, data.length));
     }
-    const buffer = entry?.buffer ?? this.#driver.createVertexBuffer(data, usage);
-    this.#vertices.set(id, { buffer, version });
+    const buffer = entry?.buffer ?? this.driver.createVertexBuffer(data, usage);
+    this.vertices.set(id, { buffer, version });
     return buffer;
   }
 
@@ -114,27 +112,27 @@ export class FrameCache {
    * Compares values, so that setting a colour to what the GPU holds uploads nothing.
    * @param {Uniform} uniform
    */
-  #uniformBuffer(uniform) {
+  uniformBuffer(uniform) {
     const { color } = uniform;
-    const entry = this.#uniforms.get(uniform);
+    const entry = this.uniforms.get(uniform);
     if (entry?.color.every((channel, index) => Object.is(channel, color[index]))) return entry.buffer;
-    if (entry) this.#driver.writeUniformBuffer(entry.buffer, color);
-    const buffer = entry?.buffer ?? this.#driver.createUniformBuffer(color);
-    this.#uniforms.set(uniform, { buffer, color });
+    if (entry) this.driver.writeUniformBuffer(entry.buffer, color);
+    const buffer = entry?.buffer ?? this.driver.createUniformBuffer(color);
+    this.uniforms.set(uniform, { buffer, color });
     return buffer;
   }
 
   /** @param {Host} host */
-  #hostImage(host) {
+  hostImage(host) {
     const { canvas, version } = host;
-    const entry = this.#hosts.get(host);
+    const entry = this.hosts.get(host);
     if (entry?.version === version) return entry.image;
     const { width, height } = canvas;
     const fits = entry?.width === width && entry.height === height;
-    if (entry && !fits) this.#driver.freeImage(entry.image);
-    const image = fits ? entry.image : this.#driver.createImage(width, height);
-    this.#driver.copyCanvas(image, canvas);
-    this.#hosts.set(host, { image, version, width, height });
+    if (entry && !fits) this.driver.freeImage(entry.image);
+    const image = fits ? entry.image : this.driver.createImage(width, height);
+    this.driver.copyCanvas(image, canvas);
+    this.hosts.set(host, { image, version, width, height });
     return image;
   }
 
@@ -146,8 +144,8 @@ export class FrameCache {
     const image =
       this.#images.get(source) ??
       (source?.kind === "atlas"
-        ? this.#driver.createAtlas(source)
-        : this.#driver.createImage(source?.width ?? 1, source?.height ?? 1));
+        ? this.driver.createAtlas(source)
+        : this.driver.createImage(source?.width ?? 1, source?.height ?? 1));
     this.#images.set(source, image);
     return image;
   }

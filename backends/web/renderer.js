@@ -27,7 +27,7 @@ export function createWebGPURenderer(device) {
 }
 
 /** @template Gpu, Storage, Binding, Buffer, Image */
-class Renderer {
+export class Renderer {
   #createCaches;
   #caches;
 

@@ -29,14 +29,13 @@ const FIRST_SWEEP = 16;
 
 /** @template Storage, Binding */
 export class TextureCache {
-  #driver;
   /** @type {Map<string, Entry<Storage, Binding>>} */
-  #entries = new Map();
+  entries = new Map();
   #sweepAt = FIRST_SWEEP;
 
   /** @param {TextureDriver<Storage, Binding>} driver */
   constructor(driver) {
-    this.#driver = driver;
+    this.driver = driver;
   }
 
   /**
@@ -48,30 +47,30 @@ export class TextureCache {
       this.#evict(texture.id);
       return { skipped: DISPOSED };
     }
-    const entry = this.#entries.get(texture.id);
+    const entry = this.entries.get(texture.id);
     if (entry?.version === texture.version) return entry.binding;
-    return this.#upload(texture, entry).binding;
+    return this.upload(texture, entry).binding;
   }
 
   /** @param {Texture} texture */
   async prepare(texture) {
     this.use(texture);
-    const entry = this.#entries.get(texture.id);
+    const entry = this.entries.get(texture.id);
     if (!entry) throw new Error(`${DISPOSED}: ${texture.id}`);
     const residency = { version: entry.version, bytes: texture.byteLength };
-    await this.#driver.finished();
+    await this.driver.finished();
     return residency;
   }
 
   dispose() {
-    for (const id of this.#entries.keys()) this.#evict(id);
+    for (const id of this.entries.keys()) this.#evict(id);
   }
 
   /**
    * @param {Texture} texture
    * @param {Entry<Storage, Binding> | undefined} previous
    */
-  #upload(texture, previous) {
+  upload(texture, previous) {
     checkData(texture);
     const layout = layoutOf(texture);
     const fitting = previous && sameLayout(previous.layout, layout) ? previous : undefined;
@@ -81,12 +80,12 @@ export class TextureCache {
     const storage = fitting && !clears ? fitting.storage : this.#reallocate(texture.id, layout);
     const region = dirty ?? { x: 0, y: 0, width: layout.width, height: layout.height };
     if (!clears && region.width > 0) {
-      this.#driver.write(storage, region, rowsOf(texture, region));
-      if (layout.levels > 1) this.#driver.generateMips(storage);
+      this.driver.write(storage, region, rowsOf(texture, region));
+      if (layout.levels > 1) this.driver.generateMips(storage);
     }
-    const binding = Object.freeze(this.#driver.bind(storage, samplingOf(texture)));
+    const binding = Object.freeze(this.driver.bind(storage, samplingOf(texture)));
     const entry = { texture, version: texture.version, layout, storage, binding };
-    this.#entries.set(texture.id, entry);
+    this.entries.set(texture.id, entry);
     return entry;
   }
 
@@ -96,21 +95,21 @@ export class TextureCache {
    */
   #reallocate(id, layout) {
     this.#evict(id);
-    if (this.#entries.size >= this.#sweepAt) this.#sweep();
-    return this.#driver.allocate(layout);
+    if (this.entries.size >= this.#sweepAt) this.#sweep();
+    return this.driver.allocate(layout);
   }
 
   /** A disposed texture notifies no one, so look for them whenever the cache has doubled. */
   #sweep() {
-    for (const [id, entry] of this.#entries) if (entry.texture.disposed) this.#evict(id);
-    this.#sweepAt = Math.max(FIRST_SWEEP, 2 * this.#entries.size);
+    for (const [id, entry] of this.entries) if (entry.texture.disposed) this.#evict(id);
+    this.#sweepAt = Math.max(FIRST_SWEEP, 2 * this.entries.size);
   }
 
   /** @param {string} id */
   #evict(id) {
-    const entry = this.#entries.get(id);
-    if (entry) this.#driver.free(entry.storage);
-    this.#entries.delete(id);
+    const entry = this.entries.get(id);
+    if (entry) this.driver.free(entry.storage);
+    this.entries.delete(id);
   }
 }
 

@@ -32,7 +32,7 @@ export class Texture {
 
   /** @param {TextureSource} source Held by reference, like its `data`. */
   constructor(source) {
-    checkSource(source);
+    this.check(source);
     this.#source = source;
     this.#bill();
     lastId += 1;
@@ -58,7 +58,7 @@ export class Texture {
 
   set source(source) {
     this.#checkLive();
-    checkSource(source);
+    this.check(source);
     this.#source = source;
     this.#bill();
     this.#history.recordWhole();
@@ -144,6 +144,11 @@ export class Texture {
     this.#bill();
     this.#history.recordWhole();
     liveCount -= 1;
+  }
+
+  /** @protected @param {TextureSource} source */
+  check(source) {
+    checkSource(source);
   }
 
   #bill() {

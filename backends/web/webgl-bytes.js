@@ -52,7 +52,7 @@ const SIZED_2D_ARGUMENTS = 9;
  * @param {number} type
  * @returns {number | undefined} undefined for an unknown pair
  */
-function bytesPerPixel(format, type) {
+export function bytesPerPixel(format, type) {
   const components = COMPONENTS.get(format);
   const componentBytes = COMPONENT_BYTES.get(type);
   return components && componentBytes ? components * componentBytes : PACKED_PIXEL_BYTES.get(type);

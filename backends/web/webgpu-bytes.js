@@ -16,7 +16,7 @@ function blockHeight(format) {
  * Reads a GPUExtent3D without iterating it: the original needs a one-shot iterable whole (HOOK-6).
  * @param {any} size
  */
-function extent(size) {
+export function extent(size) {
   const [width, height = 1, depth = 1] =
     Array.isArray(size) || ArrayBuffer.isView(size)
       ? [0, 1, 2].map((axis) => Reflect.get(size, axis))

@@ -64,7 +64,7 @@ export function webgpuTextureDriver(device) {
  * @param {Sampling} sampling
  * @returns {GPUSamplerDescriptor}
  */
-function samplerDescriptor({ filter, minFilter, wrap, anisotropy }) {
+export function samplerDescriptor({ filter, minFilter, wrap, anisotropy }) {
   const [texelFilter, levelFilter] = /** @type {GPUFilterMode[]} */ (minFilter.split("-mipmap-"));
   return {
     magFilter: filter,

@@ -51,7 +51,7 @@ class WgpuPainter:
     def __init__(self, device: Any) -> None:
         self._device = device
         self._owned: list[Any] = []
-        self._bind_groups: dict[tuple[Any, ...], Any] = {}
+        self._bind_groups: dict[tuple[object, ...], Any] = {}
 
     def create_buffer(self, size: int) -> Any:
         usage = BufferUsage.VERTEX | BufferUsage.UNIFORM | BufferUsage.COPY_DST

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 
-def create_pipeline(device: Any, shader: str, texture_format: str, buffers: Sequence[Any] = ()) -> Any:
+def create_pipeline(device: Any, shader: str, texture_format: str, buffers: Sequence[object] = ()) -> Any:
     module = device.create_shader_module(code=shader)
     return device.create_render_pipeline(
         layout="auto",
@@ -21,6 +21,6 @@ def begin_cleared_pass(encoder: Any, view: Any, pipeline: Any) -> Any:
     return render_pass
 
 
-def create_bind_group(device: Any, pipeline: Any, resources: Sequence[Any]) -> Any:
+def create_bind_group(device: Any, pipeline: Any, resources: Sequence[object]) -> Any:
     entries = [{"binding": binding, "resource": resource} for binding, resource in enumerate(resources)]
     return device.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries)

@@ -1,21 +1,52 @@
 """The catalogue is whole and current, and the real command catches a fault of each profile."""
 
 import json
+from collections import defaultdict
 
 import pytest
 
+from backends.texture import Texture
+from conformance.browser.chromium import chromium
+from conformance.browser.server import serve
 from conformance.files.spec import CLAUSES
+from evidence.faults.catalogue import Catalogue
+from evidence.faults.planting import Replacement
 from evidence.faults.variants import FAULTS, RIGHT_VARIANTS
-from tests.support import gpuconform
+from tests.support import ROOT, gpuconform
 
 
 def test_every_must_clause_has_a_fault():
     assert {id for id, clause in CLAUSES.items() if clause.level == "MUST"} <= {f.breaks for f in FAULTS}
 
 
-def test_every_edit_still_applies():
+def test_every_variant_has_a_name_of_its_own():
+    names = [variant.name for variant in (*FAULTS, *RIGHT_VARIANTS)]
+    assert len(names) == len(set(names))
+
+
+def test_each_javascript_module_has_just_the_variants_that_its_table_lists():
+    listed = defaultdict(list)
     for variant in (*FAULTS, *RIGHT_VARIANTS):
-        assert variant.edited_files(), variant.name
+        if variant.language == "JavaScript":
+            listed[variant.module].append(variant.name)
+    with serve({"/": "<!doctype html>", "/root/": ROOT}) as origin, chromium() as browser:
+        page = browser.new_page()
+        page.goto(origin)
+        names_in = "async (module) => Object.keys((await import(`/root/${module}`)).default)"
+        assert {module: page.evaluate(names_in, module) for module in listed} == listed
+
+
+def test_an_override_of_a_method_that_is_gone_is_refused():
+    class Stale(Texture):
+        def mark_stale(self): ...
+
+    with pytest.raises(TypeError, match=r"Texture\.mark_stale, which is gone"):
+        Catalogue(__name__).fault("TEX-11", "Stale", "python")(Stale)
+
+
+def test_a_replacement_that_backends_never_refer_to_is_refused():
+    with pytest.raises(LookupError, match="nothing in backends/ refers to"):
+        Replacement(object(), object()).apply()
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 Measure = Callable[..., int]
 """Takes a call's own arguments and gives its counted bytes. If it raises, the call counts none."""
@@ -11,13 +10,13 @@ _MARK = "_gpuconform_counted"
 
 
 @dataclass(slots=True)
-class Tally:
+class Totals:
     calls: int = 0
     bytes: int = 0
 
 
-BUFFERS = Tally()
-TEXTURES = Tally()
+BUFFERS = Totals()
+TEXTURES = Totals()
 
 
 def read_counters() -> dict[str, int]:
@@ -30,7 +29,7 @@ def read_counters() -> dict[str, int]:
     }
 
 
-def claim(owner: Any) -> bool:
+def claim(owner: object) -> bool:
     """Marks `owner` as wrapped. False if it already was."""
     if _MARK in vars(owner):
         return False
@@ -38,23 +37,23 @@ def claim(owner: Any) -> bool:
     return True
 
 
-def count_methods(owner: Any, tally: Tally, measures: Mapping[str, Measure]) -> None:
+def count_methods(owner: object, totals: Totals, measures: Mapping[str, Measure]) -> None:
     """Shadows each named method that `owner` has with a counting instance attribute."""
     for name, measure in measures.items():
         if hasattr(owner, name):
-            setattr(owner, name, _counted(getattr(owner, name), tally, measure))
+            setattr(owner, name, _counted(getattr(owner, name), totals, measure))
 
 
-def _counted(original: Callable[..., Any], tally: Tally, measure: Measure) -> Callable[..., Any]:
-    def counted(*args: Any, **kwargs: Any) -> Any:
-        tally.calls += 1
+def _counted(original: Callable[..., object], totals: Totals, measure: Measure) -> Callable[..., object]:
+    def counted(*args: object, **kwargs: object) -> object:
+        totals.calls += 1
         try:
             # Unpacking an empty dictionary twice would be a good part of the wrapper's cost.
             size = measure(*args, **kwargs) if kwargs else measure(*args)
         except Exception:
             size = 0
         if size > 0:
-            tally.bytes += size
+            totals.bytes += size
         return original(*args, **kwargs) if kwargs else original(*args)
 
     return counted

@@ -1,0 +1,108 @@
+"""What a variant of the built-in backends is, and how a module declares one."""
+
+import json
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from conformance.files.spec import CLAUSES
+from conformance.workers.targets import Target
+from evidence.faults.planting import PYTHON_TARGETS, Replacement
+
+ROOT = Path(__file__).parents[2]
+# The exports of backends/web/index.js that a JavaScript variant may replace.
+WEB_MEMBERS = (
+    "Scene, Texture, createWebGLRenderer, createWebGPURenderer, liveTextureCount, readCounters, "
+    "textureMemoryBytes, wrapWebGL, wrapWebGPU"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variant:
+    name: str
+    target: str
+    module: str
+    """Where its code is: a Python module's name, or a JavaScript module's path from the repository's root."""
+    replacements: Sequence[Replacement] = ()
+
+    @property
+    def language(self) -> str:
+        return "Python" if self.target in PYTHON_TARGETS else "JavaScript"
+
+    def build(self, directory: Path) -> Target:
+        """Writes a target into `directory`. Its label is all that `gpuconform certify` needs."""
+        return self._build_python(directory) if self.language == "Python" else self._build_web(directory)
+
+    def _build_python(self, directory: Path) -> Target:
+        entry = directory / "variant.py"
+        entry.write_text(
+            f"import sys\nsys.path.insert(0, {str(ROOT)!r})\n"
+            "from evidence.faults.planting import plant\n"
+            f"Variant = plant({self.module!r}, {self.name!r}, {self.target!r})\n",
+            encoding="utf-8",
+        )
+        return Target(f"{entry}:Variant")
+
+    def _build_web(self, directory: Path) -> Target:
+        # The browser is served only the directory of the entry module.
+        for part in ("backends/web", "evidence/faults"):
+            shutil.copytree(ROOT / part, directory / part, ignore=shutil.ignore_patterns("*.py*", "*.toml"))
+        entry = directory / "variant.js"
+        entry.write_text(
+            'export * from "./backends/web/index.js";\n'
+            'import * as backend from "./backends/web/index.js";\n'
+            f'import variants from "./{self.module}";\n'
+            f"export const {{ {WEB_MEMBERS} }} = {{ ...backend, ...variants[{json.dumps(self.name)}]() }};\n",
+            encoding="utf-8",
+        )
+        return Target(str(entry))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fault(Variant):
+    breaks: str
+    report: str = ""
+    """Where the same fault was seen in public."""
+
+    @property
+    def profile(self) -> str:
+        return CLAUSES[self.breaks].profile
+
+
+@dataclass(frozen=True, kw_only=True)
+class RightVariant(Variant):
+    profiles: Sequence[str]
+    warns: Sequence[str] = ()
+    """The SHOULD clauses that it is warned about."""
+
+
+class Catalogue:
+    """The variants of one Python module.
+
+    `fault` and `right` decorate a subclass, which replaces its base, or a function under `instead_of`.
+    A variant of several parts calls the decorator with all of them.
+    """
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+        self.variants: dict[str, Variant] = {}
+
+    def fault(self, breaks: str, name: str, target: str, report: str = "") -> Callable[..., None]:
+        return self._adder(Fault(name=name, target=target, module=self._module, breaks=breaks, report=report))
+
+    def right(
+        self, name: str, target: str, profiles: Sequence[str], warns: Sequence[str] = ()
+    ) -> Callable[..., None]:
+        return self._adder(
+            RightVariant(name=name, target=target, module=self._module, profiles=profiles, warns=warns)
+        )
+
+    def _adder(self, variant: Variant) -> Callable[..., None]:
+        def add(*parts: type | Replacement) -> None:
+            if variant.name in self.variants:
+                raise ValueError(f"{self._module} has two variants named {variant.name!r}")
+            replacements = [Replacement.of_base(part) if isinstance(part, type) else part for part in parts]
+            self.variants[variant.name] = replace(variant, replacements=replacements)
+
+        return add
