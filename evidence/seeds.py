@@ -2,19 +2,20 @@
 
 import json
 import sys
+from collections.abc import Iterator, Sequence
 
 import click
 
 from conformance.files.spec import PROFILES
 from conformance.run.certification import Certification, Options
-from conformance.run.schedule import ProgramLog, Schedule
+from conformance.run.schedule import Batch, ProgramLog, Schedule
 from conformance.workers.targets import Target
 
 
 @click.command(help=__doc__)
 @click.argument("targets", nargs=-1, required=True)
 @click.option("--seeds", type=click.IntRange(1), default=50, help="Seeds 1 to N.")
-def main(targets, seeds):
+def main(targets: Sequence[str], seeds: int) -> None:
     certification = Certification([Target(name) for name in targets], Options(), ProgramLog())
     certification.run(_batches(seeds))
     passed = certification.is_complete
@@ -28,7 +29,7 @@ def main(targets, seeds):
     sys.exit(0 if passed else 1)
 
 
-def _batches(seeds):
+def _batches(seeds: int) -> Iterator[Batch]:
     """The fixed programs are the same for every seed, so they run once."""
     for seed in range(1, seeds + 1):
         click.echo(f"seed {seed}", err=True)

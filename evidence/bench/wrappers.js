@@ -1,6 +1,6 @@
 // The page's half of evidence/bench/wrappers.py.
 
-import { readCounters, wrapWebGL, wrapWebGPU } from "../backends/web/index.js";
+import { readCounters, wrapWebGL, wrapWebGPU } from "../../backends/web/index.js";
 
 /** @typedef {{run: () => void, drain: () => unknown}} Variant */
 

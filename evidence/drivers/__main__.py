@@ -1,6 +1,7 @@
 """Prints how far each driver agrees with the model: `python -m evidence.drivers`."""
 
 import sys
+from collections.abc import Sequence
 
 import click
 
@@ -11,7 +12,7 @@ from evidence.drivers.drivers import DRIVERS
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(DRIVERS)))
 @click.option("--seed", default=0, show_default=True)
-def main(names, seed):
+def main(names: Sequence[str], seed: int) -> None:
     """Checks the model against the named drivers, or all. Exits with 1 on an unexplained difference."""
     disagreements = 0
     for name in names or DRIVERS:

@@ -2,11 +2,14 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from evidence.drivers.cases import cases_for, family_of
 from evidence.drivers.departures import DEPARTURES
-from evidence.drivers.outcome import modelled, observed
+from evidence.drivers.drivers import Driver
+from evidence.drivers.outcome import Record, modelled, observed
 from refmodel.arguments import INTRINSIC_SIZES
 from refmodel.overloads import bind
 from refmodel.pixel_formats import FORMAT_NAMES, TYPE_NAMES
@@ -19,13 +22,13 @@ class Agreement:
     calls: int = 0
     read_back: int = 0
     refused: int = 0
-    departures: Counter = field(default_factory=Counter)
+    departures: Counter[str] = field(default_factory=Counter)
     disagreements: list[str] = field(default_factory=list)
-    covered: defaultdict = field(default_factory=lambda: defaultdict(set))
+    covered: defaultdict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
     """Only a call that changed some bytes, and as many as the model says, covers anything."""
 
 
-def compare(driver, seed=0):
+def compare(driver: Driver, seed: int = 0) -> Agreement:
     steps = list(cases_for(driver, seed))
     result = driver.run(steps)
     agreement = Agreement(result["version"], result["families"], len(steps))
@@ -45,7 +48,7 @@ def compare(driver, seed=0):
     return agreement
 
 
-def _subjects(step):
+def _subjects(step: Record) -> Iterator[tuple[str, object]]:
     call, text = bind(step), json.dumps(step)
     yield "entry points", call.name
     yield from (("image sources", tag) for tag in INTRINSIC_SIZES if f'"{tag}"' in text)
@@ -57,7 +60,7 @@ def _subjects(step):
         yield from _format_subjects(step["args"][0]["texture"]["format"])
 
 
-def _format_subjects(format):
+def _format_subjects(format: str) -> list[tuple[str, str]]:
     if family := family_of(format):
         return [("compressed formats", format), ("families", family)]
     return [("plain formats", format)]

@@ -1,11 +1,14 @@
 """The seeded calls that a driver is given."""
 
 from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from hashlib import shake_128
 
 from conformance.generate import sources, webgl_calls, webgpu_calls
 from conformance.generate.choices import Choices
 from conformance.generate.invalid_calls import refused_call
+from evidence.drivers.drivers import Driver
+from evidence.drivers.outcome import Record
 from refmodel.arguments import UNITS
 from refmodel.byte_rules import count_call
 from refmodel.destinations import STORAGE_TEXELS
@@ -26,13 +29,13 @@ FAMILY_MARKS = {
 }
 
 
-def family_of(format):
+def family_of(format: str) -> str | None:
     """None for a format that is not compressed."""
     return next((name for name, marks in FAMILY_MARKS.items() if any(mark in format for mark in marks)), None)
 
 
-def cases_for(driver, seed):
-    """Each valid call, the same with its source cut to the limit and past it, and spoilt ones."""
+def cases_for(driver: Driver, seed: int) -> Iterator[Record]:
+    """Each valid call, the same with its source cut to the limit and past it, and malformed ones."""
     choices = Choices.from_tape(shake_128(f"{driver.api} {seed}".encode()).digest(TAPE_BYTES))
     valid_calls = _webgl_calls if driver.api == "webgl" else _webgpu_calls
     for step in valid_calls(choices, driver):
@@ -40,13 +43,13 @@ def cases_for(driver, seed):
         yield from _at_the_limit(step)
         if choices.chance(40):
             yield from filter(refusal, _misshapen(step))
-        spoilt = refused_call(choices, step)
+        malformed = refused_call(choices, step)
         # WebGPU binds nothing.
-        if driver.api == "webgl" or "unbound" not in spoilt:
-            yield spoilt
+        if driver.api == "webgl" or "unbound" not in malformed:
+            yield malformed
 
 
-def _webgl_calls(choices, driver):
+def _webgl_calls(choices: Choices, driver: Driver) -> Iterator[Record]:
     for name in webgl_calls.BUFFER_CALLS:
         for tag in UNITS:
             yield _first(_writes, webgl_calls.buffer_call, choices, name, tag)
@@ -67,14 +70,14 @@ def _webgl_calls(choices, driver):
             yield webgl_calls.valid_call(choices, name)
 
 
-def _partial_blocks(choices, format):
+def _partial_blocks(choices: Choices, format: str) -> Record:
     """From level 2 on, every family takes sides that are not whole blocks."""
     width, height = choices.number(1, 25), choices.number(1, 25)
     view = {"$": "Uint8Array", "length": COMPRESSED_FORMATS[format].block.bytes_of(width, height, 1)}
     return {"call": "compressedTexImage2D", "args": ["TEXTURE_2D", 2, format, width, height, 0, view]}
 
 
-def _webgpu_calls(choices, driver):
+def _webgpu_calls(choices: Choices, driver: Driver) -> Iterator[Record]:
     for tag in UNITS:
         for _ in range(4):
             yield webgpu_calls.write_buffer(choices, tag)
@@ -91,29 +94,29 @@ def _webgpu_calls(choices, driver):
         yield webgpu_calls.copy_external_image(choices, tag)
 
 
-def _whole_depth_or_stencil(format):
-    destination = {"texture": {"$": "GPUTexture", "format": format}}
+def _whole_depth_or_stencil(format: str) -> Record:
+    destination: Record = {"texture": {"$": "GPUTexture", "format": format}}
     if "-stencil" in format:
         destination["aspect"] = "stencil-only"
     source = {"$": "Uint8Array", "length": 256 * STORAGE_TEXELS}
     return {"call": "writeTexture", "args": [destination, source, {"bytesPerRow": 256}, [STORAGE_TEXELS] * 2]}
 
 
-def _first(is_wanted, generate, *args):
+def _first(is_wanted: Callable[[Record], bool], generate: Callable[..., Record], *args: object) -> Record:
     return next(filter(is_wanted, (generate(*args) for _ in range(100))))
 
 
-def _writes(step):
+def _writes(step: Record) -> bool:
     """No format may be covered by an empty region alone."""
     return count_call(step).payload > 0
 
 
-def _writes_with_stride(step):
+def _writes_with_stride(step: Record) -> bool:
     """wgpu-py takes no call without one."""
     return _writes(step) and isinstance(step["args"][2].get("bytesPerRow"), int)
 
 
-def _misshapen(step):
+def _misshapen(step: Record) -> list[Record]:
     """Refusals that `refused_call` does not make."""
     if step["call"] == "writeTexture":
         destination, source, layout, size = step["args"]
@@ -134,13 +137,13 @@ def _misshapen(step):
     return []
 
 
-def _at_the_limit(step):
+def _at_the_limit(step: Record) -> list[Record]:
     position = bind(step).parameters.index("source")
     source = step["args"][position]
     if not (isinstance(source, dict) and "length" in source):
         return []
 
-    def cut_to(length):
+    def cut_to(length: int) -> Record:
         args = list(step["args"])
         args[position] = source | {"length": length}
         return step | {"args": args}

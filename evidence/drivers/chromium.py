@@ -5,6 +5,7 @@ from pathlib import Path
 
 from conformance.browser.chromium import chromium
 from conformance.browser.server import serve
+from evidence.drivers.outcome import Record
 
 ROOT = Path(__file__).parents[2]
 RUN = """async ([api, requests]) => {
@@ -13,11 +14,11 @@ RUN = """async ([api, requests]) => {
 }"""
 
 
-def observe(requests):
+def observe(requests: list[Record]) -> Record:
     api = "webgpu" if requests[0]["call"].startswith(("write", "copy")) else "webgl"
     mounts = {f"/{path}": ROOT / path for path in ("evidence/drivers/page/", "conformance/harness/web/")}
     with serve({"/": "<!doctype html>", **mounts}, isolated=True) as origin, chromium() as browser:
         page = browser.new_page()
         page.goto(origin)
-        result = json.loads(page.evaluate(RUN, [api, json.dumps(requests)]))
+        result: Record = json.loads(page.evaluate(RUN, [api, json.dumps(requests)]))
         return result | {"version": f"Chromium {browser.version}, {result['version']}"}

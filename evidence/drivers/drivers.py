@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from conformance.judge.call_requests import call_request
+from evidence.drivers.outcome import Record
 from refmodel.arguments import Image, enum_number
 from refmodel.enums import CUBE_FACES
 from refmodel.overloads import bind
@@ -30,7 +32,7 @@ class Driver:
     lacks: tuple[str, ...] = ()
     environment: dict[str, str] = field(default_factory=dict)
 
-    def run(self, steps):
+    def run(self, steps: Iterable[Record]) -> Record:
         """In a process of its own: GL, wgpu and Chromium each keep process-wide state, and wgpu may abort."""
         process = subprocess.run(
             [sys.executable, "-m", "evidence.drivers.worker", self.module],
@@ -43,7 +45,8 @@ class Driver:
         )
         if process.returncode:
             raise ChildProcessError(f"{self.name} ended with status {process.returncode}:\n{process.stderr}")
-        return json.loads(process.stdout)
+        result: Record = json.loads(process.stdout)
+        return result
 
 
 DRIVERS = {
@@ -66,7 +69,7 @@ DRIVERS = {
 }
 
 
-def _request(step):
+def _request(step: Record) -> Record:
     """The harness's request, and which enums name its format. Nothing in it gives a size in bytes."""
     call = bind(step)
     request = call_request(call, step, json.dumps(step).encode())

@@ -2,14 +2,18 @@
 
 import ctypes
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_1_0, GL_1_3, GL_1_5
 
 from backends.targets.moderngl import ModernglTarget
-from conformance.harness.python.webgl_calls import BUFFER_BYTES, WebGLSurface
+from conformance.harness.python.webgl_calls import WebGLSurface
 from evidence.drivers.memory import SOURCE_BYTE, fill_sources
+from evidence.drivers.outcome import Record
+from refmodel.destinations import BUFFER_BYTES
 
 FACES = range(GL.GL_TEXTURE_CUBE_MAP_POSITIVE_X, GL.GL_TEXTURE_CUBE_MAP_NEGATIVE_Z + 1)
 SIDES = (GL.GL_TEXTURE_WIDTH, GL.GL_TEXTURE_HEIGHT, GL.GL_TEXTURE_DEPTH)
@@ -25,7 +29,7 @@ FAMILY_EXTENSIONS = {
 }
 
 
-def observe(requests):
+def observe(requests: list[Record]) -> Record:
     surface = FreshDestinations(ModernglTarget())
     return {
         "version": surface.driver,
@@ -35,7 +39,7 @@ def observe(requests):
 
 
 class FreshDestinations(WebGLSurface):
-    def observe(self, request):
+    def observe(self, request: Record) -> Record:
         if not request.get("readBack"):
             return {"refused": self._run(self.prepare(request), request, SOURCE_BYTE)}
         self._delete_destinations()
@@ -51,7 +55,7 @@ class FreshDestinations(WebGLSurface):
             changed *= _bytes_per_pixel(*request["layout"])
         return {"refused": None, "changed": changed}
 
-    def _run(self, call, request, byte):
+    def _run(self, call: Any, request: Record, byte: int) -> str | None:
         fill_sources(call.args, byte)
         if "pixelBuffer" in request:
             self.wrapped.buffer_sub_data(GL.GL_PIXEL_UNPACK_BUFFER, 0, np.full(BUFFER_BYTES, byte, np.uint8))
@@ -60,13 +64,13 @@ class FreshDestinations(WebGLSurface):
         error = self.wrapped.get_error()
         return f"GL error {error:#x}" if error else None
 
-    def _delete_destinations(self):
+    def _delete_destinations(self) -> None:
         for each in self._destinations.values():
             (self.wrapped.delete_texture if hasattr(each, "levels") else self.wrapped.delete_buffer)(each)
         self._destinations.clear()
 
 
-def _read(destination, request):
+def _read(destination: Any, request: Record) -> NDArray[Any]:
     """All of a destination: one row for each byte of a buffer or of compressed data, or for each texel."""
     if request["call"].startswith("buffer"):
         GL.glBindBuffer(GL.GL_COPY_READ_BUFFER, destination.glo)
@@ -80,11 +84,11 @@ def _read(destination, request):
     return np.concatenate([_read_image(image, level, request) for image in images for level in range(3)])
 
 
-def _read_image(image, level, request):
+def _read_image(image: int, level: int, request: Record) -> NDArray[Any]:
     texels = int(np.prod([GL.glGetTexLevelParameteriv(image, level, side) for side in SIDES]))
     if request["call"].startswith("compressed"):
         size = texels and GL.glGetTexLevelParameteriv(image, level, GL.GL_TEXTURE_COMPRESSED_IMAGE_SIZE)
-        data = np.zeros((size, 1), np.uint8)
+        data: NDArray[Any] = np.zeros((size, 1), np.uint8)
         if size:
             GL_1_3.glGetCompressedTexImage(image, level, _pointer(data))
         return data
@@ -101,7 +105,7 @@ def _read_image(image, level, request):
 
 
 @cache
-def _bytes_per_pixel(internal_format, format, type):
+def _bytes_per_pixel(internal_format: int, format: int, type: int) -> int:
     """The smallest pixel buffer from which raw GL takes one pixel."""
     if internal_format in NOT_IN_THE_CORE_PROFILE:
         internal_format = GL.GL_RGBA8
@@ -118,5 +122,5 @@ def _bytes_per_pixel(internal_format, format, type):
     raise AssertionError(f"GL takes no pixel of format {format:#x} and type {type:#x}")
 
 
-def _pointer(array):
+def _pointer(array: NDArray[Any]) -> ctypes.c_void_p:
     return ctypes.c_void_p(array.ctypes.data)

@@ -1,9 +1,12 @@
 """What a call comes to, in the terms that the model and a driver share."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from refmodel.byte_rules import count_call
 from refmodel.refusals import refusal
+
+Record = dict[str, Any]
+"""A step, a request or an observation, as JSON."""
 
 
 class Outcome(NamedTuple):
@@ -16,11 +19,11 @@ REFUSED = Outcome(True)
 ACCEPTED = Outcome(False)
 
 
-def modelled(step):
+def modelled(step: Record) -> Outcome:
     if refusal(step):
         return REFUSED
     return Outcome(False, count_call(step).payload) if step.get("readBack") else ACCEPTED
 
 
-def observed(observation):
+def observed(observation: Record) -> Outcome:
     return REFUSED if observation["refused"] else Outcome(False, observation.get("changed"))

@@ -1,10 +1,15 @@
 """Runs calls on a wgpu-py queue, and counts the bytes of the prefill that they replaced."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 import wgpu
 
-from conformance.harness.python.wgpu_calls import BUFFER_BYTES, QueueSurface
+from conformance.harness.python.wgpu_calls import QueueSurface
 from conformance.harness.python.wgpu_device import adapter
 from evidence.drivers.memory import SOURCE_BYTE, fill_sources
+from evidence.drivers.outcome import Record
+from refmodel.destinations import BUFFER_BYTES
 
 PREFILL = b"\xee"
 # Roomy enough for any destination, so that no read-back depends on the model's block sizes.
@@ -13,7 +18,7 @@ LEVEL_BYTES = 512 * 32 * 8
 FAMILY_FEATURES = {"S3TC": "bc", "RGTC": "bc", "BPTC": "bc", "ETC2": "etc2", "ASTC": "astc"}
 
 
-def observe(requests):
+def observe(requests: list[Record]) -> Record:
     surface = ReadableDestinations()
     info, features = adapter().info, adapter().features
     return {
@@ -26,14 +31,14 @@ def observe(requests):
 
 
 class ReadableDestinations(QueueSurface):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(target=None)
         wanted = [name for name in adapter().features if "compression" in name or "16bit-norm" in name]
         self._device = adapter().request_device_sync(required_features=wanted)
         self.wrapped = self._device.queue
         self._buffer = self._device.create_buffer(size=BUFFER_BYTES, usage="COPY_DST|COPY_SRC")
 
-    def observe(self, request):
+    def observe(self, request: Record) -> Record:
         call = self.prepare(request)
         if request.get("mayAbort"):
             del call.args[0]["refuse"]
@@ -51,18 +56,18 @@ class ReadableDestinations(QueueSurface):
             return {"refused": None}
         return {"refused": None, "changed": before - self._read(texture).count(PREFILL)}
 
-    def _make_texture(self, size, format):
+    def _make_texture(self, size: Sequence[int], format: str) -> Any:
         usage = "COPY_DST|COPY_SRC"
         return self._device.create_texture(size=size, format=format, usage=usage, mip_level_count=2)
 
-    def _prefill(self, texture):
+    def _prefill(self, texture: Any) -> None:
         if texture is None:
             self.wrapped.write_buffer(self._buffer, 0, PREFILL * BUFFER_BYTES)
             return
         for place, size in _levels(texture):
             self.wrapped.write_texture(place, PREFILL * LEVEL_BYTES, LAYOUT, size)
 
-    def _read(self, texture):
+    def _read(self, texture: Any) -> bytes:
         if texture is None:
             return bytes(self.wrapped.read_buffer(self._buffer))
         copy = self._device.create_buffer(size=2 * LEVEL_BYTES, usage="COPY_DST|MAP_READ")
@@ -77,7 +82,7 @@ class ReadableDestinations(QueueSurface):
         return data
 
 
-def _levels(texture):
+def _levels(texture: Any) -> Iterator[tuple[Record, tuple[int, int, int]]]:
     width, height, depth = texture.size
     for level in (0, 1):
         yield {"texture": texture, "mip_level": level}, (width >> level, height >> level, depth)

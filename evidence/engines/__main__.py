@@ -5,14 +5,14 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import click
 
 from evidence.engines import sightings
-from evidence.engines.runs import KNOWN_FAILURES, MEMORY_CLAUSES, RUNS
-from tests.support import COMMAND, ROOT
+from evidence.engines.runs import KNOWN_FAILURES, MEMORY_CLAUSES, ROOT, RUNS
 
 OUT = ROOT / "build/engines"
 # Seconds for one program. None takes more than two or so; a busy machine must not look like a hang.
@@ -28,7 +28,7 @@ PINS = ("GPUCONFORM_THREE", "GPUCONFORM_PIXI", "GPUCONFORM_WEBGL_MEMORY", "GPUCO
     "--time-budget", type=click.FloatRange(0), default=0, help="Seconds of programs for each, at least."
 )
 @click.option("--jobs", type=click.IntRange(1), default=2, help="Engines that run at once.")
-def main(names, seed, time_budget, jobs):
+def main(names: Sequence[str], seed: int, time_budget: float, jobs: int) -> None:
     names = list(dict.fromkeys(names or RUNS))
     os.chdir(ROOT)
     os.environ.update(dict.fromkeys(PINS, ""))
@@ -42,7 +42,7 @@ def main(names, seed, time_budget, jobs):
     sys.exit(0 if all(verdicts) else 1)
 
 
-def _judge(name, options):
+def _judge(name: str, options: Sequence[str]) -> bool:
     run, out, known = RUNS[name], OUT / name, KNOWN_FAILURES / f"{name}.toml"
     shutil.rmtree(out, ignore_errors=True)
     arguments = [*run.arguments, *options, f"--timeout={TIMEOUT}", f"--out={out}"]
@@ -64,9 +64,12 @@ def _judge(name, options):
     return all(each.holds for each in seen)
 
 
-def _gpuconform(*arguments, **environment):
+def _gpuconform(*arguments: str | os.PathLike[str], **environment: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        [*COMMAND, *arguments], env=os.environ | environment, capture_output=True, text=True
+        [sys.executable, "-m", "conformance", *arguments],
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
     )
 
 

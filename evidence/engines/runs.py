@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tests.support import ROOT
-
+ROOT = Path(__file__).parents[2]
 KNOWN_FAILURES = Path(__file__).with_name("known")
 OLD_THREE = {"GPUCONFORM_THREE": str(ROOT / "node_modules/three-old")}
 MEMORY_CLAUSES = ("--clause=TEX-5", "--clause=TEX-6", "--clause=TEX-16")

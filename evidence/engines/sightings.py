@@ -5,11 +5,13 @@ A known failure's reproducer is replayed whatever the programs find, so a green 
 
 from contextlib import closing
 from dataclasses import dataclass
+from typing import Any
 
 from conformance.judge import plan
 from conformance.run.schedule import Schedule
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
+from evidence.engines.runs import Run
 
 
 @dataclass(frozen=True)
@@ -20,21 +22,21 @@ class Sighting:
     is_expected: bool
 
     @property
-    def holds(self):
+    def holds(self) -> bool:
         return bool(self.programs) == self.is_expected
 
-    def __str__(self):
+    def __str__(self) -> str:
         outcome = f"found by {self.programs} programs" if self.programs else "not found"
         return f"{self.fault} in {self.target}: {outcome}{'' if self.holds else ', which is WRONG'}"
 
 
-def wrong_mip_sums(run, result):
+def wrong_mip_sums(run: Run, result: dict[str, Any]) -> Sighting:
     return Sighting(
         "wrong mip sums", result["name"], result["clauses"]["TEX-6"]["failures"], run.has_wrong_mip_sums
     )
 
 
-def repeated_instance_upload(run, timeout):
+def repeated_instance_upload(run: Run, timeout: float) -> Sighting:
     """Every version of three fails FRAME-2 on dynamic buffers, so only programs without one can tell."""
     programs = [program for batch in Schedule(("frame",)) for program in batch.programs]
     failures = 0

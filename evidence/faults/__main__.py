@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
@@ -13,8 +14,10 @@ import click
 
 from conformance.files.spec import CLAUSES, PROFILES
 from conformance.generate import CORPUS, corpus
-from evidence.faults.trials import catch, examine, sweep
-from evidence.faults.variants import FAULTS, RIGHT_VARIANTS
+from conformance.judge.planner import Program
+from conformance.run.results import Results
+from evidence.faults.trials import Catch, Sweep, catch, examine, sweep
+from evidence.faults.variants import FAULTS, RIGHT_VARIANTS, Fault, RightVariant, Variant
 
 LEAST_SWEEP_SCORE = 0.99
 # A fault that needs more is one of scale, and generate/scale.py has its program.
@@ -28,7 +31,7 @@ MOST_CORPUS_STEPS = 12
 @click.option("--no-corpus", is_flag=True, help="Leave the corpus out.")
 @click.option("--write-corpus", is_flag=True, help="Rebuild the corpus, or with -k add to it.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Variants that run at once.")
-def main(pattern, seeds, blame, no_corpus, write_corpus, jobs):
+def main(pattern: str, seeds: int, blame: bool, no_corpus: bool, write_corpus: bool, jobs: int) -> None:
     if write_corpus and seeds:
         raise click.UsageError("--write-corpus needs the default seed")
     faults = [fault for fault in FAULTS if re.search(pattern, _line(fault))]
@@ -53,11 +56,11 @@ def main(pattern, seeds, blame, no_corpus, write_corpus, jobs):
     sys.exit(0 if passed else 1)
 
 
-def _line(variant):
+def _line(variant: Variant) -> str:
     return f"{getattr(variant, 'breaks', 'right'):9} {variant.target:8} {variant.name}"
 
 
-def _report_catches(faults, catches):
+def _report_catches(faults: Sequence[Fault], catches: Iterable[Catch]) -> list[Program]:
     """Returns the programs of the faults that were caught."""
     programs = []
     for fault, result in zip(faults, catches, strict=True):
@@ -77,8 +80,8 @@ def _report_catches(faults, catches):
     return programs
 
 
-def _report_sweeps(faults, sweeps, seeds):
-    caught, pairs = Counter(), seeds * len(faults)
+def _report_sweeps(faults: Sequence[Fault], sweeps: Iterable[Sweep], seeds: int) -> bool:
+    caught, pairs = Counter[str](), seeds * len(faults)
     for fault, result in zip(faults, sweeps, strict=True):
         fresh = sum(result.by_seeds)
         caught["whole runs"] += seeds if result.by_corpus or result.by_enumerated else fresh
@@ -90,7 +93,7 @@ def _report_sweeps(faults, sweeps, seeds):
     return caught["whole runs"] >= LEAST_SWEEP_SCORE * pairs
 
 
-def _report_right(variants, outcomes):
+def _report_right(variants: Sequence[RightVariant], outcomes: Iterable[Results]) -> bool:
     passed = 0
     for variant, results in zip(variants, outcomes, strict=True):
         allowed = {clause for clause in variant.warns if CLAUSES[clause].level == "SHOULD"}
@@ -110,7 +113,7 @@ def _report_right(variants, outcomes):
     return passed == len(variants)
 
 
-def _write_corpus(programs):
+def _write_corpus(programs: Iterable[Program]) -> None:
     """Shortest first, so that a run meets a fault's smallest program first."""
     lines = {
         json.dumps(program, separators=(",", ":"))

@@ -1,7 +1,7 @@
 """Runs the programs of `gpuconform certify` on one variant, and no more of them than its verdict needs."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -42,7 +42,7 @@ def _round(profile: str, seed: int, round: int) -> list[Plan]:
     return [plan(program) for program in generate.fresh_programs([profile], seed, round)]
 
 
-def _batches(planner, *key) -> Iterator[list[Plan]]:
+def _batches(planner: Callable[..., list[Plan]], *key: object) -> Iterator[list[Plan]]:
     with _planning:
         plans = planner(*key)
     for start in range(0, len(plans), PROGRAMS_PER_BATCH):
@@ -91,7 +91,7 @@ def catch(fault: Fault, *, with_corpus: bool, to_the_end: bool) -> Catch:
         batches = _default_run(fault.profile, with_corpus=with_corpus)
         results = _run(session, batches, None if to_the_end else fault.breaks)
         found = results.kept.get(fault.breaks)
-        return Catch(found and reproduce(session, found, SHRINK_SECONDS[1]), list(results.failures))
+        return Catch(reproduce(session, found, SHRINK_SECONDS[1]) if found else None, list(results.failures))
 
 
 @dataclass

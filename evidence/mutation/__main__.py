@@ -6,11 +6,12 @@ import pkgutil
 import tempfile
 import tomllib
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from evidence.mutation.arena import Arena
+from evidence.mutation.arena import Arena, Judge
 from evidence.mutation.mutants import mutants_of
 
 JUDGES = {
@@ -28,7 +29,7 @@ COLUMNS = ("killed", "equivalent", "outside", "unlisted")
     type=click.Path(dir_okay=False, path_type=Path),
     help="Keeps each verdict. With the same journal, a later run tries only new and unlisted mutants.",
 )
-def main(subject, files, journal):
+def main(subject: str, files: Sequence[str], journal: Path | None) -> None:
     """Mutates the model, judged by tests/model, or the Python backends, judged by a default certify.
 
     FILES, such as refmodel/texture.py, narrow the run. It exits with 1 if a mutant survives that
@@ -37,7 +38,7 @@ def main(subject, files, journal):
     judge = pkgutil.resolve_name(JUDGES[subject])()
     if unknown := sorted(set(files) - set(judge.files)):
         raise click.UsageError(f"{unknown[0]} is not one of {', '.join(judge.files)}")
-    listed, total, stale = _listed(subject), Counter(), []
+    listed, total, stale = _listed(subject), Counter[str](), []
     with tempfile.TemporaryDirectory(prefix="gpuconform-mutation-") as directory:
         arena, journal = Arena(judge, Path(directory)), journal or Path(directory, "journal")
         _print_row("", "mutants", *COLUMNS)
@@ -59,16 +60,18 @@ def main(subject, files, journal):
     raise SystemExit(1 if total["unlisted"] or stale else 0)
 
 
-def _listed(subject):
+def _listed(subject: str) -> dict[str, dict[str, str]]:
     """For each file, whether a listed mutant is "equivalent" or "outside" the specification."""
-    listed = {}
+    listed: dict[str, dict[str, str]] = {}
     for group in tomllib.loads(Path(__file__).with_name(f"{subject}-survivors.toml").read_text())["group"]:
         for file, names in group["mutants"].items():
             listed.setdefault(file, {}).update(dict.fromkeys(names, group["kind"]))
     return listed
 
 
-def _killers(judge, arena, file, explained, journal):
+def _killers(
+    judge: Judge, arena: Arena, file: str, explained: dict[str, str], journal: Path
+) -> dict[str, str | None]:
     """The trial that kills each mutant, or None."""
     journal.touch()
     entries = map(json.loads, journal.read_text().splitlines())
@@ -86,11 +89,11 @@ def _killers(judge, arena, file, explained, journal):
     return {mutant.name: settled[mutant.name] for mutant in mutants}
 
 
-def _print_counts(label, counts):
+def _print_counts(label: str, counts: Counter[str]) -> None:
     _print_row(label, counts.total(), *(counts[column] for column in COLUMNS))
 
 
-def _print_row(label, *cells):
+def _print_row(label: str, *cells: int | str) -> None:
     click.echo(f"{label:32}" + "".join(f"{cell:>11}" for cell in cells))
 
 

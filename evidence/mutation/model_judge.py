@@ -1,12 +1,13 @@
 """Judges the model by tests/model. Starting pytest for each mutant would cost ten times the tests."""
 
 import importlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
+from typing import Any
 
 import pytest  # noqa: F401 (imported once, ahead of the forks)
 
-import tests.model.standards  # noqa: F401 (likewise)
 from evidence.mutation.arena import ROOT, favourites_first
 
 
@@ -14,32 +15,32 @@ class ModelJudge:
     package = "refmodel"
     trial_seconds = 2
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.files = sorted(f"refmodel/{path.name}" for path in (ROOT / "refmodel").glob("[a-z]*.py"))
         self._modules = {
             path.stem: compile(path.read_text(), path, "exec")
             for path in sorted((ROOT / "tests" / "model").glob("test_*.py"))
         }
 
-    def prepare(self, file):
+    def prepare(self, file: str) -> None:
         """The tests are compiled already."""
 
-    def trials(self, file, favourites):
+    def trials(self, file: str, favourites: list[str]) -> Iterator[tuple[str, Callable[[], None]]]:
         importlib.import_module(file.removesuffix(".py").replace("/", "."))
         for module in favourites_first(self._modules, [name.partition("::")[0] for name in favourites][::-1]):
-            members = {"__name__": module}
+            members: dict[str, Any] = {"__name__": module}
             exec(self._modules[module], members)
             tests = {f"{module}::{name}": test for name, test in members.items() if name.startswith("test_")}
             for name in favourites_first(tests, favourites):
                 yield name, partial(_run, tests[name])
 
 
-def _run(test):
+def _run(test: Callable[..., None]) -> None:
     """These tests take no fixtures: only parameters."""
     cases = [_cases(*mark.args) for mark in getattr(test, "pytestmark", [])]
     for combination in product(*cases):
         test(**{name: value for case in combination for name, value in case.items()})
 
 
-def _cases(names, rows):
+def _cases(names: str | Sequence[str], rows: Iterable[Any]) -> list[dict[str, object]]:
     return [{names: row} if isinstance(names, str) else dict(zip(names, row, strict=True)) for row in rows]

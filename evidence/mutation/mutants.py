@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import accumulate, takewhile
 from operator import eq
 from typing import NamedTuple
@@ -35,11 +36,11 @@ class Mutant(NamedTuple):
     source: str
 
 
-def mutants_of(source):
+def mutants_of(source: str) -> Iterator[Mutant]:
     wrapper = MetadataWrapper(cst.parse_module(source))
     module, spans = wrapper.module, wrapper.resolve(WhitespaceInclusivePositionProvider)
     line_starts = [0, *accumulate(map(len, source.splitlines(keepends=True)))]
-    namesakes = Counter()
+    namesakes = Counter[str]()
     for scope, node in _nodes(module, ()):
         for changed in _changes(node):
             if isinstance(node, cst.Match):
@@ -55,7 +56,7 @@ def mutants_of(source):
             yield Mutant(name + (f" #{namesakes[name]}" if namesakes[name] > 1 else ""), mutated)
 
 
-def _nodes(node, scope):
+def _nodes(node: cst.CSTNode, scope: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], cst.CSTNode]]:
     if match.matches(node, NOT_BEHAVIOUR):
         return
     if isinstance(node, cst.ClassDef | cst.FunctionDef):
@@ -65,21 +66,21 @@ def _nodes(node, scope):
         yield from _nodes(child, scope)
 
 
-def _changes(node):
+def _changes(node: cst.CSTNode) -> list[cst.CSTNode]:
     return [
         changed for kind, _, operator in OPERATORS if isinstance(node, kind) for changed in operator(node)
     ]
 
 
-def _difference(source, mutated):
-    _, old, new, _ = _split(source.splitlines(), mutated.splitlines())
-    parts = _split(*(TOKEN.findall(" ".join(" ".join(lines).split())) for lines in (old, new)))
+def _difference(source: str, mutated: str) -> str:
+    changed = _split(source.splitlines(), mutated.splitlines())[1:3]
+    parts = _split(*(TOKEN.findall(" ".join(" ".join(lines).split())) for lines in changed))
     before, old, new, after = ("".join(tokens) for tokens in parts)
     old, new = (text.strip()[: 2 * CONTEXT_CHARACTERS] for text in (old, new))
     return f"{before[-CONTEXT_CHARACTERS:]} «{old} → {new}» {after[:CONTEXT_CHARACTERS].strip()}".strip()
 
 
-def _split(old, new):
+def _split(old: list[str], new: list[str]) -> tuple[list[str], list[str], list[str], list[str]]:
     """The common head, the two middles and the common tail of two lists."""
     head = sum(takewhile(bool, map(eq, old, new)))
     tail = sum(takewhile(bool, map(eq, old[head:][::-1], new[head:][::-1])))

@@ -2,12 +2,13 @@
 
 import importlib
 import pkgutil
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 import orjson
 
 from conformance.harness import python as harness
-from conformance.judge import plan
+from conformance.judge import Plan, plan
 from conformance.judge.compare import judge
 from conformance.run.schedule import Schedule
 from conformance.workers.session import DEFAULT_TIMEOUT, Binding
@@ -27,7 +28,7 @@ BINDINGS = {
 }
 # The WebGL2 object is absent: `certify` watches the wrappers around it, and evidence/drivers judges it.
 SERVED = {
-    "counters/results.py": ["counters moderngl", "counters wgpu"],
+    "counters/totals.py": ["counters moderngl", "counters wgpu"],
     "counters/moderngl.py": ["counters moderngl"],
     "counters/webgl.py": ["counters webgl"],
     "counters/wgpu.py": ["counters wgpu"],
@@ -54,18 +55,18 @@ class SuiteJudge:
     package = "backends"
     trial_seconds = DEFAULT_TIMEOUT
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.files = [f"backends/{file}" for file in SERVED]
         # No driver survives a fork, so only the imports are done ahead.
         for module in pkgutil.iter_modules(harness.__path__, f"{harness.__name__}."):
             importlib.import_module(module.name)
-        self._plans = {}
+        self._plans: dict[str, list[Plan]] = {}
 
-    def prepare(self, file):
+    def prepare(self, file: str) -> None:
         for binding in _served(file):
             self._plans[binding] = _plans(binding.split()[0])
 
-    def trials(self, file, favourites):
+    def trials(self, file: str, favourites: list[str]) -> Iterator[tuple[str, Callable[[], None]]]:
         for name in _served(file):
             runner = _harness(name)
             [binding] = [Binding(**declared) for declared in runner.handshake()["bindings"]]
@@ -75,16 +76,16 @@ class SuiteJudge:
                     yield trial, partial(_run, runner, binding, plans[trial])
 
 
-def _served(file):
+def _served(file: str) -> list[str]:
     return SERVED[file.removeprefix("backends/")]
 
 
 @cache
-def _plans(profile):
+def _plans(profile: str) -> list[Plan]:
     return [plan(program) for batch in Schedule((profile,)) for program in batch.programs]
 
 
-def _harness(binding):
+def _harness(binding: str) -> harness.PythonHarness:
     """On a target with one binding's members, so that no other driver is opened."""
     target, members = BINDINGS[binding]
     whole = getattr(importlib.import_module(f"backends.targets.{target}"), TARGETS[target])
@@ -93,7 +94,7 @@ def _harness(binding):
     )
 
 
-def _run(runner, binding, plan):
+def _run(runner: harness.PythonHarness, binding: Binding, plan: Plan) -> None:
     request = {"id": 0, "profile": binding.profile, "api": binding.api, "steps": plan.requests}
     observations = orjson.loads(runner.run(orjson.dumps(request)))["observations"]
     violations = judge(plan, observations, binding.lacks).violations
