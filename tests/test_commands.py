@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from conformance.files.reading import read_json
 from conformance.judge.compare import TESTS
 from conformance.judge.value_tests import Context
+from tests.formats.schemas import read_fitting
 from tests.support import ROOT, gpuconform
 
 ARGS = ["TEXTURE_2D", 0, 0, 3, 5, 1, "RGBA", "FLOAT", {"$": "Float32Array", "length": 99}]
@@ -89,8 +89,8 @@ def test_the_wgpu_adapter_can_be_chosen(tmp_path):
 
 def test_vectors_fit_their_schema_and_stored_ones_keep_their_ids(tmp_path):
     assert gpuconform("vectors", "--profile", "frame", "--out", tmp_path / "all.json").returncode == 0
-    exported = {vector["id"]: vector for vector in read_json(tmp_path / "all.json", "vectors")["vectors"]}
-    stored = read_json(ROOT / "tests/formats/vectors-1.json", "vectors")["vectors"]
+    exported = {vector["id"]: vector for vector in read_fitting(tmp_path / "all.json", "vectors")["vectors"]}
+    stored = read_fitting(ROOT / "tests/formats/vectors-1.json", "vectors")["vectors"]
     assert stored
     for vector in stored:
         assert [step["step"] for step in exported[vector["id"]]["steps"]] == [

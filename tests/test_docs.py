@@ -11,10 +11,9 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from jsonschema import Draft202012Validator
 from markdown_it import MarkdownIt
-from referencing import Registry, Resource
 
+from tests.formats.schemas import validator
 from tests.support import ROOT, gpuconform
 
 PAGES = [ROOT / "README.md", ROOT / "SPEC.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -121,19 +120,12 @@ def test_a_real_exchange_fits_the_protocol_schema(project):
     result = gpuconform("certify", "--command", tapped, "--rounds", 0, cwd=project)
     assert result.returncode == 0, result.stdout + result.stderr
 
-    schemas = {
-        path.name: json.loads(path.read_text(encoding="utf-8"))
-        for path in ROOT.glob("conformance/schemas/*.json")
-    }
-    registry = Registry().with_resources(
-        (name, Resource.from_contents(schema)) for name, schema in schemas.items()
-    )
-    validator = Draft202012Validator(schemas["protocol.json"], registry=registry)
+    protocol = validator("protocol")
     for name, types in [("requests", {"hello", "run"}), ("replies", {"hello", "result"})]:
         messages = [json.loads(line) for line in (project / name).read_bytes().splitlines()]
         assert {message["type"] for message in messages} == types
         for message in messages:
-            validator.validate(message)
+            protocol.validate(message)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

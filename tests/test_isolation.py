@@ -51,7 +51,7 @@ for line in sys.stdin:
     result = {{"type": "result", "id": request["id"], "observations": [{{}} for _ in request["steps"]]}}
     print({reply}, flush=True)
 """
-GREETING = '{"type": "hello", "protocol": 1, "bindings": [{"profile": "texture", "api": "test"}]}'
+HANDSHAKE = '{"type": "hello", "protocol": 1, "bindings": [{"profile": "texture", "api": "test"}]}'
 
 
 def certify(directory, *arguments):
@@ -70,7 +70,7 @@ def processes_in(directory):
     ]
 
 
-def command(directory, reply="json.dumps(result)", handshake=GREETING):
+def command(directory, reply="json.dumps(result)", handshake=HANDSHAKE):
     (directory / "mine.py").write_text(COMMAND_TARGET.format(reply=reply, handshake=handshake))
     return "--command", shlex.join([sys.executable, "mine.py"])
 
@@ -84,7 +84,7 @@ def command(directory, reply="json.dumps(result)", handshake=GREETING):
         ("while True: print('x' * 9999)", "flooded its output"),
     ],
 )
-def test_a_breakdown_fails_its_program_and_the_run_goes_on(tmp_path, misbehaviour, cause):
+def test_a_crash_or_hang_fails_its_program_and_the_run_goes_on(tmp_path, misbehaviour, cause):
     (tmp_path / "mine.py").write_text(PYTHON_TARGET.format(misbehaviour=misbehaviour))
     result, target, failures = certify(tmp_path, "mine.py:Mine", "--timeout", "3")
     assert result.returncode == 1
@@ -163,9 +163,9 @@ def test_observations_of_any_type_are_judged_and_not_trusted(tmp_path, lie):
 @pytest.mark.parametrize(
     ("handshake", "cause"),
     [
-        (GREETING.replace('"protocol": 1', '"protocol": 2'), "speaks protocol 2, not 1"),
-        (GREETING.replace("texture", "textures"), "$.bindings[0].profile"),
-        (GREETING.replace('"api"', '"lacks": {"validaton": "why"}, "api"'), "did you mean validation?"),
+        (HANDSHAKE.replace('"protocol": 1', '"protocol": 2'), "speaks protocol 2, not 1"),
+        (HANDSHAKE.replace("texture", "textures"), "$.bindings[0].profile"),
+        (HANDSHAKE.replace('"api"', '"lacks": {"validaton": "why"}, "api"'), "did you mean validation?"),
         ('{"type": "error", "message": "no GPU", "hint": "buy one"}', "no GPU buy one"),
     ],
 )

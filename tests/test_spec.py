@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from conformance.files.reading import SCHEMAS
 from conformance.files.spec import CAPABILITIES, CLAUSES, PROFILES, TEXT
 from conformance.judge import plan
 from conformance.judge.compare import TESTS, judge
@@ -13,6 +12,7 @@ from conformance.run.schedule import Schedule
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
 from refmodel import count_call
+from tests.formats.schemas import SCHEMAS
 from tests.support import ROOT
 
 CLAUSE_ID = r"\b(?:CNT|BYTE|HOOK|TEX|CACHE|FRAME)-\d+(?:\.[a-z]\b)?"

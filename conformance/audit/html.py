@@ -1,18 +1,17 @@
 """An audit as one self-contained page."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from conformance.audit.collector import MEASURES
 from conformance.audit.terminal import describe_resource, describe_run, describe_waste
+from conformance.files.audit import Audit
 
 MAX_BARS = 300
 
 
-def audit_html(audit: Mapping[str, Any]) -> str:
+def audit_html(audit: Audit) -> str:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -26,11 +25,11 @@ def audit_html(audit: Mapping[str, Any]) -> str:
     )
 
 
-def _bars(audit: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _bars(audit: Audit) -> list[dict[str, int]]:
     """In a long run, a bar is the heaviest of several frames."""
     frames = [
-        {**frame, "number": index + 1, "warm_up": index < audit["warm_up_frames"]}
-        for index, frame in enumerate(audit["frames"])
+        {**dict(frame), "number": index + 1, "warm_up": index < audit.warm_up_frames}
+        for index, frame in enumerate(audit.frames)
     ]
     step = -(-len(frames) // MAX_BARS)
     return [

@@ -72,7 +72,9 @@ def audit(
     from conformance.audit.page import audit_page
     from conformance.audit.script import audit_script
     from conformance.audit.terminal import audit_text, printable
+    from conformance.files.audit import Audit
     from conformance.files.reading import write_atomically
+    from conformance.files.records import validated
 
     limits = read_budget(budget) if budget else None
     settings = Settings(frames, warm_up, shadow_mib << 20, timeout)
@@ -90,11 +92,12 @@ def audit(
         raise click.UsageError("audit takes one page at a time")
     else:
         document = audit_page(target, root, settings)
+    record = validated(document, Audit, target)
     if limits:
-        document["budget"] = judge_budget(document, limits)
-    write_atomically(out / "audit.json", json.dumps(document, indent=1) + "\n")
-    write_atomically(out / "index.html", audit_html(document))
-    click.echo(audit_text(document))
+        record.budget = judge_budget(record, limits)
+    write_atomically(out / "audit.json", json.dumps(record.document(), indent=1) + "\n")
+    write_atomically(out / "index.html", audit_html(record))
+    click.echo(audit_text(record))
     click.echo(f"Wrote {out / 'audit.json'} and {out / 'index.html'}")
-    if limits and is_exceeded(document):
+    if limits and is_exceeded(record):
         raise SystemExit(1)

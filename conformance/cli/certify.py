@@ -5,7 +5,7 @@ import sys
 from contextlib import closing, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 from click.core import ParameterSource
@@ -14,29 +14,45 @@ from conformance.cli.options import (
     PATH,
     Progress,
     Seconds,
+    TargetOptions,
     WithSettings,
     in_order,
     make_target,
     profile_option,
     target_options,
 )
-from conformance.files.known_failures import read_known_failures, write_known_failures
+from conformance.files.report import (
+    MAX_SHARDS,
+)
 from conformance.files.spec import find_clause
 from conformance.generate import DEFAULT_ROUNDS
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
 from conformance.reports.build import build_report
+from conformance.reports.known_failures import write_known_failures
 from conformance.reports.render import write_job_summary
 from conformance.reports.store import write_report, write_reproducers
 from conformance.reports.terminal import report_lines
 from conformance.reports.verdict import EXIT_STATUS
 from conformance.run.certification import Certification, Options
+from conformance.run.known_failures import read_known_failures
 from conformance.run.schedule import ProgramLog, Schedule, program_log_in
 from conformance.workers.targets import Target
 
 DEFAULT_DIRECTORY = Path("gpuconform-out")
 BUILT_IN_LIBRARIES = {"moderngl": "moderngl", "wgpu": "wgpu", "chromium": "playwright"}
-MAX_SHARDS = 1000
+
+
+class CertifyOptions(TargetOptions):
+    targets: tuple[str, ...]
+    profiles: tuple[str, ...]
+    clauses: tuple[str, ...]
+    seed: int
+    rounds: int
+    time_budget: float | None
+    jobs: int
+    shard: tuple[int, int]
+    known_failures: Path | None
 
 
 def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
@@ -94,7 +110,7 @@ def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tup
     help="Record this run's failures as known.",
 )
 @target_options
-def certify(out: Path | None, record_to: Path | None, **given: Any) -> None:
+def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOptions]) -> None:
     """Certifies each TARGET: a built-in or installed name, file.py:Class, module:Class or file.mjs.
 
     With none, it certifies the built-in targets whose extras are installed.
@@ -121,11 +137,11 @@ def certify(out: Path | None, record_to: Path | None, **given: Any) -> None:
     (write_report if out else write_reproducers)(report, out or DEFAULT_DIRECTORY)
     click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY)))
     write_job_summary(report, out or DEFAULT_DIRECTORY)
-    if record_to and report["complete"]:
+    if record_to and report.complete:
         for gone in write_known_failures(record_to, report, known):
             click.echo(printable(f"Removed {gone}, which is stale. Its reason was: {gone.reason}"))
         click.echo(printable(f"Wrote {record_to}. Give each new entry its reason."))
-    sys.exit(EXIT_STATUS[report["verdict"]])
+    sys.exit(EXIT_STATUS[report.verdict])
 
 
 def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path | None) -> Certification:
@@ -135,14 +151,17 @@ def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path 
     return certification
 
 
-def _targets(given: dict[str, Any]) -> list[Target]:
+def _targets(given: CertifyOptions) -> list[Target]:
     # A target on the command line replaces those of the settings, of either kind.
     source = click.get_current_context().get_parameter_source
-    typed = {key: given[key] for key in ("targets", "command") if source(key) is ParameterSource.COMMANDLINE}
-    named = typed if any(typed.values()) else given
-    targets = [make_target(label, given) for label in dict.fromkeys(named.get("targets", ()))]
-    if named.get("command") is not None:
-        targets.append(make_target(named["command"], given, is_command=True))
+    labels, command = given["targets"], given["command"]
+    typed_labels = labels if source("targets") is ParameterSource.COMMANDLINE else ()
+    typed_command = command if source("command") is ParameterSource.COMMANDLINE else None
+    if typed_labels or typed_command:
+        labels, command = typed_labels, typed_command
+    targets = [make_target(label, given) for label in dict.fromkeys(labels)]
+    if command is not None:
+        targets.append(make_target(command, given, is_command=True))
     targets = targets or [
         make_target(name, given) for name, library in BUILT_IN_LIBRARIES.items() if find_spec(library)
     ]

@@ -3,7 +3,7 @@
 import json
 import sys
 from functools import partial
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 import click
 
@@ -11,6 +11,9 @@ from conformance.files.reading import parse_json
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
 from refmodel import MalformedCall, count_call
+
+if TYPE_CHECKING:
+    from conformance.files.programs import JsonObject
 
 MAX_LINE_BYTES = 1 << 20
 
@@ -34,7 +37,7 @@ def count(file: BinaryIO, as_json: bool) -> None:
             text = line.decode("utf-8-sig").strip()
             if not text:
                 continue
-            counted = count_call(parse_json(text, place))
+            counted = count_call(cast("JsonObject", parse_json(text, place)))
         except UnicodeDecodeError as error:
             raise CannotJudge(f"{place}: not UTF-8 text; save it as UTF-8") from error
         except (CannotJudge, MalformedCall) as error:

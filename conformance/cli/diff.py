@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from conformance.cli.options import PATH
-from conformance.files.reading import validated
+from conformance.files.audit import Audit
+from conformance.files.reading import read_json
+from conformance.files.records import validated
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
 from conformance.reports.compare import changes
-from conformance.reports.store import checked_report, read_document, report_file
+from conformance.reports.store import MAX_REPORT_BYTES, checked_report, report_file
 
 
 @click.command()
@@ -21,19 +23,15 @@ def diff(old: Path, new: Path) -> None:
     paths = [
         path / "audit.json" if (path / "audit.json").is_file() else report_file(path) for path in (old, new)
     ]
-    documents = [read_document(path) for path in paths]
+    documents = [read_json(path, MAX_REPORT_BYTES) for path in paths]
     are_audits = {isinstance(document, dict) and document.get("kind") == "audit" for document in documents}
     if len(are_audits) > 1:
         raise CannotJudge(f"only one of {paths[0]} and {paths[1]} is an audit")
     if True in are_audits:
         from conformance.audit.diff import diff_audits
 
-        text, is_worse = diff_audits(
-            *(
-                validated(document, "audit", str(path))
-                for document, path in zip(documents, paths, strict=True)
-            )
-        )
+        audits = [validated(each, Audit, str(path)) for each, path in zip(documents, paths, strict=True)]
+        text, is_worse = diff_audits(*audits)
         click.echo(text)
         sys.exit(int(is_worse))
     found = changes(*map(checked_report, documents, paths))

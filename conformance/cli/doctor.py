@@ -3,12 +3,12 @@
 import sys
 from contextlib import closing
 from importlib.util import find_spec
-from typing import Any
+from typing import Unpack
 
 import click
 
 from conformance.cli.certify import BUILT_IN_LIBRARIES
-from conformance.cli.options import WithSettings, make_target, target_options
+from conformance.cli.options import TargetOptions, WithSettings, make_target, target_options
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
 from conformance.workers.session import Session
@@ -16,7 +16,7 @@ from conformance.workers.session import Session
 
 @click.command(cls=WithSettings)
 @target_options
-def doctor(**given: Any) -> None:
+def doctor(**given: Unpack[TargetOptions]) -> None:
     """Starts each built-in target, and lists its drivers or what to install. Exits 2 if none starts."""
     working = 0
     for name, library in BUILT_IN_LIBRARIES.items():

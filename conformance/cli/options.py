@@ -1,28 +1,41 @@
 """The options that several commands share, and their defaults in [tool.gpuconform]."""
 
-import json
 import math
 import shlex
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import click
 
-from conformance.files.reading import SCHEMAS, at, read_toml, respelled, validated
-from conformance.files.spec import PROFILES, spelled
+from conformance.files.programs import ProfileName
+from conformance.files.report import (
+    TargetResult,
+)
+from conformance.files.reproducers import Reproducer
+from conformance.files.settings import read_settings
+from conformance.files.spec import PROFILES
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
 from conformance.workers.session import DEFAULT_TIMEOUT
 from conformance.workers.targets import Target
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Command = TypeVar("Command", bound=Callable[..., object])
 
 PATH = click.Path(path_type=Path)
-SETTINGS = tuple(json.loads((SCHEMAS / "settings.json").read_bytes())["properties"])
 PROGRESS_SECONDS = 10
+
+
+class TargetOptions(TypedDict):
+    """What `target_options` gives a command."""
+
+    command: str | None
+    root: Path | None
+    adapter: str | None
+    chromium: str | None
+    timeout: float
 
 
 class WithSettings(click.Command):
@@ -31,39 +44,17 @@ class WithSettings(click.Command):
     def make_context(
         self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
     ) -> click.Context:
-        settings = read_settings(Path("pyproject.toml"))
-        if self.name != "certify":
-            settings = {
-                key: settings[key] for key in ("timeout", "root", "adapter", "chromium") if key in settings
-            }
+        taken = None if self.name == "certify" else {"timeout", "root", "adapter", "chromium"}
+        settings = read_settings(Path("pyproject.toml")).model_dump(include=taken, exclude_none=True)
         return super().make_context(info_name, args, parent, default_map=settings, **extra)
 
 
 class Seconds(click.FloatRange):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        seconds = super().convert(value, param, ctx)
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        seconds: float = super().convert(value, param, ctx)
         if math.isnan(seconds):
             self.fail("nan is not a number of seconds", param, ctx)
         return seconds
-
-
-def read_settings(path: Path) -> dict[str, Any]:
-    table = _member(_member(read_toml(path) if path.is_file() else {}, "tool"), "gpuconform")
-    if not table:
-        return {}
-    place = f"{path} [tool.gpuconform]"
-    with at(place):
-        table = respelled(table, SETTINGS, "setting") if isinstance(table, dict) else table
-    settings = {key.replace("-", "_"): value for key, value in validated(table, "settings", place).items()}
-    with at(f"{place}: profiles"):
-        return settings | {
-            "profiles": [spelled(name, PROFILES, "profile") for name in table.get("profiles", ())]
-        }
-
-
-def _member(table: Any, name: str) -> Any:
-    members = table.items() if isinstance(table, dict) else ()
-    return next((value for key, value in members if key.lower() == name), None)
 
 
 def target_options(command: Command) -> Command:
@@ -97,34 +88,33 @@ def profile_option(command: Command) -> Command:
     )(command)
 
 
-def in_order(profiles: tuple[str, ...]) -> tuple[str, ...]:
+def in_order(profiles: tuple[str, ...]) -> tuple[ProfileName, ...]:
     return tuple(profile for profile in PROFILES if profile in (profiles or PROFILES))
 
 
-def make_target(label: str, options: dict[str, Any], *, is_command: bool = False) -> Target:
-    environment = {
-        f"GPUCONFORM_{key.upper()}": options[key] for key in ("adapter", "chromium") if options[key]
-    }
-    return Target(label, is_command, options["root"], environment)
+def make_target(label: str, options: TargetOptions, *, is_command: bool = False) -> Target:
+    variables = {"GPUCONFORM_ADAPTER": options["adapter"], "GPUCONFORM_CHROMIUM": options["chromium"]}
+    return Target(label, is_command, options["root"], {key: text for key, text in variables.items() if text})
 
 
-def recorded_target(record: dict[str, Any], label: str | None, options: dict[str, Any]) -> Target:
+def recorded_target(record: Reproducer | TargetResult, label: str | None, options: TargetOptions) -> Target:
     """The target that the user names, or else the one in a reproducer or report."""
     if label and options["command"]:
         raise CannotJudge("give a TARGET or --command, not both")
-    if label or options["command"]:
-        return make_target(label or options["command"], options, is_command=not label)
-    if record.get("observedBy") == "target":
-        command = shlex.quote(record["target"])
-        raise CannotJudge(f"a command is never taken from a file; if you trust it, pass --command {command}")
-    if "target" not in record:
+    if named := label or options["command"]:
+        return make_target(named, options, is_command=not label)
+    if record.target is None:
         raise CannotJudge("the file names no target, so name one after it")
-    for key in ("target", "root", "adapter"):
-        if not record.get(key, "").isprintable():
+    if record.observed_by == "target":
+        command = shlex.quote(record.target)
+        raise CannotJudge(f"a command is never taken from a file; if you trust it, pass --command {command}")
+    for key, text in {"target": record.target, "root": record.root, "adapter": record.adapter}.items():
+        if text and not text.isprintable():
             raise CannotJudge(f"the file's {key} has control characters; name the target after it")
-    root = options["root"] or ("root" in record and Path(record["root"])) or None
-    adapter = options["adapter"] or record.get("adapter")
-    return make_target(record["target"], options | {"root": root, "adapter": adapter})
+    root = options["root"] or (None if record.root is None else Path(record.root))
+    return make_target(
+        record.target, options | {"root": root, "adapter": options["adapter"] or record.adapter}
+    )
 
 
 class Progress:

@@ -4,17 +4,19 @@ import sys
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 
-from conformance.cli.options import PATH, WithSettings, recorded_target, target_options
+from conformance.cli.options import PATH, TargetOptions, WithSettings, recorded_target, target_options
 from conformance.files.reproducers import read_reproducer
 from conformance.files.spec import CLAUSES
+from conformance.judge import InvalidProgram
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import counted, printable
 from conformance.reports.build import failure_record
 from conformance.reports.terminal import failure_lines
+from conformance.run.reproduce import plan_stored
 from conformance.run.results import findings
 from conformance.workers.session import Session
 
@@ -23,9 +25,13 @@ from conformance.workers.session import Session
 @click.argument("file", type=PATH)
 @click.argument("target", required=False)
 @target_options
-def replay(file: Path, target: str | None, **given: Any) -> None:
+def replay(file: Path, target: str | None, **given: Unpack[TargetOptions]) -> None:
     """Reruns a reproducer, on TARGET or else on the target that it came from."""
-    reproducer, plan = read_reproducer(file)
+    reproducer = read_reproducer(file)
+    try:
+        plan = plan_stored(reproducer.program)
+    except InvalidProgram as error:
+        raise CannotJudge(f"{file}: {error}") from error
     is_conformant = True
     with closing(Session(recorded_target(reproducer, target, given), given["timeout"])) as session:
         session.start()

@@ -32,4 +32,4 @@ def report(paths: tuple[Path, ...], out: Path) -> None:
     copy_programs(merged, [report_file(path).parent for path in paths], out)
     click.echo("\n".join(report_lines(merged, out)))
     write_job_summary(merged, out)
-    sys.exit(EXIT_STATUS[merged["verdict"]])
+    sys.exit(EXIT_STATUS[merged.verdict])

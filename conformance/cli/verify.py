@@ -3,11 +3,21 @@
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import click
 
-from conformance.cli.options import PATH, Progress, WithSettings, recorded_target, target_options
+from conformance.cli.options import (
+    PATH,
+    Progress,
+    TargetOptions,
+    WithSettings,
+    recorded_target,
+    target_options,
+)
+from conformance.files.report import (
+    TargetResult,
+)
 from conformance.judge import InvalidProgram
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
@@ -21,16 +31,16 @@ from conformance.reports.wording import summary
 @click.argument("path", metavar="REPORT", type=PATH)
 @click.argument("target", required=False)
 @target_options
-def verify(path: Path, target: str | None, **given: Any) -> None:
+def verify(path: Path, target: str | None, **given: Unpack[TargetOptions]) -> None:
     """Reruns a report's programs, on TARGET or else on its own targets, and says whether the report holds."""
     report = read_report(path)
-    recorded = report["targets"]
+    recorded = report.targets
     if (named := target or given["command"]) and len(recorded) > 1:
-        recorded = [each for each in recorded if named == each["target"]]
+        recorded = [each for each in recorded if named == each.target]
         if not recorded:
-            labels = ", ".join(each["target"] for each in report["targets"])
+            labels = ", ".join(each.target for each in report.targets)
             raise CannotJudge(f"{path} has several targets, and {named} is none of them: {labels}")
-    if not all(each["complete"] for each in recorded):
+    if not all(each.complete for each in recorded):
         raise CannotJudge(f"{path}: the run was interrupted, so there is nothing to verify")
     if found := contradictions(report):
         click.echo(printable(f"The report does not hold: {'; '.join(found)}"))
@@ -39,7 +49,7 @@ def verify(path: Path, target: str | None, **given: Any) -> None:
     sys.exit(1 if 1 in statuses else max(statuses))
 
 
-def _verify_target(old: dict[str, Any], path: Path, label: str | None, given: dict[str, Any]) -> int:
+def _verify_target(old: TargetResult, path: Path, label: str | None, given: TargetOptions) -> int:
     target = recorded_target(old, label, given)
     try:
         with closing(Progress()) as progress:
@@ -48,6 +58,6 @@ def _verify_target(old: dict[str, Any], path: Path, label: str | None, given: di
         raise CannotJudge(f"{path}: one of its programs is invalid: {error}") from error
     found = differences(old, new)
     notes = [f"Note: {line}" for line in changed_circumstances(old, new)]
-    finding = f"The report {'does not hold' if found else 'holds'} for {new['name']}: {summary(new)}"
+    finding = f"The report {'does not hold' if found else 'holds'} for {new.name}: {summary(new)}"
     click.echo("\n".join(map(printable, [*notes, *found, finding])))
-    return 1 if found else EXIT_STATUS[new["verdict"]]
+    return 1 if found else EXIT_STATUS[new.verdict]

@@ -4,15 +4,51 @@ import json
 import re
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal, Self
 
-import orjson
+from pydantic import ConfigDict, Field, model_validator
 
+from conformance.files.programs import Program
 from conformance.files.reading import read_json
-from conformance.judge import InvalidProgram, Plan, plan
-from conformance.messages.errors import CannotJudge
+from conformance.files.records import Record, StoredProgram, validated
+from conformance.files.report import Failure, ObservedBy, TargetResult
 
 MAX_REPRODUCER_BYTES = 4 << 20
+
+
+class Reproducer(Record):
+    """A program that failed, with the target that it failed on and what was seen."""
+
+    model_config = ConfigDict(json_schema_extra={"dependentRequired": {"observedBy": ["target"]}})
+
+    format: Literal[1]
+    kind: Literal["reproducer"] | None = None
+    clause: str | None = None
+    target: str | None = None
+    observed_by: Annotated[ObservedBy | None, Field(alias="observedBy")] = None
+    root: str | None = None
+    adapter: str | None = None
+    api: str | None = None
+    field: str | None = None
+    expected: str | None = None
+    actual: str | None = None
+    program: StoredProgram
+
+    @model_validator(mode="after")
+    def _names_what_was_observed(self) -> Self:
+        if self.observed_by and self.target is None:
+            raise ValueError("`observedBy` needs a `target`")
+        return self
+
+
+def reproducer_of(target: TargetResult, clause: str, failure: Failure) -> Reproducer:
+    facts = target.model_dump(include={"target", "observed_by", "root", "adapter"})
+    facts |= failure.model_dump(include={"api", "field", "expected", "actual", "program"})
+    return Reproducer(format=1, kind="reproducer", clause=clause, **facts)
+
+
+def read_reproducer(path: Path) -> Reproducer:
+    return validated(read_json(path, MAX_REPRODUCER_BYTES), Reproducer, str(path))
 
 
 def reproducer_path(name: str, clause: str) -> str:
@@ -23,40 +59,13 @@ def reproducer_path(name: str, clause: str) -> str:
     return f"reproducers/{safe}-{clause}.json"
 
 
-def program_text(program: dict[str, Any]) -> str:
+def program_text(program: Program) -> str:
     """JSON with one step a line."""
     head = json.dumps({key: value for key, value in program.items() if key != "steps"})[:-1]
     steps = ",\n".join(f"  {json.dumps(step)}" for step in program["steps"])
     return f'{head}, "steps": [\n{steps}\n]}}'
 
 
-def reproducer_text(target: dict[str, Any], clause: str) -> str:
-    """For a failed clause of a report's target."""
-    failure = target["clauses"][clause]["failure"]
-    head: dict[str, Any] = {
-        "format": 1,
-        "kind": "reproducer",
-        "clause": clause,
-        **{key: target[key] for key in ("target", "observedBy", "root", "adapter") if key in target},
-        **{key: failure[key] for key in ("api", "field", "expected", "actual")},
-    }
-    return f'{json.dumps(head, indent=0)[:-2]},\n"program": {program_text(failure["program"])}\n}}\n'
-
-
-def plan_stored(program: dict[str, Any]) -> Plan:
-    """A program from a file may hold what the protocol cannot carry, such as a 100-bit number."""
-    planned = plan(program)
-    for number, request in enumerate(planned.requests, 1):
-        try:
-            orjson.dumps(request)
-        except TypeError as error:
-            raise InvalidProgram(f"step {number}: {error}") from error
-    return planned
-
-
-def read_reproducer(path: Path) -> tuple[dict[str, Any], Plan]:
-    reproducer = read_json(path, "reproducer", MAX_REPRODUCER_BYTES)
-    try:
-        return reproducer, plan_stored(reproducer["program"])
-    except InvalidProgram as error:
-        raise CannotJudge(f"{path}: {error}") from error
+def reproducer_text(reproducer: Reproducer) -> str:
+    head = {key: value for key, value in reproducer.document().items() if key != "program"}
+    return f'{json.dumps(head, indent=0)[:-2]},\n"program": {program_text(reproducer.program)}\n}}\n'

@@ -6,11 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from conformance.messages.errors import CannotJudge
 
-PROFILES = {
+# A worker reads the specification too, and must start without pydantic.
+if TYPE_CHECKING:
+    from conformance.files.programs import JsonObject, ProfileName, Program
+
+Name = TypeVar("Name", bound=str)
+
+PROFILES: "dict[ProfileName, tuple[str, ...]]" = {
     "counters": ("CNT", "BYTE", "HOOK"),
     "texture": ("TEX",),
     "cache": ("CACHE",),
@@ -20,8 +26,8 @@ PROFILES = {
 
 @dataclass(frozen=True)
 class Example:
-    program: dict[str, Any]
-    results: list[dict[str, Any]]
+    program: "Program"
+    results: "list[JsonObject]"
 
 
 @dataclass(frozen=True)
@@ -32,16 +38,16 @@ class Clause:
     text: str
 
     @property
-    def profile(self) -> str:
+    def profile(self) -> "ProfileName":
         return next(name for name, prefixes in PROFILES.items() if self.id.split("-")[0] in prefixes)
 
     def examples(self) -> list[Example]:
         examples = []
         for api, body in re.findall(r"^```example ?(\w*)\n(.*?)\n```", self.text, re.M | re.S):
             lines = [line.partition("→") for line in body.splitlines()]
-            program = {"profile": self.profile, "steps": [json.loads(step) for step, _, _ in lines]}
+            program: Program = {"profile": self.profile, "steps": [json.loads(step) for step, _, _ in lines]}
             results = [json.loads(result or "{}") for _, _, result in lines]
-            examples.append(Example(program | ({"api": api} if api else {}), results))
+            examples.append(Example(program | {"api": api} if api else program, results))
         return examples
 
 
@@ -77,7 +83,7 @@ def find_clause(name: str) -> Clause:
     return CLAUSES[spelled(name, CLAUSES, "clause")]
 
 
-def spelled(name: str, known: Iterable[str], what: str) -> str:
+def spelled(name: str, known: Iterable[Name], what: str) -> Name:
     """The spelling in `known` of what a user typed in any letter case, or an error with a suggestion."""
     spellings = {spelling.lower(): spelling for spelling in known}
     typed = name.strip().lower()[:80]

@@ -5,9 +5,13 @@ Every pytest run on the machine loads this module, so it imports nothing of the 
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import pytest
+
+if TYPE_CHECKING:
+    from conformance.audit.python.recorder import Recording
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -41,14 +45,14 @@ def pytest_collection_modifyitems(
 
 
 class _Clauses(pytest.Module):
-    def _getobj(self) -> Any:
+    def _getobj(self) -> ModuleType:
         from conformance.pytest_plugin import clauses
 
         return clauses
 
 
 @pytest.fixture
-def gpu_audit() -> Iterator[Any]:
+def gpu_audit() -> Iterator["Recording"]:
     """Records the test's uploads on wgpu-py and moderngl, as `conformance.audit.recording` does."""
     from conformance.audit import recording
 

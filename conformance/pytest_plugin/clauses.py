@@ -14,12 +14,14 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import pytest
 from click import unstyle
 
 from conformance.cli.certify import DEFAULT_DIRECTORY
+from conformance.files.report import (
+    TargetResult,
+)
 from conformance.files.spec import CLAUSES
 from conformance.reports.merge import merge
 from conformance.reports.store import read_report, write_reproducers
@@ -52,30 +54,30 @@ def test_clause(
     judged = _judged(arguments, shared, workers or 1)
     if isinstance(judged, str):
         pytest.fail(judged, pytrace=False)
-    result = judged["clauses"][clause]
-    if result["status"] == "not applicable":
-        pytest.skip(result["reason"])
-    if result.get("stale"):
+    result = judged.clauses[clause]
+    if result.status == "not applicable":
+        pytest.skip(result.reason or "")
+    if result.stale:
         pytest.fail(stale_advice(result), pytrace=False)
-    if "known" in result:
-        pytest.xfail(result["known"]["reason"])
-    if "failure" in result:
+    if result.known:
+        pytest.xfail(result.known.reason)
+    if result.failure:
         lines = [
-            *failure_lines(judged["name"], clause, result["failure"]),
+            *failure_lines(judged.name, clause, result.failure),
             f"  replay:   {replay_command(judged, clause, DEFAULT_DIRECTORY)}",
         ]
-        if result["status"] == "failed":
+        if result.status == "failed":
             pytest.fail(unstyle("\n".join(lines)), pytrace=False)
         warnings.warn(unstyle("\n".join(lines)), stacklevel=1)
-    elif result["status"] != "passed" or judged["problems"]:
-        pytest.fail("; ".join(judged["problems"]) or f"not exercised: {result['reason']}", pytrace=False)
-    elif shortfalls(judged) and all(each["status"] != "not exercised" for each in judged["clauses"].values()):
+    elif result.status != "passed" or judged.problems:
+        pytest.fail("; ".join(judged.problems) or f"not exercised: {result.reason}", pytrace=False)
+    elif shortfalls(judged) and all(each.status != "not exercised" for each in judged.clauses.values()):
         # No other test would tell of a required capability that has no clause.
         pytest.fail("; ".join(shortfalls(judged)), pytrace=False)
 
 
 @cache
-def _judged(arguments: tuple[str, ...], shared: Path, shards: int) -> dict[str, Any] | str:
+def _judged(arguments: tuple[str, ...], shared: Path, shards: int) -> TargetResult | str:
     """The target's part of the merged report, or why there is none."""
     name = sha256(repr(arguments).encode()).hexdigest()[:12]
     directories = {
@@ -89,7 +91,7 @@ def _judged(arguments: tuple[str, ...], shared: Path, shards: int) -> dict[str, 
             return (directory / "log").read_text(errors="replace")
     report = merge([read_report(directory) for directory in directories.values()])
     write_reproducers(report, DEFAULT_DIRECTORY)
-    return dict(report["targets"][0])
+    return report.targets[0]
 
 
 def _run_once(directory: Path, arguments: list[str], lock_mode: int) -> None:
@@ -97,16 +99,7 @@ def _run_once(directory: Path, arguments: list[str], lock_mode: int) -> None:
     with (directory / "log").open("a") as log, suppress(BlockingIOError):
         fcntl.flock(log, lock_mode)
         if not (directory / "log").stat().st_size:
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                "conformance",
-                "certify",
-                *arguments,
-                "--out",
-                str(directory),
-            ]
+            command = [sys.executable, "-P", "-m", "conformance", "certify", *arguments, f"--out={directory}"]
             subprocess.run(
                 command, stdout=log, stderr=log, env=os.environ | {"GITHUB_STEP_SUMMARY": ""}, check=False
             )

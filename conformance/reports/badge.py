@@ -2,8 +2,10 @@
 
 from html import escape
 
+from conformance.files.report import (
+    Report,
+)
 from conformance.messages.text import visible
-from conformance.reports.verdict import Report
 from conformance.reports.wording import headline, summary
 
 LABEL = "gpuconform"
@@ -15,7 +17,7 @@ PADDING = 7
 
 def badge_svg(report: Report) -> str:
     message, tone = headline(report)
-    title = "; ".join(f"{target['name']}: {summary(target)}" for target in report["targets"])
+    title = "; ".join(f"{target.name}: {summary(target)}" for target in report.targets)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_width(LABEL) + _width(message)}" height="20" '
         f'role="img" aria-label="{LABEL}: {message}" font-family="Verdana,DejaVu Sans,sans-serif" '

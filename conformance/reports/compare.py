@@ -1,9 +1,9 @@
 """What changed from one report to another."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from conformance.files.report import Report, TargetResult
 from conformance.messages.errors import CannotJudge
-from conformance.reports.verdict import Report
 
 NOT_RUN = "not run"
 # Besides a pass. To stop testing a clause, or to opt out of one that was met, is a regression.
@@ -23,28 +23,28 @@ class Change(NamedTuple):
 
 def changes(old: Report, new: Report) -> list[Change]:
     """Targets are paired by name. Two reports of one target each are paired whatever the names."""
-    if len(old["targets"]) == len(new["targets"]) == 1:
-        return target_changes(old["targets"][0], new["targets"][0])
-    later = {target["name"]: target for target in new["targets"]}
-    if not later.keys() & {target["name"] for target in old["targets"]}:
+    if len(old.targets) == len(new.targets) == 1:
+        return target_changes(old.targets[0], new.targets[0])
+    later = {target.name: target for target in new.targets}
+    if not later.keys() & {target.name for target in old.targets}:
         raise CannotJudge("the two reports have no target in common")
     found = []
-    for target in old["targets"]:
-        gone = [Change(target["name"], "target", "present", "absent", True)]
-        found += target_changes(target, later[target["name"]]) if target["name"] in later else gone
+    for target in old.targets:
+        gone = [Change(target.name, "target", "present", "absent", True)]
+        found += target_changes(target, later[target.name]) if target.name in later else gone
     return found
 
 
-def target_changes(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
+def target_changes(old: TargetResult, new: TargetResult) -> list[Change]:
     found = []
-    for id in old["clauses"] | new["clauses"]:
-        before, after = (target["clauses"].get(id, {"status": NOT_RUN})["status"] for target in (old, new))
+    for id in old.clauses | new.clauses:
+        before, after = (each.clauses[id].status if id in each.clauses else NOT_RUN for each in (old, new))
         is_fix = after == "passed" or (before, after) in LESSER_FIXES
         is_untested = NOT_RUN in (before, after) and "not applicable" in (before, after)
         if before != after and not is_untested and (before, after) != (NOT_RUN, "passed"):
-            found.append(Change(new["name"], id, before, after, not is_fix))
-    for profile in sorted({*old["certified"]} ^ {*new["certified"]}):
-        was_certified = profile in old["certified"]
+            found.append(Change(new.name, id, before, after, not is_fix))
+    for profile in sorted({*old.certified} ^ {*new.certified}):
+        was_certified = profile in old.certified
         words = ("certified", "not certified")
-        found.append(Change(new["name"], profile, *(words if was_certified else words[::-1]), was_certified))
+        found.append(Change(new.name, profile, *(words if was_certified else words[::-1]), was_certified))
     return found

@@ -3,12 +3,14 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from conformance.files.report import (
+    Report,
+)
 from conformance.files.spec import CLAUSES, Clause
 from conformance.messages.text import counted, visible
 from conformance.reports import verdict, wording
@@ -18,7 +20,7 @@ from conformance.reports.pictures import pictures
 FAILURE_ORDER = ("failed", "stale", "warned", "known")
 
 
-def report_html(report: verdict.Report, directory: Path) -> str:
+def report_html(report: Report, directory: Path) -> str:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -31,7 +33,7 @@ def report_html(report: verdict.Report, directory: Path) -> str:
         counted=counted, grouped="{:,}".format, json=json.dumps, prose=_prose, pictures=pictures
     )
     environment.globals.update(verdict=verdict, wording=wording, directory=directory)
-    targets = report["targets"]
+    targets = report.targets
     shown = {id for target in targets for ids in wording.clauses_by_outcome(target).values() for id in ids}
     clauses = [clause for clause in CLAUSES.values() if clause.id in shown]
     failures = [
@@ -39,7 +41,7 @@ def report_html(report: verdict.Report, directory: Path) -> str:
         for status in FAILURE_ORDER
         for clause in clauses
         for number, target in enumerate(targets, 1)
-        if (result := target["clauses"].get(clause.id)) and wording.outcome(result) == status
+        if (result := target.clauses.get(clause.id)) and wording.outcome(result) == status
     ]
     failing_first = dict.fromkeys(clause.profile for clause in [*(each[2] for each in failures), *clauses])
     return environment.get_template("report.html.jinja").render(
@@ -47,7 +49,7 @@ def report_html(report: verdict.Report, directory: Path) -> str:
     )
 
 
-def _as_text(value: Any) -> Any:
+def _as_text(value: object) -> object:
     return visible(value) if type(value) is str else value
 
 

@@ -1,13 +1,16 @@
 """A report as JUnit XML: a suite for each target, and a case for each clause."""
 
 from pathlib import Path
-from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from conformance.files.report import (
+    Report,
+    TargetResult,
+)
 from conformance.files.spec import CLAUSES
 from conformance.messages.text import visible
 from conformance.reports.terminal import failure_text
-from conformance.reports.verdict import Report, is_shard
+from conformance.reports.verdict import is_shard
 from conformance.reports.wording import mismatch, outcome, problems, remark, shard_name
 
 TAGS = {
@@ -21,26 +24,26 @@ TAGS = {
 
 def junit_xml(report: Report, directory: Path) -> str:
     root = Element("testsuites", name="gpuconform")
-    root.extend([_suite(target, directory) for target in report["targets"]])
+    root.extend([_suite(target, directory) for target in report.targets])
     indent(_with_totals(root))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _suite(target: dict[str, Any], directory: Path) -> Element:
-    name = visible(target["name"])
+def _suite(target: TargetResult, directory: Path) -> Element:
+    name = visible(target.name)
     suite = Element("testsuite", name=f"{name}, {shard_name(target)}" if is_shard(target) else name)
-    suite.extend([_case(target, id, directory) for id in target["clauses"]])
-    if causes := problems(target) + ([] if target["complete"] else ["interrupted, so incomplete"]):
+    suite.extend([_case(target, id, directory) for id in target.clauses])
+    if causes := problems(target) + ([] if target.complete else ["interrupted, so incomplete"]):
         case = SubElement(suite, "testcase", classname=name, name="The run is whole")
         SubElement(case, "error", message=visible("; ".join(causes)))
     return _with_totals(suite)
 
 
-def _case(target: dict[str, Any], id: str, directory: Path) -> Element:
-    clause, result = CLAUSES[id], target["clauses"][id]
-    status, failure = outcome(result), result.get("failure")
+def _case(target: TargetResult, id: str, directory: Path) -> Element:
+    clause, result = CLAUSES[id], target.clauses[id]
+    status, failure = outcome(result), result.failure
     case = Element(
-        "testcase", classname=visible(f"{target['name']}.{clause.profile}"), name=f"{id} {clause.title}"
+        "testcase", classname=visible(f"{target.name}.{clause.profile}"), name=f"{id} {clause.title}"
     )
     is_unjudged = status == "not exercised" and clause.level == "MUST" and not is_shard(target)
     if tag := "error" if is_unjudged else TAGS.get(status):
@@ -48,7 +51,7 @@ def _case(target: dict[str, Any], id: str, directory: Path) -> Element:
         SubElement(case, tag, message=visible(f"{status}: {cause}"))
     if failure:
         holder = case[0] if tag == "failure" else SubElement(case, "system-out")
-        holder.text = failure_text(target, id, directory)
+        holder.text = failure_text(target, id, failure, directory)
     return case
 
 

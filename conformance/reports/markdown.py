@@ -4,12 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
+from conformance.files.report import (
+    Report,
+    TargetResult,
+)
 from conformance.messages.text import visible
 from conformance.reports.terminal import failure_text
-from conformance.reports.verdict import Report
-from conformance.reports.wording import OUTCOMES, clauses_by_outcome, headline, outcome, problems, summary
+from conformance.reports.wording import (
+    OUTCOMES,
+    clauses_by_outcome,
+    headline,
+    new_failures,
+    outcome,
+    problems,
+    summary,
+)
 
 # GitHub drops a summary of more than 1 MiB.
 MAX_FAILURES = 20
@@ -19,13 +29,8 @@ MAX_TEXT_LENGTH = 500
 
 
 def summary_markdown(report: Report, directory: Path) -> str:
-    targets = report["targets"]
-    failures = [
-        (target, id)
-        for target in targets
-        for id, result in target["clauses"].items()
-        if "failure" in result and outcome(result) != "known"
-    ]
+    targets = report.targets
+    failures = [(target, *each) for target in targets for each in new_failures(target).items()]
     blocks = [
         f"## gpuconform: {headline(report).text}",
         "\n".join(_table(targets)),
@@ -37,17 +42,17 @@ def summary_markdown(report: Report, directory: Path) -> str:
     return "".join(f"\n{block}\n" for block in blocks if block)
 
 
-def _table(targets: list[dict[str, Any]]) -> Iterator[str]:
-    counts = [Counter(map(outcome, target["clauses"].values())) for target in targets]
+def _table(targets: list[TargetResult]) -> Iterator[str]:
+    counts = [Counter(map(outcome, target.clauses.values())) for target in targets]
     columns = [status for status in OUTCOMES if any(count[status] for count in counts)]
     yield _row(["Target", "Result", *map(str.capitalize, columns)])
     yield _row(["---", "---", *("--:" for _ in columns)])
     for target, count in zip(targets, counts, strict=True):
-        yield _row([_escaped(target["name"]), summary(target), *(str(count[status]) for status in columns)])
+        yield _row([_escaped(target.name), summary(target), *(str(count[status]) for status in columns)])
 
 
-def _notes(target: dict[str, Any]) -> Iterator[str]:
-    name = _escaped(target["name"])
+def _notes(target: TargetResult) -> Iterator[str]:
+    name = _escaped(target.name)
     for problem in problems(target):
         yield f"- **Problem** of {name}: {_escaped(problem)}"
     for (status, note), ids in clauses_by_outcome(target).items():

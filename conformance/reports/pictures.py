@@ -2,11 +2,13 @@
 
 from base64 import b64encode
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+
+from conformance.files.report import Images
 
 # In pixels. A picture is magnified to SIDE, or further until a texel can be seen, but not past MAX_SIDE.
 SIDE, MAX_SIDE, LEAST_TEXEL = 144, 576, 4
@@ -21,10 +23,10 @@ class Picture(NamedTuple):
     address: str
 
 
-def pictures(images: dict[str, Any]) -> list[Picture]:
+def pictures(images: Images) -> list[Picture]:
     expected, actual = (
-        np.frombuffer(bytes.fromhex(images[key]), np.uint8).reshape(-1, images["width"], 4)
-        for key in ("expected", "actual")
+        np.frombuffer(bytes.fromhex(texels), np.uint8).reshape(-1, images.width, 4)
+        for texels in (images.expected, images.actual)
     )
     differs = (expected != actual).any(axis=2, keepdims=True)
     size = f"{expected.shape[1]}×{expected.shape[0]}"

@@ -6,9 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.files.reading import parse_json, validated, write_atomically
+from conformance.files.reading import parse_json, write_atomically
+from conformance.files.records import validated
+from conformance.files.report import (
+    ProgramBatch,
+    Report,
+)
 from conformance.messages.errors import CannotJudge
-from conformance.reports.verdict import Report
 from conformance.run.schedule import Batch, Origin, log_name
 
 MAX_LINE_BYTES = 16 << 20
@@ -27,15 +31,15 @@ class RecordedPrograms:
                     place = f"{self.path}: line {number}"
                     if len(line) > MAX_LINE_BYTES:
                         raise CannotJudge(f"{place}: larger than the limit of {MAX_LINE_BYTES >> 20} MiB")
-                    batch = validated(parse_json(line.decode(), place), "program-batch", place)
-                    fresh: Origin = "machines" if batch.get("machines") else "sampler"
-                    yield Batch(batch["programs"], "fixed" if batch["fixed"] else fresh)
+                    batch = validated(parse_json(line.decode(), place), ProgramBatch, place)
+                    fresh: Origin = "machines" if batch.machines else "sampler"
+                    yield Batch(batch.programs, "fixed" if batch.fixed else fresh)
         except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
             raise CannotJudge(f"{self.path}: not a readable record of programs: {error}") from error
 
 
 def copy_programs(report: Report, sources: Sequence[Path], directory: Path) -> None:
     """So that a merged report can be verified as its parts could."""
-    for name in {log_name(target["run"]["digest"]) for target in report["targets"]}:
+    for name in {log_name(target.run.digest) for target in report.targets}:
         if record := next(filter(Path.is_file, (source / name for source in sources)), None):
             write_atomically(directory / name, record.read_bytes())

@@ -3,17 +3,22 @@
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 
-from conformance.files.known_failures import KnownFailure
-from conformance.files.reproducers import plan_stored
+from conformance.files.report import (
+    Known,
+    Report,
+    Run,
+    TargetResult,
+)
 from conformance.messages.errors import CannotJudge
 from conformance.reports.build import build_report
 from conformance.reports.compare import target_changes
 from conformance.reports.programs import RecordedPrograms
-from conformance.reports.verdict import Report, conclude
-from conformance.reports.wording import drivers
+from conformance.reports.verdict import conclude
+from conformance.reports.wording import drivers, origins
 from conformance.run.certification import Certification, Options
+from conformance.run.known_failures import KnownFailure
+from conformance.run.reproduce import plan_stored
 from conformance.run.schedule import Batch, ProgramLog, Schedule, digest_of, log_name
 from conformance.workers.targets import Target
 
@@ -22,76 +27,82 @@ MAX_REDRAWN_ROUNDS = 200
 
 def contradictions(report: Report) -> list[str]:
     """The totals that do not follow from the report's own targets."""
-    derived = conclude(deepcopy(report["targets"]))
+    derived = conclude(deepcopy(report.targets))
     return [
-        f"its {key} is {report[key]}, but its targets give {derived[key]}"
+        f"its {key} is {getattr(report, key)}, but its targets give {getattr(derived, key)}"
         for key in ("verdict", "complete", "calls", "profiles")
-        if report[key] != derived[key]
+        if getattr(report, key) != getattr(derived, key)
     ]
 
 
 def rerun(
-    old: dict[str, Any], target: Target, directory: Path, timeout: float, progress: Callable[[str], None]
-) -> dict[str, Any]:
-    run = old["run"]
-    schedule = Schedule(tuple(run["profiles"]), run["seed"], run["rounds"])
-    known = [
-        _entry(id, target, result["known"]) for id, result in old["clauses"].items() if "known" in result
-    ]
-    index, count = old["shard"]
-    options = Options(shard=(index, count), timeout=timeout, clauses=tuple(run["only"]), known=known)
+    old: TargetResult, target: Target, directory: Path, timeout: float, progress: Callable[[str], None]
+) -> TargetResult:
+    run = old.run
+    schedule = Schedule(tuple(run.profiles), run.seed, run.rounds)
+    known = [_entry(id, target, result.known) for id, result in old.clauses.items() if result.known]
+    options = Options(shard=old.shard, timeout=timeout, clauses=tuple(run.only), known=known)
     certification = Certification([target], options, ProgramLog())
     certification.run(_same_programs(run, schedule, directory), progress)
     if not certification.is_complete:
         raise KeyboardInterrupt
-    return dict(build_report(certification, schedule, run["required"])["targets"][0])
+    return build_report(certification, schedule, run.required).targets[0]
 
 
-def differences(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+def differences(old: TargetResult, new: TargetResult) -> list[str]:
     """What keeps the old record from holding."""
-    claims = {key: (old[key], new[key]) for key in ("verdict", "observedBy")}
-    claims |= {key: (old["run"][key], new["run"][key]) for key in ("programs", "rounds")}
+    claims: dict[str, tuple[object, object]] = {
+        "verdict": (old.verdict, new.verdict),
+        "observedBy": (old.observed_by, new.observed_by),
+        "programs": (old.run.programs, new.run.programs),
+        "rounds": (old.run.rounds, new.run.rounds),
+    }
+    if old.run.origins:
+        claims["origins"] = origins(old.run), origins(new.run)
     # A failure ends a program early, other APIs get other programs, and another suite has other rules.
-    is_alike = _apis(old) == _apis(new) and old["run"]["suite"] == new["run"]["suite"]
-    if is_alike and not any("failure" in each for each in new["clauses"].values()):
-        claims["calls"] = old["calls"], new["calls"]
-        for id, result in new["clauses"].items():
-            claims[f"{id} exercised"] = old["clauses"].get(id, {}).get("exercised"), result["exercised"]
-    return [str(change) for change in target_changes(old, new)] + _changed(new["name"], claims)
+    is_alike = _apis(old) == _apis(new) and old.run.suite == new.run.suite
+    if is_alike and not new.failures:
+        claims["calls"] = old.calls, new.calls
+        for id, result in new.clauses.items():
+            claims[f"{id} exercised"] = (
+                old.clauses[id].exercised if id in old.clauses else None,
+                result.exercised,
+            )
+    return [str(change) for change in target_changes(old, new)] + _changed(new.name, claims)
 
 
-def changed_circumstances(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+def changed_circumstances(old: TargetResult, new: TargetResult) -> list[str]:
     """A report can hold on another driver or suite, but the reader should know of them."""
-    facts = {key: (old["run"][key], new["run"][key]) for key in ("spec", "suite", "corpus")}
-    facts["name"] = old["name"], new["name"]
+    facts = {key: (getattr(old.run, key), getattr(new.run, key)) for key in ("spec", "suite", "corpus")}
+    facts["name"] = old.name, new.name
     facts["drivers"] = ", ".join(drivers(old)), ", ".join(drivers(new))
-    return _changed(new["name"], facts)
+    return _changed(new.name, facts)
 
 
-def _changed(name: str, pairs: dict[str, tuple[Any, Any]]) -> list[str]:
+def _changed(name: str, pairs: dict[str, tuple[object, object]]) -> list[str]:
     return [f"{name} {key}: {before} → {after}" for key, (before, after) in pairs.items() if before != after]
 
 
-def _apis(target: dict[str, Any]) -> set[tuple[str, ...]]:
-    return {(each["profile"], each["api"], *sorted(each["lacks"])) for each in target["bindings"]}
+def _apis(target: TargetResult) -> set[tuple[str, ...]]:
+    return {(each.profile, each.api, *sorted(each.lacks)) for each in target.bindings}
 
 
-def _entry(clause: str, target: Target, known: dict[str, Any]) -> KnownFailure:
-    reproducer = plan_stored(known["reproducer"]) if "reproducer" in known else None
-    return KnownFailure(clause, target.label, known["reason"], reproducer)
+def _entry(clause: str, target: Target, known: Known) -> KnownFailure:
+    reproducer = plan_stored(known.reproducer) if known.reproducer else None
+    return KnownFailure(clause, target.label, known.reason, reproducer)
 
 
-def _same_programs(run: dict[str, Any], schedule: Schedule, directory: Path) -> Iterable[Batch]:
+def _same_programs(run: Run, schedule: Schedule, directory: Path) -> Iterable[Batch]:
     """The record beside the report. Without it the seed will do, if it still gives the same programs."""
-    path = directory / log_name(run["digest"])
+    path = directory / log_name(run.digest)
     if path.exists():
         try:
             digest = digest_of(RecordedPrograms(path))
         except TypeError as error:
             raise CannotJudge(f"{path}: not a record that gpuconform wrote: {error}") from error
-        if digest != run["digest"]:
+        if digest != run.digest:
             raise CannotJudge(f"{path} does not hold the programs of the report's digest")
         return RecordedPrograms(path)
-    if run["rounds"] > MAX_REDRAWN_ROUNDS or digest_of(schedule) != run["digest"]:
+    if run.rounds > MAX_REDRAWN_ROUNDS or digest_of(schedule) != run.digest:
         raise CannotJudge(f"{path} is missing, and the report's programs cannot be drawn again from its seed")
     return schedule

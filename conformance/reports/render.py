@@ -4,11 +4,13 @@ import os
 from pathlib import Path
 
 from conformance.files.reading import write_atomically
+from conformance.files.report import (
+    Report,
+)
 from conformance.messages.errors import CannotJudge
 from conformance.reports.badge import badge_svg
 from conformance.reports.junit import junit_xml
 from conformance.reports.markdown import summary_markdown
-from conformance.reports.verdict import Report
 
 
 def write_renderings(report: Report, directory: Path) -> None:

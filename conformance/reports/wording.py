@@ -2,8 +2,15 @@
 
 import shlex
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from conformance.files.report import (
+    ClauseResult,
+    Failure,
+    Report,
+    Run,
+    TargetResult,
+)
 from conformance.files.reproducers import reproducer_path
 from conformance.files.spec import CLAUSES
 from conformance.judge.counters import COUNTER_NAMES
@@ -12,7 +19,6 @@ from conformance.reports.verdict import (
     CONFORMANT,
     NOT_CONFORMANT,
     NOT_JUDGED,
-    Report,
     absent_profiles,
     is_shard,
     offered_profiles,
@@ -30,99 +36,109 @@ class Headline(NamedTuple):
 
 
 def headline(report: Report) -> Headline:
-    targets = report["targets"]
-    if not report["complete"]:
-        return Headline("incomplete", "bad" if report["verdict"] == NOT_CONFORMANT else "mixed")
-    if report["verdict"] != CONFORMANT:
-        return Headline(report["verdict"], "mixed" if report["verdict"] == NOT_JUDGED else "bad")
+    targets = report.targets
+    if not report.complete:
+        return Headline("incomplete", "bad" if report.verdict == NOT_CONFORMANT else "mixed")
+    if report.verdict != CONFORMANT:
+        return Headline(report.verdict, "mixed" if report.verdict == NOT_JUDGED else "bad")
     if is_shard(targets[0]):
         return Headline(f"{shard_name(targets[0])}, no certificate", "mixed")
     offered = {profile for target in targets for profile in offered_profiles(target)}
     withheld = {
-        each for target in targets for each in offered_profiles(target) if each not in target["certified"]
+        each for target in targets for each in offered_profiles(target) if each not in target.certified
     }
-    if earned := [profile for profile in report["profiles"] if profile in offered - withheld]:
+    if earned := [profile for profile in report.profiles if profile in offered - withheld]:
         proviso = " (self-reported)" if any(map(is_self_reported, targets)) else ""
         return Headline(f"certified: {', '.join(earned)}{proviso}", "mixed" if withheld else "good")
     return Headline("known failures" if any(map(_has_known, targets)) else "no certificate", "mixed")
 
 
-def summary(target: dict[str, Any]) -> str:
-    verdict = target["verdict"]
+def summary(target: TargetResult) -> str:
+    verdict: str = target.verdict
     if verdict == CONFORMANT and _has_known(target):
         verdict = "no failures but the known ones"
-    elif verdict == CONFORMANT and target["certified"] != offered_profiles(target):
+    elif verdict == CONFORMANT and target.certified != offered_profiles(target):
         verdict = "no failures"
-    if not target["complete"]:
+    if not target.complete:
         verdict += " (interrupted, so incomplete)"
     if is_shard(target):
         return f"{shard_name(target)}: {verdict}; merge the shards for a certificate"
-    certified = ", ".join(target["certified"]) or "no profile"
+    certified = ", ".join(target.certified) or "no profile"
     proviso = ", observed by the target itself" if is_self_reported(target) else ""
-    return f"{verdict}; certified for {certified}{proviso}; {counted(target['calls'], 'call')} checked"
+    return f"{verdict}; certified for {certified}{proviso}; {counted(target.calls, 'call')} checked"
 
 
-def problems(target: dict[str, Any]) -> list[str]:
+def problems(target: TargetResult) -> list[str]:
     """What kept the target from being judged in full."""
-    return [*shortfalls(target), *target["problems"]]
+    return [*shortfalls(target), *target.problems]
 
 
-def outcome(result: dict[str, Any]) -> str:
+def origins(run: Run) -> str:
+    if not (counts := run.origins):
+        return "not recorded"
+    fresh = f"{counts.machines:,} from the state machines, {counts.sampler:,} from the sampler"
+    return f"{counts.fixed:,} fixed, {fresh}"
+
+
+def new_failures(target: TargetResult) -> dict[str, Failure]:
+    """By clause, those that no entry among the known failures excuses."""
+    return {id: failure for id, failure in target.failures.items() if outcome(target.clauses[id]) != "known"}
+
+
+def outcome(result: ClauseResult) -> str:
     """A clause's status, unless the list of known failures has the last word."""
-    return "stale" if result.get("stale") else "known" if "known" in result else result["status"]
+    return "stale" if result.stale else "known" if result.known else result.status
 
 
-def remark(result: dict[str, Any]) -> str:
-    if result.get("stale"):
+def remark(result: ClauseResult) -> str:
+    if result.stale:
         return stale_advice(result)
-    return str(result.get("known", result).get("reason", ""))
+    return result.known.reason if result.known else result.reason or ""
 
 
-def checked(failure: dict[str, Any]) -> str:
+def checked(failure: Failure) -> str:
     """What the expected and actual values are of."""
-    field = failure["field"]
-    is_counter = failure["program"]["profile"] == "counters" and field in COUNTER_NAMES
-    return f"added to {COUNTER_NAMES[field]}" if is_counter else str(field)
+    field = failure.field
+    is_counter = failure.program["profile"] == "counters" and field in COUNTER_NAMES
+    return f"added to {COUNTER_NAMES[field]}" if is_counter else field
 
 
-def mismatch(failure: dict[str, Any]) -> str:
-    return f"{checked(failure)}: expected {failure['expected']}, got {failure['actual']}"
+def mismatch(failure: Failure) -> str:
+    return f"{checked(failure)}: expected {failure.expected}, got {failure.actual}"
 
 
-def clauses_by_outcome(target: dict[str, Any]) -> dict[tuple[str, str], list[str]]:
+def clauses_by_outcome(target: TargetResult) -> dict[tuple[str, str], list[str]]:
     """Keyed by outcome and remark. A profile that the target does not have is left out."""
     absent = absent_profiles(target)
     groups: dict[tuple[str, str], list[str]] = {}
-    for id, result in target["clauses"].items():
-        if CLAUSES[id].profile not in absent or "known" in result:
+    for id, result in target.clauses.items():
+        if CLAUSES[id].profile not in absent or result.known:
             groups.setdefault((outcome(result), remark(result)), []).append(id)
     return dict(sorted(groups.items(), key=lambda group: OUTCOMES.index(group[0][0])))
 
 
-def stale_advice(result: dict[str, Any]) -> str:
-    if "failure" in result:
+def stale_advice(result: ClauseResult) -> str:
+    if result.failure:
         return "it fails, but its entry has no reproducer that does; --write-known-failures records one"
     return "it is listed as a known failure but no longer fails; remove its entry"
 
 
-def replay_command(target: dict[str, Any], clause: str, directory: Path) -> str:
-    named = ["--command", target["target"]] if is_self_reported(target) else []
-    return shlex.join(
-        ["gpuconform", "replay", str(directory / reproducer_path(target["name"], clause)), *named]
-    )
+def replay_command(target: TargetResult, clause: str, directory: Path) -> str:
+    named = ["--command", target.target] if is_self_reported(target) else []
+    return shlex.join(["gpuconform", "replay", str(directory / reproducer_path(target.name, clause)), *named])
 
 
-def drivers(target: dict[str, Any]) -> list[str]:
-    return list(dict.fromkeys(binding["driver"] for binding in target["bindings"] if binding["driver"]))
+def drivers(target: TargetResult) -> list[str]:
+    return list(dict.fromkeys(binding.driver for binding in target.bindings if binding.driver))
 
 
-def is_self_reported(target: dict[str, Any]) -> bool:
-    return bool(target["observedBy"] == "target")
+def is_self_reported(target: TargetResult) -> bool:
+    return target.observed_by == "target"
 
 
-def shard_name(target: dict[str, Any]) -> str:
-    return "shard {}/{}".format(*target["shard"])
+def shard_name(target: TargetResult) -> str:
+    return "shard {}/{}".format(*target.shard)
 
 
-def _has_known(target: dict[str, Any]) -> bool:
-    return any("known" in result for result in target["clauses"].values())
+def _has_known(target: TargetResult) -> bool:
+    return any(result.known for result in target.clauses.values())

@@ -1,4 +1,4 @@
-"""Runs batches of programs on one process of a target, and goes on when it breaks down."""
+"""Runs batches of programs on one process of a target, and goes on when it crashes or hangs."""
 
 import time
 from collections import Counter, deque
@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from conformance.judge import Plan
 from conformance.messages.errors import CannotJudge
 from conformance.run.results import Results
-from conformance.workers.process import WorkerFailure
-from conformance.workers.session import Binding, Session, failed_worker
+from conformance.workers.process import Crash
+from conformance.workers.session import Binding, Session, crashed
 
-# A binding is given up after either, so that a target which always breaks down still ends in bounded time.
-MAX_WORKER_FAILURES = 12
+# A binding is given up after either, so that a target which always crashes still ends in bounded time.
+MAX_CRASHES = 12
 MAX_SECONDS_LOST = 25
 
 
 class BatchRunner:
     def __init__(self, session: Session, results: Results) -> None:
         self.session, self.results = session, results
-        self._failures: Counter[Binding] = Counter()
+        self._crashes: Counter[Binding] = Counter()
         self._seconds_lost: dict[Binding, float] = {}
         self._given_up: set[Binding] = set()
         self._has_hung = False
@@ -31,13 +31,13 @@ class BatchRunner:
         )
         while work := deque(item for item in work if item[0] not in self._given_up):
             try:
-                self._run_until_failure(work, is_fixed)
+                self._run_until_crash(work, is_fixed)
             except CannotJudge as error:
                 self.session.close()
                 self._given_up.update(self.session.bindings)
                 self.results.problems.append(f"it could not be restarted: {error}")
 
-    def _run_until_failure(self, work: deque[tuple[Binding, Plan]], is_fixed: bool) -> None:
+    def _run_until_crash(self, work: deque[tuple[Binding, Plan]], is_fixed: bool) -> None:
         started = time.monotonic()
         try:
             for observations in self.session.observe(list(work)):
@@ -46,24 +46,21 @@ class BatchRunner:
                     binding, plan.program, self.session.judged(binding, plan, observations), is_fixed=is_fixed
                 )
                 started = time.monotonic()
-        except WorkerFailure as worker_failure:
-            if worker_failure.is_hang and not self._has_hung:
+        except Crash as crash:
+            if crash.is_hang and not self._has_hung:
                 # A stalled machine or driver is not the target's fault, so a first hang has to repeat.
                 self._has_hung = True
                 return
             binding, plan = work.popleft()
             try:
-                outcome = self.session.locate(binding, plan, worker_failure)
+                outcome = self.session.locate(binding, plan, crash)
             except CannotJudge:
-                outcome = failed_worker(plan, len(plan.steps) - 1, worker_failure)
+                outcome = crashed(plan, len(plan.steps) - 1, crash)
             self.results.add(binding, plan.program, outcome, is_fixed=is_fixed)
-            self._failures[binding] += 1
+            self._crashes[binding] += 1
             self._seconds_lost[binding] = self._seconds_lost.get(binding, 0) + time.monotonic() - started
-            if (
-                self._failures[binding] >= MAX_WORKER_FAILURES
-                or self._seconds_lost[binding] > MAX_SECONDS_LOST
-            ):
+            if self._crashes[binding] >= MAX_CRASHES or self._seconds_lost[binding] > MAX_SECONDS_LOST:
                 self._given_up.add(binding)
                 self.results.problems.append(
-                    f"{binding.profile} on {binding.api} kept breaking down and was given up"
+                    f"{binding.profile} on {binding.api} kept crashing or hanging and was given up"
                 )

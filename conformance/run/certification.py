@@ -8,12 +8,11 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any
 
-from conformance.files.known_failures import KnownFailure
 from conformance.judge import plan
 from conformance.messages.errors import CannotJudge
 from conformance.run.batches import BatchRunner
+from conformance.run.known_failures import KnownFailure, entries_for
 from conformance.run.reproduce import reproduce
 from conformance.run.results import Finding, Results, findings
 from conformance.run.schedule import Batch, ProgramLog
@@ -41,7 +40,6 @@ class TargetRun:
     session: Session
     results: Results = field(default_factory=Results)
     reproducers: dict[str, Finding] = field(default_factory=dict)
-    known: dict[str, KnownFailure] = field(default_factory=dict)
     stale: set[str] = field(default_factory=set)
     """Known failures whose reproducers pass."""
 
@@ -88,7 +86,7 @@ class Certification:
         progress: Callable[[str], None],
     ) -> None:
         (shard, shards), jobs = self.options.shard, self.options.jobs
-        queued: deque[list[Future[Any]]] = deque()
+        queued: deque[list[Future[object]]] = deque()
         queued.append([thread.submit(session.start) for session, thread in threads.items()])
         for batch in batches:
             mine = batch.programs[(shard - 1 - self.log.programs) % shards :: shards]
@@ -116,13 +114,12 @@ class Certification:
             _wait(queued.popleft())
 
     def _conclude(self, run: TargetRun, seconds: float, progress: Callable[[str], None]) -> None:
-        names = run.session.name, run.session.target.label
-        run.known = {known.clause: known for known in self.options.known if known.applies_to(*names)}
+        known_failures = entries_for(self.options.known, run.session.name, run.session.target.label).values()
         try:
-            if any(known.plan for known in run.known.values()):
+            if any(known.plan for known in known_failures):
                 # What the seed's programs left in the process must not decide what is stale.
                 run.session.close()
-            for known in run.known.values():
+            for known in known_failures:
                 self._replay_known(run, known)
             wanted = [
                 clause for clause in run.results.kept if clause in (self.options.clauses or run.results.kept)
@@ -131,7 +128,7 @@ class Certification:
             for clause in unshrunk:
                 progress(f"shrinking {clause} of {run.session.name}")
                 share = min(max(seconds / len(unshrunk), SHRINK_SECONDS[0]), SHRINK_SECONDS[1])
-                is_slow = run.results.kept[clause][0].worker_failure
+                is_slow = run.results.kept[clause][0].crash
                 run.reproducers[clause] = reproduce(
                     run.session, run.results.kept[clause], SHRINK_SECONDS[1] if is_slow else share
                 )
@@ -155,7 +152,7 @@ class Certification:
         run.stale.add(known.clause)
 
 
-def _wait(futures: Sequence[Future[Any]]) -> None:
+def _wait(futures: Sequence[Future[object]]) -> None:
     """The first error ends the wait."""
     for future in as_completed(futures):
         future.result()

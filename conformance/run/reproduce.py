@@ -3,8 +3,10 @@
 import time
 from dataclasses import replace
 
-from conformance.judge import InvalidProgram, plan
-from conformance.judge.planner import Program
+import orjson
+
+from conformance.files.programs import Program
+from conformance.judge import InvalidProgram, Plan, plan
 from conformance.run.results import Finding, findings
 from conformance.run.shrink import OutOfBudget, shrink
 from conformance.workers.session import Session
@@ -12,6 +14,17 @@ from conformance.workers.session import Session
 MAX_ATTEMPTS = 400
 # When each attempt needs a new process.
 MAX_RESTARTS = 12
+
+
+def plan_stored(program: Program) -> Plan:
+    """A program from a file may hold what the protocol cannot carry, such as a 100-bit number."""
+    planned = plan(program)
+    for number, request in enumerate(planned.requests, 1):
+        try:
+            orjson.dumps(request)
+        except TypeError as error:
+            raise InvalidProgram(f"step {number}: {error}") from error
+    return planned
 
 
 def reproduce(session: Session, candidates: list[Finding], seconds: float) -> Finding:
@@ -59,11 +72,11 @@ def _attempt(session: Session, like: Finding, program: Program) -> Finding | Non
         return None
     if not like.binding.can_run(planned):
         return None
-    outcome = session.run(like.binding, planned, session.search_timeout(like.worker_failure))
+    outcome = session.run(like.binding, planned, session.search_timeout(like.crash))
     found = findings(like.binding, program, outcome).get(like.violation.clause)
     if not found or found.violation.field != like.violation.field:
         return None
-    if found.worker_failure and found.worker_failure.is_hang:
+    if found.crash and found.crash.is_hang:
         # It is the run's timeout that the target missed, not the search's shorter one.
         return replace(found, violation=found.violation._replace(mismatch=like.violation.mismatch))
     return found

@@ -4,9 +4,9 @@ import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from conformance.files.programs import Program
 from conformance.judge.compare import Violation
-from conformance.judge.planner import Program
-from conformance.workers.process import WorkerFailure
+from conformance.workers.process import Crash
 from conformance.workers.session import Binding, Outcome
 
 # More than one, in case the first depends on what ran before it.
@@ -20,7 +20,7 @@ class Finding:
     """It ends with the step that fails."""
     violation: Violation
     stderr: str
-    worker_failure: WorkerFailure | None = None
+    crash: Crash | None = None
     is_confirmed: bool = False
 
 
@@ -31,7 +31,7 @@ def findings(binding: Binding, program: Program, outcome: Outcome) -> dict[str, 
             program | {"steps": program["steps"][: violation.step + 1]},
             violation,
             outcome.stderr,
-            outcome.worker_failure,
+            outcome.crash,
         )
         for clause, violation in outcome.judgement.violations.items()
     }

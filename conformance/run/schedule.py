@@ -15,7 +15,8 @@ from typing import IO, Literal, NamedTuple
 import orjson
 
 from conformance import generate
-from conformance.judge.planner import Program
+from conformance.files.programs import ProfileName, Program
+from conformance.files.report import ProgramBatch
 from conformance.messages.errors import CannotJudge
 
 Origin = Literal["fixed", "machines", "sampler"]
@@ -32,7 +33,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Schedule:
-    profiles: tuple[str, ...]
+    profiles: tuple[ProfileName, ...]
     seed: int = 0
     rounds: int = generate.DEFAULT_ROUNDS
     time_budget: float | None = None
@@ -58,9 +59,9 @@ class ProgramLog:
         self.origins: Counter[Origin] = Counter()
 
     def add(self, batch: Batch) -> None:
-        machines = {"machines": True} if batch.origin == "machines" else {}
-        stored = {"format": 1, "fixed": batch.is_fixed, **machines, "programs": batch.programs}
-        line = orjson.dumps(stored) + b"\n"
+        stored = ProgramBatch.model_construct(format=1, fixed=batch.is_fixed, programs=batch.programs)
+        stored.machines = True if batch.origin == "machines" else None
+        line = orjson.dumps(stored.document()) + b"\n"
         self._hash.update(line)
         if self._archive:
             self._archive.write(line)

@@ -13,24 +13,27 @@ from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Final
 
 import orjson
 import psutil
+from pydantic import ValidationError
 
-from conformance.files.reading import validated
+from conformance.files.programs import JsonObject, ProfileName
+from conformance.files.protocol import Handshake, Hello, RunRequest, RunResult
+from conformance.files.records import validated
 from conformance.messages.errors import CannotJudge
 from conformance.workers.targets import Target
 
-PROTOCOL = 1
+PROTOCOL: Final = 1
 MAX_REPLY_BYTES = 64 << 20
 MAX_NOISE_BYTES = 8 << 20
 STDERR_TAIL_BYTES = 4000
 POLL_SECONDS = 0.1
 
 
-class WorkerFailure(Exception):
-    """The target crashed, hung, flooded its output or garbled its reply."""
+class Crash(Exception):
+    """The target crashed or hung. Flooded output or a garbled reply counts too, as it ends the process."""
 
     def __init__(self, cause: str, stderr: str, *, is_hang: bool = False) -> None:
         super().__init__(cause)
@@ -76,50 +79,43 @@ class TargetProcess:
         self._noise = self._sent = 0
         self._family: set[psutil.Process] = set()
 
-    def shake_hands(self, timeout: float) -> dict[str, Any]:
-        self._unsent += orjson.dumps({"type": "hello", "protocol": PROTOCOL}) + b"\n"
+    def shake_hands(self, timeout: float) -> Handshake:
+        self._send(Hello(type="hello", protocol=PROTOCOL))
         try:
             handshake = self._receive(timeout)
-            if handshake["type"] == "error":
-                raise self._failure(
+            if handshake.get("type") == "error":
+                raise self._crash(
                     " ".join(str(handshake[key]) for key in ("message", "hint") if key in handshake)
                 )
-        except WorkerFailure as worker_failure:
-            is_unflushed = worker_failure.is_hang and self._target.is_command
+        except Crash as crash:
+            is_unflushed = crash.is_hang and self._target.is_command
             hint = "; flush standard output after each reply" if is_unflushed else ""
             raise CannotJudge(
-                f"{self._target.label} did not load: {worker_failure}{hint}\n{worker_failure.stderr}".strip()
+                f"{self._target.label} did not load: {crash}{hint}\n{crash.stderr}".strip()
             ) from None
         if handshake.get("protocol") != PROTOCOL:
             raise CannotJudge(
                 f"{self._target.label} speaks protocol {handshake.get('protocol')!r:.20}, not {PROTOCOL}"
             )
         self._note_family()
-        return dict(validated(handshake, "handshake", self._target.label))
+        return validated(handshake, Handshake, self._target.label)
 
-    def run(self, requests: Iterable[dict[str, Any]], timeout: float) -> Iterator[list[dict[str, Any]]]:
-        """Sends all requests ahead, so that both sides work at once. After a WorkerFailure, close it."""
+    def run(
+        self, programs: Iterable[tuple[ProfileName, str, list[JsonObject]]], timeout: float
+    ) -> Iterator[list[JsonObject]]:
+        """Takes each program's profile, API and steps. After a Crash, close the process.
+
+        All programs are sent ahead, so that both sides work at once.
+        """
         expected = []
-        for request in requests:
+        for profile, api, steps in programs:
             self._sent += 1
-            self._unsent += orjson.dumps({"type": "run", "id": self._sent, **request}) + b"\n"
-            expected.append((self._sent, len(request["steps"])))
+            self._send(RunRequest(type="run", id=self._sent, profile=profile, api=api, steps=steps))
+            expected.append((self._sent, len(steps)))
             if len(expected) == 1:
                 self._write()
-        for id, steps in expected:
-            reply = self._receive(timeout)
-            observations = reply.get("observations")
-            if reply["type"] == "error":
-                raise self._failure(f"replied with an error: {reply.get('message')!s:.500}")
-            if (reply["type"], reply.get("id")) != ("result", id):
-                raise self._failure(f"garbled its reply: expected the result with id {id}")
-            if (
-                type(observations) is not list
-                or len(observations) != steps
-                or {*map(type, observations)} - {dict}
-            ):
-                raise self._failure(f"garbled its reply: expected {steps} observations, each an object")
-            yield observations
+        for id, count in expected:
+            yield self._observations(self._receive(timeout), id, count)
 
     @property
     def stderr(self) -> str:
@@ -150,7 +146,20 @@ class TargetProcess:
         with suppress(psutil.Error):
             self._family.update(psutil.Process(self._process.pid).children(recursive=True))
 
-    def _receive(self, timeout: float) -> dict[str, Any]:
+    def _send(self, message: Hello | RunRequest) -> None:
+        self._unsent += orjson.dumps(dict(message)) + b"\n"
+
+    def _observations(self, reply: JsonObject, id: int, count: int) -> list[JsonObject]:
+        if reply.get("type") == "error":
+            raise self._crash(f"replied with an error: {reply.get('message')!s:.500}")
+        if (reply.get("type"), reply.get("id")) != ("result", id):
+            raise self._crash(f"garbled its reply: expected the result with id {id}")
+        with suppress(ValidationError):
+            if len(observations := RunResult.model_validate(reply).observations) == count:
+                return observations
+        raise self._crash(f"garbled its reply: expected {count} observations, each an object")
+
+    def _receive(self, timeout: float) -> JsonObject:
         deadline, self._noise = time.monotonic() + timeout, 0
         while not self._replies:
             if self._stop.is_set():
@@ -162,29 +171,29 @@ class TargetProcess:
             for key, _ in ready:
                 self._read(key.fd)
             if self._noise > MAX_NOISE_BYTES or len(self._unread) > MAX_REPLY_BYTES:
-                raise self._failure("flooded its output")
+                raise self._crash("flooded its output")
             if self._replies:
                 break
             if not ready and status is not None:
-                raise self._failure(
+                raise self._crash(
                     f"crashed with {signal.strsignal(-status)}"
                     if status < 0
                     else f"exited with status {status}"
                 )
             if time.monotonic() > deadline:
-                raise self._failure(f"did not reply within {timeout:g} s", is_hang=True)
+                raise self._crash(f"did not reply within {timeout:g} s", is_hang=True)
         return self._parse(self._replies.popleft())
 
-    def _parse(self, line: bytes) -> dict[str, Any]:
+    def _parse(self, line: bytes) -> JsonObject:
         try:
             try:
                 reply = orjson.loads(line)
             except orjson.JSONDecodeError:
                 # A lone surrogate in an error's text is valid JSON, which only the slower parser takes.
                 reply = json.loads(line)
-            return {"type": None, **reply}
+            return dict(reply)
         except (ValueError, RecursionError):
-            raise self._failure(f"garbled its reply: {line[:200]!r} is not JSON") from None
+            raise self._crash(f"garbled its reply: {line[:200]!r} is not JSON") from None
 
     def _write(self) -> None:
         if self._unsent:
@@ -214,10 +223,10 @@ class TargetProcess:
         self._tail += data[-STDERR_TAIL_BYTES:]
         del self._tail[:-STDERR_TAIL_BYTES]
 
-    def _failure(self, cause: str, *, is_hang: bool = False) -> WorkerFailure:
+    def _crash(self, cause: str, *, is_hang: bool = False) -> Crash:
         with suppress(OSError):
             self._note_noise(os.read(self._stderr, 1 << 20))
-        return WorkerFailure(cause, self.stderr, is_hang=is_hang)
+        return Crash(cause, self.stderr, is_hang=is_hang)
 
 
 def _widen(pipe: int) -> None:

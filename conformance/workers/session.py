@@ -1,16 +1,18 @@
-"""One target, restarted whenever it breaks down."""
+"""One target, restarted whenever it crashes or hangs."""
 
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from conformance.files.programs import JsonObject, ProfileName
+from conformance.files.protocol import DeclaredBinding
 from conformance.files.spec import CAPABILITIES, spelled
 from conformance.judge import Plan, plan
 from conformance.judge.compare import Judgement, Violation, judge
 from conformance.judge.value_tests import Mismatch
-from conformance.workers.process import TargetProcess, WorkerFailure
+from conformance.workers.process import Crash, TargetProcess
 from conformance.workers.targets import Target
 
 DEFAULT_TIMEOUT = 15.0
@@ -24,7 +26,7 @@ HANG_SEARCH_SECONDS = 2
 class Binding:
     """One profile of a target, on one API."""
 
-    profile: str
+    profile: ProfileName
     api: str
     driver: str
     lacks: dict[str, str]
@@ -36,7 +38,7 @@ class Binding:
 class Outcome(NamedTuple):
     judgement: Judgement
     stderr: str = ""
-    worker_failure: WorkerFailure | None = None
+    crash: Crash | None = None
 
 
 class Session:
@@ -51,8 +53,8 @@ class Session:
         if self._process is None:
             self._process = TargetProcess(self.target, self._stop)
             handshake = self._process.shake_hands(START_SECONDS + 2 * self.timeout)
-            self.name = handshake.get("name", self.name)
-            self.bindings = self.bindings or [self._binding(each) for each in handshake["bindings"]]
+            self.name = handshake.name or self.name
+            self.bindings = self.bindings or [self._binding(each) for each in handshake.bindings]
         return self._process
 
     def close(self) -> None:
@@ -62,63 +64,52 @@ class Session:
 
     def observe(
         self, work: Sequence[tuple[Binding, Plan]], timeout: float | None = None
-    ) -> Iterator[list[dict[str, Any]]]:
-        requests = (
-            {"profile": binding.profile, "api": binding.api, "steps": plan.requests} for binding, plan in work
-        )
+    ) -> Iterator[list[JsonObject]]:
+        requests = ((binding.profile, binding.api, plan.requests) for binding, plan in work)
         try:
             yield from self.start().run(requests, timeout or self.timeout)
-        except WorkerFailure:
+        except Crash:
             self.close()
             raise
 
     def run(self, binding: Binding, plan: Plan, timeout: float | None = None) -> Outcome:
-        """A worker's failure is blamed on the last step; `locate` finds the one that it belongs to."""
+        """A crash or hang is blamed on the last step; `locate` finds the one that it belongs to."""
         try:
             [observations] = self.observe([(binding, plan)], timeout)
-        except WorkerFailure as worker_failure:
-            return failed_worker(plan, len(plan.steps) - 1, worker_failure)
+        except Crash as crash:
+            return crashed(plan, len(plan.steps) - 1, crash)
         return self.judged(binding, plan, observations)
 
-    def judged(self, binding: Binding, plan: Plan, observations: list[dict[str, Any]]) -> Outcome:
+    def judged(self, binding: Binding, plan: Plan, observations: list[JsonObject]) -> Outcome:
         judgement = judge(plan, observations, binding.lacks)
         return Outcome(judgement, self._process.stderr if judgement.violations and self._process else "")
 
-    def locate(self, binding: Binding, whole: Plan, worker_failure: WorkerFailure) -> Outcome:
-        """Bisects for the shortest beginning of the program that breaks down."""
+    def locate(self, binding: Binding, whole: Plan, crash: Crash) -> Outcome:
+        """Bisects for the shortest beginning of the program that crashes or hangs."""
         survives, breaks = 0, len(whole.steps)
         while breaks - survives > 1:
             middle = (survives + breaks) // 2
             beginning = plan(whole.program | {"steps": whole.program["steps"][:middle]})
-            if self.run(binding, beginning, self.search_timeout(worker_failure)).worker_failure:
+            if self.run(binding, beginning, self.search_timeout(crash)).crash:
                 breaks = middle
             else:
                 survives = middle
-        return failed_worker(whole, breaks - 1, worker_failure)
+        return crashed(whole, breaks - 1, crash)
 
-    def search_timeout(self, worker_failure: WorkerFailure | None) -> float:
-        return (
-            min(self.timeout, HANG_SEARCH_SECONDS)
-            if worker_failure and worker_failure.is_hang
-            else self.timeout
-        )
+    def search_timeout(self, crash: Crash | None) -> float:
+        return min(self.timeout, HANG_SEARCH_SECONDS) if crash and crash.is_hang else self.timeout
 
-    def _binding(self, declared: dict[str, Any]) -> Binding:
-        lacks = {
-            spelled(name, CAPABILITIES, "capability"): reason
-            for name, reason in declared.get("lacks", {}).items()
-        }
-        if declared["profile"] == "counters" and declared["api"] in ("webgl", "webgpu"):
-            other = "webgpu" if declared["api"] == "webgl" else "webgl"
+    def _binding(self, declared: DeclaredBinding) -> Binding:
+        lacks = {spelled(name, CAPABILITIES, "capability"): reason for name, reason in declared.lacks.items()}
+        if declared.profile == "counters" and declared.api in ("webgl", "webgpu"):
+            other = "webgpu" if declared.api == "webgl" else "webgl"
             lacks.setdefault(
                 f"{other}-calls", f"wraps no {'WebGPU queue' if other == 'webgpu' else 'GL context'}"
             )
-        return Binding(declared["profile"], declared["api"], declared.get("driver", ""), lacks)
+        return Binding(declared.profile, declared.api, declared.driver, lacks)
 
 
-def failed_worker(plan: Plan, step: int, worker_failure: WorkerFailure) -> Outcome:
+def crashed(plan: Plan, step: int, crash: Crash) -> Outcome:
     clause = plan.steps[step].clause
-    violation = Violation(clause, step, "reply", Mismatch("a result", f"the target {worker_failure}"))
-    return Outcome(
-        Judgement({clause: violation}, Counter([clause]), 0), worker_failure.stderr, worker_failure
-    )
+    violation = Violation(clause, step, "reply", Mismatch("a result", f"the target {crash}"))
+    return Outcome(Judgement({clause: violation}, Counter([clause]), 0), crash.stderr, crash)

@@ -46,7 +46,7 @@ def repeated_instance_upload(run: Run, timeout: float) -> Sighting:
         for program in programs:
             if not program["steps"][0].get("dynamic"):
                 outcome = session.run(binding, plan(program))
-                assert not outcome.worker_failure, outcome.worker_failure
+                assert not outcome.crash, outcome.crash
                 violation = outcome.judgement.violations.get("FRAME-2")
                 failures += bool(violation and violation.mismatch.expected.endswith(".matrices"))
     return Sighting("repeated instance upload", session.name, failures, run.repeats_instance_uploads)

@@ -10,7 +10,7 @@ from conformance.audit.page import audit_url
 from conformance.audit.rules import Settings
 from conformance.browser.chromium import chromium
 from conformance.browser.server import serve
-from conformance.files.reading import validated
+from tests.formats.schemas import fitting
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -26,7 +26,7 @@ def audit_html(browser):
     def run(html, **settings):
         with serve({"/page": html, "/": CHECKOUT / "examples/audit"}) as origin:
             audit = audit_url(browser, f"{origin}/page", "page", Settings(**{"frames": 8, **settings}))
-        return validated(audit, "audit", "page")
+        return fitting(audit, "audit")
 
     return run
 
@@ -41,7 +41,7 @@ def command(tmp_path):
         line = [Path(sys.executable).with_name("gpuconform"), "audit", *map(str, arguments)]
         result = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, timeout=120, check=False)
         written = tmp_path / "gpuconform-out/audit.json"
-        result.audit = validated(json.loads(written.read_text()), "audit", "") if written.exists() else None
+        result.audit = fitting(json.loads(written.read_text()), "audit") if written.exists() else None
         return result
 
     return run

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from conformance.files.known_failures import read_known_failures
 from conformance.files.spec import CLAUSES
+from conformance.run.known_failures import read_known_failures
 from evidence.engines.runs import KNOWN_FAILURES, RUNS
 from tests.support import ROOT
 

@@ -119,7 +119,7 @@ def test_a_gl_error_is_shown_by_name(tmp_path):
     assert "GL error INVALID_OPERATION (0x502)" in result.stdout
 
 
-def test_a_command_that_never_greets_is_told_to_flush(tmp_path):
+def test_a_command_that_never_answers_hello_is_told_to_flush(tmp_path):
     command = shlex.join([sys.executable, "-E", "mine.py"])
     result = certify_mine(
         tmp_path, GL_ERROR.replace(", flush=True", ""), "--command", command, "--timeout=0.1"

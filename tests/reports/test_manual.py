@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from conformance.cli.certify import certify
-from conformance.cli.options import SETTINGS
+from conformance.files import settings
 from tests.reports.targets import RARELY_WRONG, badge_in
 from tests.support import ROOT, gpuconform
 from tests.test_docs import blocks_of, shell
@@ -24,9 +24,9 @@ def test_the_commands_run_in_order_and_print_what_is_shown(tmp_path):
 
 
 def test_the_settings_and_the_known_failures_keep_a_run_green(tmp_path):
-    known, settings = blocks_of("ci.md", "toml")
+    known, table = blocks_of("ci.md", "toml")
     (tmp_path / "known-failures.toml").write_text(known)
-    (tmp_path / "pyproject.toml").write_text(settings)
+    (tmp_path / "pyproject.toml").write_text(table)
     (tmp_path / "mine.py").write_text(RARELY_WRONG)
     assert gpuconform("certify", "--rounds", 0, cwd=tmp_path).returncode == 0
     assert badge_in(tmp_path / "gpuconform-out") == "known failures"
@@ -36,7 +36,7 @@ def test_the_settings_and_the_known_failures_keep_a_run_green(tmp_path):
     "names",
     [
         [name for option in certify.params for name in option.opts],
-        SETTINGS,
+        settings.KEYS,
         yaml.safe_load((ROOT / "action.yml").read_text())["inputs"],
     ],
     ids=["options", "settings", "inputs"],

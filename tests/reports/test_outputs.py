@@ -16,8 +16,8 @@ from xml.etree import ElementTree
 import pytest
 
 from conformance.files import spec
-from conformance.files.reading import read_json
 from conformance.generate import CORPUS
+from tests.formats.schemas import read_fitting
 from tests.reports.targets import (
     RIGHT,
     TARGET,
@@ -36,7 +36,7 @@ REPORTS = {"report.json", "junit.xml", "index.html", "badge.svg"}
 
 
 def test_a_passing_run_says_so_in_every_form(passing):
-    report = read_json(passing.out / "report.json", "report")
+    report = read_fitting(passing.out / "report.json", "report")
     assert (passing.returncode, report["verdict"], report["complete"]) == (0, "conformant", True)
     assert cases_in(passing.out) == dict.fromkeys(TEXTURE_CLAUSES)
     assert badge_in(passing.out) == "certified: texture"
@@ -45,7 +45,7 @@ def test_a_passing_run_says_so_in_every_form(passing):
 
 
 def test_a_failing_run_says_so_in_every_form(failing):
-    [target] = read_json(failing.out / "report.json", "report")["targets"]
+    [target] = read_fitting(failing.out / "report.json", "report")["targets"]
     assert (failing.returncode, target["verdict"], target["certified"]) == (1, "not conformant", [])
     cases = cases_in(failing.out)
     tag, message = cases.pop("TEX-1")
@@ -133,7 +133,7 @@ def test_an_interrupted_run_leaves_whole_reports_marked_incomplete(tmp_path, int
         judge.send_signal(interrupt)
         assert judge.wait(60) == 2
     out = tmp_path / "out"
-    [target] = read_json(out / "report.json", "report")["targets"]
+    [target] = read_fitting(out / "report.json", "report")["targets"]
     assert (report_in(out)["complete"], target["verdict"], target["certified"]) == (False, "not judged", [])
     assert target["calls"] > 0
     assert {path.name for path in out.iterdir() if not path.name.startswith("programs-")} == REPORTS

@@ -48,8 +48,8 @@ def test_an_argument_wins_over_its_setting(project):
     ("line", "cause"),
     [
         ("round = 1", "unknown setting 'round'; did you mean rounds?"),
-        ("jobs = 0", "$.jobs: 0 is less than the minimum of 1"),
-        ("targets = 'wgpu'", "$.targets: 'wgpu' is not of type 'array'"),
+        ("jobs = 0", "$.jobs: 0 should be greater than or equal to 1"),
+        ("targets = 'wgpu'", "$.targets: 'wgpu' should be a valid list"),
         ("time-budget = 1\ntime_budget = 2", "time-budget is given twice"),
         ("profiles = ['textures']", "profiles: unknown profile 'textures'; did you mean texture?"),
     ],

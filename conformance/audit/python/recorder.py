@@ -7,10 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from conformance.audit.budget import is_exceeded, judge_budget, parse_budget, read_budget
 from conformance.audit.collector import Collector
 from conformance.audit.rules import Settings
-from conformance.audit.terminal import audit_text
 from conformance.messages.errors import CannotJudge
 
 
@@ -127,14 +125,11 @@ class Recording:
 
     def assert_budget(self, file: str | Path | None = None, /, **limits: int) -> None:
         """Raises AssertionError, with the findings, if the steady frame is over a limit."""
+        # An application that only calls mark_frame() should not wait for pydantic to load.
+        from conformance.audit.budget import assert_within_budget
+
         __tracebackhide__ = True
-        budget = read_budget(Path(file)) if file else {}
-        if limits or not file:
-            budget |= parse_budget(limits, "assert_budget")
-        audit = self.report()
-        audit["budget"] = judge_budget(audit, budget)
-        if is_exceeded(audit):
-            raise AssertionError(audit_text(audit))
+        assert_within_budget(self.report(), file, limits)
 
 
 @contextmanager

@@ -1,0 +1,68 @@
+"""The lines of the process protocol. docs/protocol.md describes them."""
+
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field, InstanceOf
+
+from conformance.files.programs import JsonObject, ProfileName
+from conformance.files.records import Count, Items, Record, Text
+
+ApiName = Annotated[Text, Field(max_length=100)]
+Lacks = Annotated[dict[str, Annotated[Text, Field(min_length=1)]], Field(max_length=100)]
+# What is inside a step or an observation is left to the model and the judge.
+Objects = Items[InstanceOf[JsonObject]]
+
+
+class Hello(Record):
+    """The judge's first line."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    type: Literal["hello"]
+    protocol: Literal[1]
+
+
+class DeclaredBinding(Record):
+    profile: ProfileName
+    api: ApiName
+    driver: str = ""
+    lacks: Lacks = Field(default_factory=dict)
+    """The reason for each capability that the target does not have."""
+
+
+class Handshake(Record):
+    """A target's reply to hello."""
+
+    type: Literal["hello"]
+    protocol: Literal[1]
+    name: Annotated[Text, Field(min_length=1, max_length=1000)] | None = None
+    bindings: Annotated[list[DeclaredBinding], Field(min_length=1, max_length=32)]
+
+
+class RunRequest(Record):
+    """A program for the target."""
+
+    type: Literal["run"]
+    id: Count
+    profile: ProfileName
+    api: str
+    steps: Objects
+
+
+class RunResult(Record):
+    """One observation for each step of a program."""
+
+    type: Literal["result"]
+    id: Count
+    observations: Objects
+
+
+class ErrorReply(Record):
+    """The target cannot load, or cannot run this program."""
+
+    type: Literal["error"]
+    message: str
+    hint: str | None = None
+
+
+Line = Hello | Handshake | RunRequest | RunResult | ErrorReply

@@ -1,0 +1,167 @@
+"""report.json, and the record of programs that lies beside it. docs/reports.md describes them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, Strict, model_validator
+
+from conformance.files.programs import ProfileName
+from conformance.files.protocol import ApiName, Lacks
+from conformance.files.records import WHOLE, Count, Record, StoredProgram
+
+MAX_SHARDS = 1000
+DIGITS_PER_TEXEL = 8
+MAX_IMAGE_LENGTH = 256 * 256 * DIGITS_PER_TEXEL
+
+Verdict = Literal["conformant", "not conformant", "not judged"]
+Status = Literal["passed", "failed", "warned", "not applicable", "not exercised"]
+ObservedBy = Literal["harness", "target"]
+Profiles = Annotated[list[ProfileName], Field(max_length=4)]
+Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Texels = Annotated[
+    str, Field(min_length=DIGITS_PER_TEXEL, max_length=MAX_IMAGE_LENGTH, pattern="^[0-9a-f]*$")
+]
+ShardNumber = Annotated[int, Field(ge=1, le=MAX_SHARDS), WHOLE]
+
+
+class Images(Record):
+    """The expected and the actual texels, as RGBA8 in hexadecimal."""
+
+    width: Annotated[int, Field(ge=1), WHOLE]
+    expected: Texels
+    actual: Texels
+
+    @model_validator(mode="after")
+    def _fit_their_width(self) -> Self:
+        if len(self.expected) != len(self.actual) or len(self.actual) % (self.width * DIGITS_PER_TEXEL):
+            raise ValueError("the pictures do not fit their width")
+        return self
+
+
+class Failure(Record):
+    api: str
+    program: StoredProgram
+    field: str
+    expected: str
+    actual: str
+    stderr: str
+    confirmed: bool
+    """Whether the program also failed in a fresh process."""
+    images: Images | None = None
+
+
+class Known(Record):
+    """A clause's entry among the known failures."""
+
+    reason: str
+    reproducer: StoredProgram | None = None
+    retried: bool
+    """Whether its reproducer, or else the fixed programs, put the clause to the test."""
+    fails: bool
+    """Whether the clause failed that test."""
+
+
+class ClauseResult(Record):
+    model_config = ConfigDict(
+        json_schema_extra={"dependentRequired": {"known": ["stale"], "stale": ["known"]}}
+    )
+
+    exercised: Count
+    """The number of steps that were judged by the clause."""
+    failures: Count
+    """The number of programs that failed it."""
+    failure: Failure | None = None
+    known: Known | None = None
+    status: Status
+    reason: str | None = None
+    stale: bool | None = None
+
+    @model_validator(mode="after")
+    def _known_goes_with_stale(self) -> Self:
+        if (self.known is None) != (self.stale is None):
+            raise ValueError("it needs both `known` and `stale`, or neither")
+        return self
+
+
+class Origins(Record):
+    """How many of the run's programs came from each source."""
+
+    fixed: Count = 0
+    machines: Count = 0
+    sampler: Count = 0
+
+
+class Run(Record):
+    spec: str
+    suite: str
+    profiles: Annotated[Profiles, Field(min_length=1)]
+    required: Profiles
+    """The profiles that were asked for by name, which the target must have."""
+    only: Annotated[list[str], Field(max_length=1000)]
+    """The clauses that the run was limited to, if any."""
+    seed: Annotated[int, WHOLE]
+    rounds: Count
+    corpus: Digest
+    """SHA-256 of the corpus."""
+    programs: Count
+    origins: Origins | None = None
+    digest: Digest
+    """SHA-256 of the record of programs, unpacked."""
+
+
+class BindingRecord(Record):
+    profile: ProfileName
+    api: ApiName
+    driver: str
+    lacks: Lacks
+
+
+class TargetResult(Record):
+    name: str
+    target: str
+    """As the user typed it."""
+    root: str | None = None
+    adapter: str | None = None
+    observed_by: Annotated[ObservedBy, Field(alias="observedBy")]
+    run: Run
+    bindings: Annotated[list[BindingRecord], Field(max_length=1000)]
+    calls: Count
+    problems: Annotated[list[str], Field(max_length=1000)]
+    """Why a part of the run did not happen."""
+    clauses: Annotated[dict[str, ClauseResult], Field(max_length=1000)]
+    shard: Annotated[tuple[ShardNumber, ShardNumber], Strict(False)]
+    """I and N of --shard I/N. A whole or a merged run has [1, 1]."""
+    complete: bool
+    verdict: Verdict
+    certified: Profiles
+
+    @model_validator(mode="after")
+    def _shard_exists(self) -> Self:
+        if self.shard[0] > self.shard[1]:
+            raise ValueError("there is no shard {}/{}".format(*self.shard))
+        return self
+
+    @property
+    def failures(self) -> dict[str, Failure]:
+        return {id: result.failure for id, result in self.clauses.items() if result.failure}
+
+
+class Report(Record):
+    """A certification report."""
+
+    format: Literal[1]
+    kind: Literal["report"]
+    verdict: Verdict
+    complete: bool
+    calls: Count
+    profiles: Profiles
+    targets: Annotated[list[TargetResult], Field(min_length=1, max_length=200)]
+
+
+class ProgramBatch(Record):
+    """One line of a report's record of programs."""
+
+    format: Literal[1]
+    fixed: bool
+    machines: Literal[True] | None = None
+    """Present if the state machines made these programs. Other fresh programs come from the sampler."""
+    programs: Annotated[list[StoredProgram], Field(max_length=20_000)]

@@ -1,0 +1,52 @@
+"""The [tool.gpuconform] table of pyproject.toml. docs/ci.md describes it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
+
+from conformance.files.reading import at, read_toml, respelled
+from conformance.files.records import WHOLE, Count, Record, validated
+from conformance.files.spec import PROFILES, spelled
+
+# No argument, path or environment variable can hold a NUL.
+Argument = Annotated[str, Field(pattern=r"^[^\u0000]*$")]
+
+
+class Settings(Record):
+    """The [tool.gpuconform] table, which holds defaults for the options of the same names."""
+
+    model_config = ConfigDict(extra="forbid", alias_generator=lambda name: name.replace("_", "-"))
+
+    targets: Annotated[list[Argument], Field(max_length=200)] | None = None
+    command: Argument | None = None
+    profiles: list[str] | None = None
+    seed: Annotated[int, Field(ge=-(2**53), le=2**53), WHOLE] | None = None
+    rounds: Count | None = None
+    time_budget: Annotated[float, Field(ge=0)] | None = None
+    jobs: Annotated[int, Field(ge=1, le=64), WHOLE] | None = None
+    out: Argument | None = None
+    known_failures: Argument | None = None
+    timeout: Annotated[float, Field(gt=0, le=86400)] | None = None
+    root: Argument | None = None
+    adapter: Argument | None = None
+    chromium: Argument | None = None
+
+
+KEYS = [name.replace("_", "-") for name in Settings.model_fields]
+
+
+def read_settings(path: Path) -> Settings:
+    table = _member(_member(read_toml(path) if path.is_file() else {}, "tool"), "gpuconform") or {}
+    place = f"{path} [tool.gpuconform]"
+    with at(place):
+        table = respelled(table, KEYS, "setting") if isinstance(table, dict) else table
+    settings = validated(table, Settings, place)
+    with at(f"{place}: profiles"):
+        settings.profiles = [spelled(name, PROFILES, "profile") for name in settings.profiles or ()]
+    return settings
+
+
+def _member(table: object, name: str) -> object:
+    members = table.items() if isinstance(table, dict) else ()
+    return next((value for key, value in members if key.lower() == name), None)
