@@ -73,6 +73,18 @@ def test_the_report_records_what_the_certificate_rests_on(passing):
     assert all(result["exercised"] > 0 for result in target["clauses"].values())
 
 
+def test_every_form_says_where_the_programs_came_from(passing):
+    [record] = passing.out.glob("programs-*.jsonl.gz")
+    counts = {"fixed": 0, "machines": 0, "sampler": 0}
+    for batch in map(json.loads, gzip.decompress(record.read_bytes()).splitlines()):
+        origin = "fixed" if batch["fixed"] else "machines" if "machines" in batch else "sampler"
+        counts[origin] += len(batch["programs"])
+    assert target_in(passing.out)["run"]["origins"] == counts
+    words = "{fixed:,} fixed, {machines:,} from the state machines, {sampler:,} from the sampler"
+    assert words.format(**counts) in passing.stdout
+    assert words.format(**counts) in (passing.out / "index.html").read_text()
+
+
 def test_the_report_names_the_driver_and_the_adapter(tmp_path):
     arguments = ("wgpu", "--adapter", "Vulkan", "--clause", "CACHE-11", "--rounds", 0, "--out", ".")
     assert gpuconform("certify", *arguments, cwd=tmp_path).returncode == 0

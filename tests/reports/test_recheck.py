@@ -58,8 +58,9 @@ def forge_pass(report, target):
         ("passing", lambda _, target: target["certified"].append("cache"), "cache: certified → not"),
         ("passing", lambda _, target: target["clauses"]["TEX-5"].update(exercised=10**6), "TEX-5 exercised"),
         ("passing", lambda _, target: target["run"].update(rounds=1000), "rounds: 1000 → 1"),
+        ("passing", lambda _, target: target["run"]["origins"].update(fixed=7), "origins: 7 fixed"),
     ],
-    ids=["status", "verdict", "certificate", "exercised", "rounds"],
+    ids=["status", "verdict", "certificate", "exercised", "rounds", "origins"],
 )
 def test_an_edited_report_does_not_hold(request, tmp_path, run, edit, finding):
     shutil.copytree(request.getfixturevalue(run).directory, tmp_path, dirs_exist_ok=True)
