@@ -1,11 +1,11 @@
-"""Turns batches of frames and tallies, from a page or from Python, into the audit document."""
+"""Turns batches of frames and sightings, from a page or from Python, into the audit document."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import median_high
 from typing import Any
 
-from conformance.audit.findings import Suspect, Tally, Waste, findings, suspect_of, user_site
+from conformance.audit.findings import Sighting, Suspect, Waste, findings, suspect_of, user_site
 from conformance.audit.rules import Settings
 from conformance.messages.errors import CannotJudge
 
@@ -54,11 +54,11 @@ class Collector:
         # By the frame that it began in. The warm-up comes frame by frame, since a short run shortens it.
         self._waste: dict[int, dict[Suspect, Waste]] = defaultdict(dict)
 
-    def add(self, frames: list[Frame], tallies: Iterable[Tally], stacks: Sequence[list[str]]) -> None:
+    def add(self, frames: list[Frame], sightings: Iterable[Sighting], stacks: Sequence[list[str]]) -> None:
         sites = [user_site(stack) for stack in stacks]
-        batch: dict[Suspect, list[Tally]] = defaultdict(list)
-        for tally in tallies:
-            batch[suspect_of(tally, sites[tally.stack])].append(tally)
+        batch: dict[Suspect, list[Sighting]] = defaultdict(list)
+        for sighting in sightings:
+            batch[suspect_of(sighting, sites[sighting.stack])].append(sighting)
         stage = self._waste[min(len(self.frames), self.settings.warm_up)]
         for suspect, group in batch.items():
             waste = Waste.of(group, stacks[group[0].stack])

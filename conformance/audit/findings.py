@@ -1,4 +1,4 @@
-"""The kinds of waste, each with its clause and cure, and how tallies become ranked findings."""
+"""The kinds of waste, each with its clause and cure, and how sightings become ranked findings."""
 
 import re
 import sysconfig
@@ -83,7 +83,7 @@ LIBRARY_CODE = re.compile(
 )
 
 
-class Tally(NamedTuple):
+class Sighting(NamedTuple):
     """One symptom of one resource over a batch of frames."""
 
     symptom: str
@@ -119,16 +119,16 @@ class Waste(NamedTuple):
     resources: int
 
     @classmethod
-    def of(cls, tallies: list[Tally], stack: list[str]) -> "Waste":
+    def of(cls, sightings: list[Sighting], stack: list[str]) -> "Waste":
         # One member stands for a split group, and not the same one in each frame.
-        combine = max if tallies[0].symptom == "split-group" else sum
+        combine = max if sightings[0].symptom == "split-group" else sum
         return cls(
-            tallies[0].label,
+            sightings[0].label,
             stack,
-            reduce(or_, (tally.frames for tally in tallies)).bit_count(),
-            sum(tally.times for tally in tallies),
-            sum(tally.bytes for tally in tallies),
-            combine([tally.resources for tally in tallies]),
+            reduce(or_, (sighting.frames for sighting in sightings)).bit_count(),
+            sum(sighting.times for sighting in sightings),
+            sum(sighting.bytes for sighting in sightings),
+            combine([sighting.resources for sighting in sightings]),
         )
 
     def then(self, later: "Waste") -> "Waste":
@@ -144,8 +144,10 @@ def label_pattern(label: str) -> str:
     return re.sub(r"\d+", "#", label)
 
 
-def suspect_of(tally: Tally, site: str) -> Suspect:
-    return Suspect(tally.symptom, tally.kind, tally.role, tally.size, label_pattern(tally.label), site)
+def suspect_of(sighting: Sighting, site: str) -> Suspect:
+    return Suspect(
+        sighting.symptom, sighting.kind, sighting.role, sighting.size, label_pattern(sighting.label), site
+    )
 
 
 def user_site(stack: list[str]) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from conformance.audit import rules
 from conformance.audit.collector import Collector, Frame, add_calls, empty_frame
-from conformance.audit.findings import Tally
+from conformance.audit.findings import Sighting
 from refmodel import Count, MalformedCall, count_call
 from refmodel.formats import COMPRESSED_BLOCKS, GPU_FORMATS
 from refmodel.pixel_formats import FORMATS, TYPES, bytes_per_pixel
@@ -52,7 +52,7 @@ def collect(collector: Collector, batch: dict[str, Any], origin: str) -> None:
         ]
         for stack in batch["stacks"]
     ]
-    collector.add([_frame(frame) for frame in batch["frames"]], map(Tally._make, batch["tallies"]), stacks)
+    collector.add([_frame(frame) for frame in batch["frames"]], map(Sighting._make, batch["tallies"]), stacks)
 
 
 def _frame(sent: dict[str, Any]) -> Frame:

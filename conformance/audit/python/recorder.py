@@ -35,38 +35,24 @@ _active: list["Recorder"] = []
 class Recorder:
     def __init__(self, settings: Settings, on_frame: Callable[[], None] = lambda: None) -> None:
         from conformance.audit.python.ledger import Ledger
+        from conformance.observe.python.watcher import Watcher
 
-        self.ledger = Ledger(settings)
+        self.ledger = Ledger(settings, lambda: self.end_frame(PRESENT))
+        self._watcher = Watcher(self.ledger)
         self.clock = Clock(Trust.POSSIBLE_LOOP, "")
         self._on_frame = on_frame
-        self._end_passes: Callable[[], None] = lambda: None
         self._superseded: tuple[Clock, Collector] | None = None
 
     @contextmanager
     def installed(self) -> Iterator[None]:
-        from conformance.audit.python.patches import Patches
-
-        with Patches(self.ledger) as patches:
+        with self._watcher as watcher:
             if find_spec("wgpu"):
-                from wgpu.backends.wgpu_native import GPUCanvasContext
-
-                from conformance.audit.python.wgpu_commands import CommandWatcher
-                from conformance.audit.python.wgpu_uploads import watch_wgpu_uploads
-
-                watch_wgpu_uploads(patches)
-                CommandWatcher(patches)
-                # A window that is not a rendercanvas presents here.
-                patches.after(GPUCanvasContext, "present", self._presented)
-            if find_spec("rendercanvas"):
-                from rendercanvas import BaseRenderCanvas
-
-                patches.after(BaseRenderCanvas, "_draw_and_present", self._presented)
+                watcher.watch_wgpu()
             if find_spec("moderngl"):
-                from conformance.audit.python.moderngl_draws import DrawWatcher
-
-                self._end_passes = DrawWatcher(patches).end_passes
-            patches.callback(self.ledger.resources.clear)
-            patches.callback(_active.remove, self)
+                watcher.watch_gl()
+            watcher.watch_canvases()
+            watcher.callback(self.ledger.contents.clear)
+            watcher.callback(_active.remove, self)
             _active.append(self)
             yield
 
@@ -77,20 +63,20 @@ class Recorder:
             self._superseded = self._best()
             self.ledger.restart()
         self.clock = clock
-        self._end_passes()
+        self._watcher.end_passes()
         if self.ledger.frames < self.ledger.settings.frames:
             self.ledger.end_frame()
         self._on_frame()
 
     def document(self, target: str, notes: Callable[[int], list[str]] = lambda frames: []) -> dict[str, Any]:
         clock, collector = self._best()
-        if not self.ledger.apis:
+        if not self._watcher.apis:
             raise CannotJudge(f"{target}: no GPU context: no wgpu-py device or moderngl context was used")
         if not collector.frames:
             raise CannotJudge(f"{target}: no frames were seen; end each with conformance.audit.mark_frame()")
         return collector.document(
             target=target,
-            apis=self.ledger.apis,
+            apis=self._watcher.apis,
             frame_source=clock.description,
             shadow_bytes=self.ledger.shadows.peak,
             unfollowed=self.ledger.unfollowed,
@@ -102,11 +88,6 @@ class Recorder:
         self.ledger.end_batch()
         takes = [(self.clock, self.ledger.collector), *filter(None, [self._superseded])]
         return max(takes, key=lambda take: (take[0].trust, len(take[1].frames)))
-
-    def _presented(self, _: None, presenter: Any, **__: Any) -> None:
-        # A rendercanvas on the screen presents through wgpu-py too, and that is the same frame.
-        if getattr(presenter, "_present_to_screen", False) is not True:
-            self.end_frame(PRESENT)
 
 
 class Recording:

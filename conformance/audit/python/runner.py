@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from conformance.audit.python.ledger import OWN_FOLDER
+from conformance.audit.python.ledger import OWN_FOLDERS
 from conformance.audit.python.loops import LoopWatcher
 from conformance.audit.python.recorder import Recorder, Trust
 from conformance.audit.rules import Settings
@@ -99,7 +99,7 @@ class Runner(logging.Handler):
 
     def _fail(self, error: BaseException) -> NoReturn:
         report = traceback.TracebackException.from_exception(error)
-        report.stack[:] = [call for call in report.stack if not call.filename.startswith(OWN_FOLDER)]
+        report.stack[:] = [call for call in report.stack if not call.filename.startswith(OWN_FOLDERS)]
         print(*report.format(), sep="", end="", file=sys.stderr)
         self._finish(error=f"script error: {type(error).__name__}: {error}")
 

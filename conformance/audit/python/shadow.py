@@ -1,48 +1,12 @@
 """A copy of what a buffer or texture level holds, as far as uploads have told us."""
 
-from typing import NamedTuple
-
 import numpy as np
+
+from conformance.observe.python.events import Rows
+from conformance.observe.python.resources import Box, Grid
 
 UNKNOWN = -1
 """What a write returns when the destination's earlier content was not all known."""
-EVERYTHING = 1 << 62
-
-
-class Grid(NamedTuple):
-    """A level in blocks of `unit` bytes. A block is a texel unless the format is compressed."""
-
-    width: int
-    height: int = 1
-    depth: int = 1
-    unit: int = 1
-
-    @property
-    def memory(self) -> int:
-        return self.width * self.height * self.depth * (self.unit + 1)
-
-
-class Box(NamedTuple):
-    """In blocks. Left as it is, it covers any level."""
-
-    x: int = 0
-    y: int = 0
-    z: int = 0
-    width: int = EVERYTHING
-    height: int = EVERYTHING
-    depth: int = EVERYTHING
-
-    @property
-    def slices(self) -> tuple[slice, slice, slice]:
-        x, y, z, width, height, depth = self
-        return slice(z, z + depth), slice(y, y + height), slice(x, x + width)
-
-
-class Rows(NamedTuple):
-    data: memoryview
-    start: int
-    row_stride: int
-    image_stride: int
 
 
 class Shadow:
@@ -74,7 +38,7 @@ class Shadow:
 
     def write_box(self, box: Box, rows: Rows) -> int:
         """The bytes in the bounding box of what changed, or UNKNOWN."""
-        held, known, unit = self._blocks[box.slices], self._known[box.slices], self.grid.unit
+        held, known, unit = self._blocks[_slices(box)], self._known[_slices(box)], self.grid.unit
         strides = rows.image_stride, rows.row_stride, unit, 1
         given = np.ndarray(held.shape, np.uint8, rows.data, rows.start, strides)
         changed = UNKNOWN
@@ -90,4 +54,9 @@ class Shadow:
         return changed
 
     def forget(self, box: Box) -> None:
-        self._known[box.slices] = False
+        self._known[_slices(box)] = False
+
+
+def _slices(box: Box) -> tuple[slice, slice, slice]:
+    x, y, z, width, height, depth = box
+    return slice(z, z + depth), slice(y, y + height), slice(x, x + width)

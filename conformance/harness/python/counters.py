@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from conformance.harness.python.spy import SPY, Witness
 from conformance.harness.python.steps import Observation, Step, difference, perform_all
+from conformance.harness.python.traffic import WATCHER
 
 COUNTERS = ("gpu.uploadCalls", "gpu.uploadBytes", "gpu.uploadBytes.buffer", "gpu.uploadBytes.texture")
 ADDED = ("calls", "bytes", "buffer", "texture")
@@ -51,7 +52,9 @@ class CountersRunner:
         kept = self._surfaces
         if is_eventful:
             self._surfaces = {}
-        observations = perform_all(steps, self._perform)
+        # Hostile arguments are for the wrappers under test, and nothing else may touch them.
+        with WATCHER.paused():
+            observations = perform_all(steps, self._perform)
         if is_eventful:
             for surface in self._surfaces.values():
                 surface.close()

@@ -7,8 +7,9 @@ import moderngl
 import numpy as np
 
 from conformance.harness.python.gl_context import GlContext
-from conformance.harness.python.gl_traffic import level_size
 from conformance.harness.python.steps import Observation
+from conformance.harness.python.traffic import WATCHER
+from conformance.observe.python.gl_direct import level_sizes
 
 from OpenGL import GL  # isort: skip
 from OpenGL.raw.GL.VERSION import GL_1_0 as raw  # isort: skip
@@ -32,6 +33,8 @@ void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 
 FRAGMENT_SHADER = f"""#version 330
 uniform sampler2D map; uniform vec3 probes[{MAX_PROBES}]; out vec4 color;
 void main() {{ vec3 probe = probes[int(gl_FragCoord.x)]; color = textureLod(map, probe.xy, probe.z); }}"""
+
+WATCHER.watch_gl(direct_calls=True)
 
 
 class _Context(GlContext):
@@ -72,9 +75,7 @@ class GlGpu:
         # The unit that moderngl keeps for its own work, so that nothing of the target's is unbound.
         unit, sampler = self.handle.default_texture_unit, getattr(use, "sampler", None)
         use.texture.use(unit)
-        sizes: list[list[int]] = []
-        while (size := level_size(len(sizes)))[0]:
-            sizes.append(size)
+        sizes = level_sizes()
         format = GL.glGetTexLevelParameteriv(GL.GL_TEXTURE_2D, 0, GL.GL_TEXTURE_INTERNAL_FORMAT)
         seen.update(sizes=sizes, texels=[_read_level(level, *size) for level, size in enumerate(sizes)])
         seen.update(

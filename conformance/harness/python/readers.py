@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from conformance.harness.python.steps import Observation
-from conformance.harness.python.traffic import Traffic, recording
+from conformance.harness.python.traffic import TRAFFIC, WATCHER, Traffic
+from conformance.observe.python.resources import Device
 
 
 class Gpu(Protocol):
@@ -44,14 +45,15 @@ class Readers:
     def record(self, subject: str, caller: int | None = None) -> AbstractContextManager[None]:
         """An engine may upload as soon as it hears of a change. That is billed at the subject's next use."""
 
-        def account(receiver: Any) -> Traffic:
+        def account(device: Device | None) -> Traffic:
             if caller is not None:
                 return self._unbilled[caller, subject]
-            handle = getattr(receiver, "_device", None) or getattr(receiver, "ctx", receiver)
-            owners = [reader for reader in self._renderers if self._gpu_of(reader).handle is handle]
-            return self._unbilled[owners[0], subject] if owners else Traffic()
+            for reader in self._renderers:
+                if device and WATCHER.devices.get(self._gpu_of(reader).handle) is device:
+                    return self._unbilled[reader, subject]
+            return Traffic()
 
-        return recording(account)
+        return TRAFFIC.recording(account)
 
     def bill(self, reader: int, subject: str, work: Callable[[], Any]) -> tuple[Any, Traffic]:
         with self.record(subject, reader):

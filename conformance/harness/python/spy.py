@@ -1,12 +1,12 @@
 """Sits beneath the wrappers under test, and sees what they pass on (HOOK-2, HOOK-4, HOOK-6)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import partial
 from operator import is_
-from typing import Any
 
 from conformance.harness.python.values import OneShot
+from conformance.observe.python.patches import Function, Patches
 
 # Stands in for a result of None, so that a wrapper which drops the result is seen to.
 TOKEN = object()
@@ -16,16 +16,16 @@ TOKEN = object()
 class Witness:
     """Of one call to a wrapper."""
 
-    receiver: Any
+    receiver: object
     name: str
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
+    args: tuple[object, ...]
+    kwargs: dict[str, object]
     arrivals: int = 0
     fault: str | None = None
-    outcome: Any = None
+    outcome: object = None
     effects: list[str] = field(default_factory=list)
 
-    def arrive(self, receiver: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    def arrive(self, receiver: object, args: tuple[object, ...], kwargs: dict[str, object]) -> None:
         self.arrivals += 1
         if receiver is not self.receiver:
             self.fault = "changed the receiver"
@@ -41,7 +41,7 @@ class Witness:
             if type(value) is OneShot and value.is_started:
                 self.effects.append("used up an iterable")
 
-    def forwarding(self, outcome: Any) -> str:
+    def forwarding(self, outcome: object) -> str:
         if self.arrivals != 1:
             thrown = f" and raised {outcome!r}" if isinstance(outcome, Exception) else ""
             return f"called the original {self.arrivals} times{thrown}"
@@ -56,20 +56,18 @@ class Spy:
     witness: Witness | None = None
 
     def __init__(self) -> None:
-        self._members: dict[type, dict[str, Any]] = {}
+        self._patches = Patches()
+        self._members: dict[type, dict[str, object]] = {}
 
     def patch(self, owner: type, uploads: Iterable[str], effects: Iterable[str] = ()) -> None:
         """`effects` are members that a wrapper has no business touching."""
         if owner in self._members:
             return
         for name in (*uploads, *effects):
-            member = getattr(owner, name)
-            is_property = isinstance(member, property)
-            spied = self._spied(name, member.fget if is_property else member)
-            setattr(owner, name, property(spied) if is_property else spied)
+            self._patches.wrap(owner, name, partial(self._spied, name))
         self._members[owner] = dict(vars(owner))
 
-    def placement(self, wrapped: Any, original_class: type, names: Iterable[str]) -> str:
+    def placement(self, wrapped: object, original_class: type, names: Iterable[str]) -> str:
         if type(wrapped) is not original_class:
             return "changed the object's class"
         for owner, members in self._members.items():
@@ -78,9 +76,8 @@ class Spy:
         unwrapped = [name for name in names if name not in vars(wrapped)]
         return f"{unwrapped[0]} is no instance attribute" if unwrapped else "own"
 
-    def _spied(self, name: str, original: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(original)
-        def spied(receiver: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def _spied(self, name: str, original: Function) -> Function:
+        def spied(receiver: object, /, *args: object, **kwargs: object) -> object:
             witness = self.witness
             if witness is None:
                 return original(receiver, *args, **kwargs)

@@ -1,71 +1,114 @@
-"""What reaches a GPU library while the target works, seen by patching the library's classes."""
+"""The harness's listener: it keeps what a target uploads and draws, as the protocol reports it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
-Listener = Callable[..., None]
+from conformance.observe.python.events import Draw, Listener, TextureWrite
+from conformance.observe.python.resources import Device, Records, Resource
+from conformance.observe.python.watcher import Watcher
+from refmodel import Count
+
+GL_TEXEL_BYTES = 4
+
+
+class Upload(TypedDict, total=False):
+    to: str
+    data: str
+    size: list[int]
+    bytes: int
+
+
+class Sampled(NamedTuple):
+    """Like the result of `use`."""
+
+    texture: Any
+    view: Any
+    sampler: Any
+    binds_no_sampler: bool
 
 
 @dataclass
 class Traffic:
-    uploads: list[dict[str, Any]] = field(default_factory=list)
-    draws: list[dict[str, Any]] = field(default_factory=list)
+    uploads: list[Upload] = field(default_factory=list)
+    draws: list[dict[str, object]] = field(default_factory=list)
     has_allocated: bool = False
-    sampled: list[Any] = field(default_factory=list)
-    """The textures that the last draw could sample, each like the result of `use`."""
-
-    def to_buffer(self, data: Any, destination: str = "buffer") -> None:
-        self.uploads.append({"to": destination, "data": memoryview(data).hex()})
-
-    def to_texture(self, size: Any, level: int, payload: int) -> None:
-        if level == 0:
-            self.uploads.append({"to": "texture", "size": list(size[:2]), "bytes": payload})
+    sampled: list[Sampled] = field(default_factory=list)
+    """The textures that the last draw could sample."""
 
     def texture_bytes(self) -> int:
         return sum(upload.get("bytes", 0) for upload in self.uploads)
 
 
-Accounts = Callable[[Any], Traffic]
-"""From a call's first argument, which is its receiver if it has one."""
-
-_recording: list[Accounts] = []
+Accounts = Callable[[Device | None], Traffic]
 
 
-@contextmanager
-def recording(into: Accounts) -> Iterator[None]:
-    _recording[:] = [into]
-    try:
-        yield
-    finally:
-        _recording.clear()
+class TrafficListener(Listener):
+    def __init__(self) -> None:
+        self._accounts: Accounts | None = None
+        # They live as long as their bind group, as they do in the driver.
+        self._members: Records[tuple[Sequence[Any], Sequence[Any]]] = Records()
 
-
-def watch(owner: Any, *names: str) -> Callable[[Listener], Listener]:
-    """The listener gets the traffic and the call's arguments, after the call has succeeded."""
-
-    def install(listener: Listener) -> Listener:
-        for name in names:
-            setattr(owner, name, _watched(getattr(owner, name), listener))
-        return listener
-
-    return install
-
-
-def _watched(original: Callable[..., Any], listener: Listener) -> Callable[..., Any]:
-    @wraps(original, updated=())
-    def watched(*args: Any, **kwargs: Any) -> Any:
-        if not _recording:
-            return original(*args, **kwargs)
-        # One watched call may be built on another, and is still one upload.
-        accounts = _recording.pop()
+    @contextmanager
+    def recording(self, into: Accounts) -> Iterator[None]:
+        self._accounts = into
         try:
-            result = original(*args, **kwargs)
-            listener(accounts(args[0] if args else None), *args, **kwargs)
-            return result
+            yield
         finally:
-            _recording.append(accounts)
+            self._accounts = None
 
-    return watched
+    def buffer_written(self, count: Count | None, buffer: Resource, offset: int, data: memoryview) -> None:
+        self.mapping_written(buffer, data)
+
+    def chunks_written(
+        self, count: Count | None, buffer: Resource, chunks: Sequence[tuple[int, memoryview]]
+    ) -> None:
+        self.mapping_written(buffer, memoryview(b"".join(data for _, data in chunks)))
+
+    def mapping_written(self, buffer: Resource, data: memoryview) -> None:
+        if self._accounts:
+            self._accounts(buffer.device).uploads.append({"to": "buffer", "data": data.hex()})
+
+    def uniform_written(self, data: memoryview) -> None:
+        if self._accounts:
+            self._accounts(None).uploads.append({"to": "uniform", "data": data.hex()})
+
+    def texture_written(self, count: Count | None, write: TextureWrite) -> None:
+        self.texture_copy_recorded(write)
+
+    def texture_copy_recorded(self, write: TextureWrite) -> None:
+        texture, level, grid, box, _, is_compressed = write
+        if self._accounts and level == 0:
+            # GL converts texels as it takes them, so each counts as the RGBA8 that the profiles speak of.
+            unit = GL_TEXEL_BYTES if texture.device.api == "moderngl" and not is_compressed else grid.unit
+            size, payload = list(texture.extent[:2]), box.width * box.height * unit
+            self._accounts(texture.device).uploads.append({"to": "texture", "size": size, "bytes": payload})
+
+    def storage_replaced(self, resource: Resource, level: int) -> None:
+        if self._accounts and resource.kind == "texture" and level == 0:
+            self._accounts(resource.device).has_allocated = True
+
+    def group_made(self, group: object, views: Sequence[Any], samplers: Sequence[Any]) -> None:
+        self._members.put(group, (views, samplers))
+
+    def draw_recorded(self, draw: Draw) -> None:
+        if not self._accounts or draw.instances is None:
+            return
+        traffic = self._accounts(draw.device)
+        if draw.target_size:
+            traffic.draws.append({"size": list(draw.target_size[:2]), "instances": draw.instances})
+        members = list(filter(None, map(self._members.get, draw.groups)))
+        sampler = next((sampler for _, samplers in members for sampler in samplers), None)
+        traffic.sampled = [
+            Sampled(view.texture, view, sampler, not sampler) for views, _ in members for view in views
+        ]
+
+    def lost_track(self, error: Exception | None = None) -> None:
+        """What was not observed must not pass."""
+        if self._accounts and error:
+            raise error
+
+
+TRAFFIC = TrafficListener()
+WATCHER = Watcher(TRAFFIC)

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conformance.harness.python import wgpu_traffic  # noqa: F401 (installs the watch)
 from conformance.harness.python.steps import Observation
+from conformance.harness.python.traffic import WATCHER
 from conformance.harness.python.wgpu_device import open_device
 
 ARENA_BYTES = 8 << 20
 ROW_ALIGNMENT = 256
 MAX_ANISOTROPY = 16
 PROBE_SHADER = (Path(__file__).parents[1] / "web" / "probe.wgsl").read_text()
+
+WATCHER.watch_wgpu(readable_textures=True)
 
 
 class _Pending(NamedTuple):
@@ -53,7 +55,7 @@ class WgpuGpu:
     def inspect(self, use: Any, probes: list[list[float]], seen: Observation) -> None:
         texture, sampler = use.texture, use.sampler
         view = getattr(use, "view", None)
-        viewed = view.watched_descriptor if view else {}
+        viewed = _descriptor(view) if view else {}
         sizes = [
             [max(side >> level, 1) for side in texture.size[:2]] for level in range(texture.mip_level_count)
         ]
@@ -63,9 +65,7 @@ class WgpuGpu:
         if getattr(use, "binds_no_sampler", False):
             seen["bindsNoSampler"] = True
         else:
-            seen.update(
-                _sampler_state(sampler.watched_descriptor, viewed.get("mip_level_count") or len(sizes))
-            )
+            seen.update(_sampler_state(_descriptor(sampler), viewed.get("mip_level_count") or len(sizes)))
         encoder = self._encoder()
         seen["texels"] = [None] * len(sizes)
         for level, size in enumerate(sizes):
@@ -137,6 +137,12 @@ class WgpuGpu:
         encoder.copy_buffer_to_buffer(
             colors, 0, self._arena, self._reserve(seen, "samples", len(probes), 1).offset, colors.size
         )
+
+
+def _descriptor(handle: object) -> dict[str, Any]:
+    if (descriptor := WATCHER.descriptors.get(handle)) is None:
+        raise ValueError(f"{handle!r} is no sampler or view that the harness saw being made")
+    return descriptor
 
 
 def _sampler_state(descriptor: dict[str, Any], levels: int) -> Observation:

@@ -1,0 +1,1 @@
+"""Watches GPU APIs from beneath, for the harness and the audit."""

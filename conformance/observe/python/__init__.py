@@ -1,0 +1,1 @@
+"""Watches moderngl, PyOpenGL and wgpu-py. `watcher.Watcher` is the way in."""

@@ -1,0 +1,123 @@
+"""Buffers and textures as PyOpenGL's calls reach them. The driver says what is bound, and how large it is."""
+
+from functools import partial
+from math import prod
+from typing import Any, Literal
+
+import moderngl
+import numpy as np
+from OpenGL import GL
+
+from conformance.observe.python.events import TextureWrite
+from conformance.observe.python.gl_uploads import API, STORED_AS
+from conformance.observe.python.resources import Box, Device, Resource
+from conformance.observe.python.watcher import Watcher
+from refmodel.formats import COMPRESSED_BLOCKS, Block
+
+FACES = range(GL.GL_TEXTURE_CUBE_MAP_POSITIVE_X, GL.GL_TEXTURE_CUBE_MAP_NEGATIVE_Z + 1)
+TEXTURE_BINDINGS = dict.fromkeys(FACES, GL.GL_TEXTURE_BINDING_CUBE_MAP) | {
+    getattr(GL, f"GL_TEXTURE_{kind}"): getattr(GL, f"GL_TEXTURE_BINDING_{kind}")
+    for kind in ("2D", "3D", "2D_ARRAY", "CUBE_MAP", "RECTANGLE")
+}
+BUFFER_BINDINGS = {
+    getattr(GL, name.removesuffix("_BINDING")): getattr(GL, name)
+    for name in dir(GL)
+    if name.endswith("_BUFFER_BINDING") and hasattr(GL, name.removesuffix("_BINDING"))
+}
+SIDES = GL.GL_TEXTURE_WIDTH, GL.GL_TEXTURE_HEIGHT, GL.GL_TEXTURE_DEPTH
+UNLISTED_TEXEL = Block(1, 1, 4)
+
+
+def level_sizes(target: int = GL.GL_TEXTURE_2D, sides: int = 2) -> list[list[int]]:
+    """Of the bound texture."""
+    sizes: list[list[int]] = []
+    while all(size := [int(GL.glGetTexLevelParameteriv(target, len(sizes), side)) for side in SIDES[:sides]]):
+        sizes.append(size)
+    return sizes
+
+
+class GlDirectCalls:
+    def __init__(self, watcher: Watcher) -> None:
+        self.watcher, self.listener = watcher, watcher.listener
+        self._current = Device(API)
+        after = watcher.after
+        after(moderngl, "create_context", self._make_current)
+        after(moderngl.Context, "__enter__", self._make_current)
+        after(GL, "glBufferData", self._define_buffer)
+        after(GL, "glBufferSubData", self._write_buffer)
+        after(GL, "glTexImage2D", self._define_texels)
+        after(GL, "glCompressedTexImage2D", self._define_blocks)
+        after(GL, "glTexSubImage2D", partial(self._write_texture, False))
+        after(GL, "glCompressedTexSubImage2D", partial(self._write_texture, True))
+        allocators = "glTexImage3D glCompressedTexImage3D glTexStorage2D glTexStorage3D glGenerateMipmap"
+        after(GL, allocators, lambda _, target, *__: self._texture(target))
+        after(GL, "glDeleteBuffers", partial(self._delete, "buffer"))
+        after(GL, "glDeleteTextures", partial(self._delete, "texture"))
+
+    def _make_current(self, context: object, *_: object, **__: object) -> None:
+        self._current = self.watcher.device(API, context)
+
+    def _bound(self, kind: Literal["buffer", "texture"], binding: int) -> Resource:
+        name = kind, int(GL.glGetIntegerv(binding))
+        return self._current.live.get(name) or self.watcher.add(
+            Resource(self._current, name, kind, (0, 1, 1))
+        )
+
+    def _delete(self, kind: str, _: None, *args: Any) -> None:
+        for name in np.ravel(args[-1]):
+            if resource := self._current.live.get((kind, int(name))):
+                self.watcher.free(resource)
+
+    def _define_buffer(self, _: None, target: int, *args: object) -> None:
+        buffer = self._bound("buffer", BUFFER_BINDINGS[target])
+        buffer.size = int(np.ravel(GL.glGetBufferParameteriv(target, GL.GL_BUFFER_SIZE))[0])
+        buffer.extent = buffer.size, 1, 1
+        self.listener.storage_replaced(buffer, 0)
+        self._write_buffer(None, target, 0, *args)
+
+    def _write_buffer(self, _: None, target: int, offset: int, *args: Any) -> None:
+        """PyOpenGL takes the data with a size before it, or without."""
+        for data in args:
+            if data is not None and not isinstance(data, int):
+                buffer = self._bound("buffer", BUFFER_BINDINGS[target])
+                self.listener.buffer_written(None, buffer, offset, memoryview(memoryview(data).tobytes()))
+
+    def _texture(self, target: int) -> Resource | None:
+        """The bound texture, measured anew. A proxy target has none."""
+        if target not in TEXTURE_BINDINGS:
+            return None
+        texture = self._bound("texture", TEXTURE_BINDINGS[target])
+        texture.is_volume, texture.size = target == GL.GL_TEXTURE_3D, 0
+        images = FACES if TEXTURE_BINDINGS[target] == GL.GL_TEXTURE_BINDING_CUBE_MAP else [target]
+        for image in images:
+            if sizes := level_sizes(image, 3):
+                format = int(GL.glGetTexLevelParameteriv(image, 0, GL.GL_TEXTURE_INTERNAL_FORMAT))
+                texture.size += sum(STORED_AS.get(format, UNLISTED_TEXEL).bytes_of(*size) for size in sizes)
+                texture.extent = sizes[0][0], sizes[0][1], sizes[0][2] * len(images)
+                texture.block = STORED_AS.get(format, UNLISTED_TEXEL)
+        return texture
+
+    def _define_texels(
+        self, _: None, target: int, level: int, format: int, width: int, height: int, *rest: object
+    ) -> None:
+        if texture := self._texture(target):
+            self.listener.storage_replaced(texture, level)
+        if rest[-1] is not None or GL.glGetIntegerv(GL.GL_PIXEL_UNPACK_BUFFER_BINDING):
+            self._write_texture(False, None, target, level, 0, 0, width, height, format)
+
+    def _define_blocks(
+        self, _: None, target: int, level: int, format: int, width: int, height: int, *__: object
+    ) -> None:
+        self._write_texture(True, None, target, level, 0, 0, width, height, format)
+
+    def _write_texture(self, is_compressed: bool, _: None, target: int, level: int, *args: int) -> None:
+        if texture := self._texture(target):
+            x, y, width, height, format = args[:5]
+            is_plain = prod(texture.block[:2]) == 1
+            block = (
+                COMPRESSED_BLOCKS[format] if is_compressed else texture.block if is_plain else UNLISTED_TEXEL
+            )
+            face = FACES.index(target) if target in FACES else 0
+            box = Box(x // block.width, y // block.height, face, block.columns(width), block.rows(height), 1)
+            grid = texture.grid(level, block)
+            self.listener.texture_written(None, TextureWrite(texture, level, grid, box, None, is_compressed))

@@ -1,0 +1,289 @@
+"""What moderngl's draws read and write. A pass is a run of clears and draws, up to the next `use`."""
+
+import re
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+import moderngl
+
+from conformance.observe.python.events import Draw, Pass
+from conformance.observe.python.gl_uploads import API, TEXTURES, GlUploads
+from conformance.observe.python.resources import Device, Records, Resource
+from conformance.observe.python.watcher import Watcher, frozen
+
+GL_BLEND, GL_INT, GL_BOOL = 0x0BE2, 0x1404, 0x8B56
+GL_IMAGE_TYPES = range(0x904C, 0x906D)
+READ_ONLY_BLOCK = re.compile(r"\breadonly\s+(?:\w+\s+)*?buffer\s+(\w+)")
+
+Settings = dict[object, object]
+"""What has been set on one of moderngl's objects. It also stands for the object, which must not be kept."""
+
+
+class Binding(NamedTuple):
+    resource: Resource
+    settings: Settings
+    how: object
+
+
+@dataclass(eq=False)
+class GlPass(Pass):
+    framebuffer: Settings = field(default_factory=dict)
+    has_drawn: bool = False
+    is_cleared: bool = False
+
+
+@dataclass
+class ContextState:
+    """What was seen bound and enabled. A context older than the watcher may hold more."""
+
+    device: Device
+    seen_from_start: bool = False
+    flags: int = 0
+    queries: int = 0
+    bindings: dict[tuple[str, int], Binding] = field(default_factory=dict)
+    samplers: dict[int, Settings] = field(default_factory=dict)
+    scopes: list[tuple[Any, int]] = field(default_factory=list)
+    """For each scope that is entered, its framebuffer and the flags from before it."""
+    current: GlPass | None = None
+
+
+class GlDraws:
+    def __init__(self, watcher: Watcher) -> None:
+        self.watcher, self.listener = watcher, watcher.listener
+        self.states: Records[ContextState] = watcher.records()
+        self.settings: Records[Settings] = watcher.records()
+        self.read_only_blocks: Records[set[str]] = watcher.records()
+        self.scope_flags: Records[int | None] = watcher.records()
+        self.resource = GlUploads(watcher, self._end_passes_on).resource
+        self._watch_state()
+        self._watch_output()
+
+    def end_passes(self) -> None:
+        for state in list(self.states.by_id.values()):
+            self._end_pass(state)
+
+    def _watch_state(self) -> None:
+        after, context = self.watcher.after, moderngl.Context
+        after(moderngl, "create_context create_standalone_context", self._new_context)
+        for owner in (context, moderngl.Framebuffer, moderngl.VertexArray, moderngl.Sampler, *TEXTURES):
+            for name, member in list(vars(owner).items()):
+                if isinstance(member, property) and member.fset and name != "label":
+                    after(owner, name, partial(self._set, name))
+        for name in ("enable_only", "enable", "disable", "enable_direct", "disable_direct"):
+            after(context, name, partial(self._enable, name))
+        for texture in TEXTURES:
+            after(texture, "use", lambda _, it, location=0: self._bind("texture", location, it))
+            after(texture, "bind_to_image", self._bind_image)
+        after(moderngl.Buffer, "bind_to_uniform_block", partial(self._bind_buffer, "uniform"))
+        after(moderngl.Buffer, "bind_to_storage_buffer", partial(self._bind_buffer, "storage"))
+        after(moderngl.Sampler, "use", self._use_sampler)
+        after(
+            moderngl.Sampler, "clear", lambda _, it, location=0: self._state(it.ctx).samplers.pop(location, 0)
+        )
+        after(
+            moderngl.VertexArray, "bind", lambda _, it, *args, **kwargs: self._set("rebound", None, it, True)
+        )
+        after(context, "program compute_shader", self._new_program)
+        after(context, "scope", self._new_scope)
+        after(moderngl.Scope, "__enter__", self._enter_scope)
+        after(moderngl.Scope, "__exit__", self._leave_scope)
+        after(moderngl.Query, "__enter__", partial(self._query, 1))
+        after(moderngl.Query, "__exit__", partial(self._query, -1))
+
+    def _watch_output(self) -> None:
+        after, context, framebuffer = self.watcher.after, moderngl.Context, moderngl.Framebuffer
+        after(framebuffer, "use", lambda _, it: self._end_pass(self._state(it.ctx)))
+        after(framebuffer, "clear", lambda _, it, *args, **kwargs: self._clear(it.ctx, it, args, kwargs))
+        after(context, "clear", lambda _, it, *args, **kwargs: self._clear(it, it.fbo, args, kwargs))
+        after(context, "copy_framebuffer", self._copy_framebuffer)
+        for name in ("render", "render_indirect", "transform"):
+            after(moderngl.VertexArray, name, partial(self._draw, name))
+        after(moderngl.ComputeShader, "run run_indirect", self._dispatch)
+        for owner in (context, framebuffer, moderngl.Buffer, *TEXTURES):
+            after(
+                owner, "finish" if owner is context else "read", lambda *_, **__: self.listener.synchronised()
+            )
+
+    def _state(self, context: object) -> ContextState:
+        return self.states.get(context) or self.states.put(
+            context, ContextState(self.watcher.device(API, context))
+        )
+
+    def _new_context(self, context: object, *_: object, **__: object) -> None:
+        self._state(context).seen_from_start = True
+
+    def _new_program(self, program: object, _: object, *args: object, **kwargs: object) -> None:
+        source = "\n".join(text for text in (*args, *kwargs.values()) if isinstance(text, str))
+        self.read_only_blocks.put(program, set(READ_ONLY_BLOCK.findall(source)))
+
+    def _settings(self, owner: object) -> Settings:
+        return {} if owner is None else self.settings.get_or_put(owner, dict)
+
+    def _set(self, name: object, _: None, owner: object, value: object) -> None:
+        self._settings(owner)[name] = frozen(value)
+
+    def _enable(self, name: str, _: None, context: object, *args: int, **kwargs: int) -> None:
+        state, (flags,) = self._state(context), (*args, *kwargs.values())
+        if name.endswith("direct"):
+            self._set(flags, None, context, name)
+            flags = moderngl.BLEND if flags == GL_BLEND else 0
+        kept = 0 if name == "enable_only" else state.flags
+        state.flags = kept & ~flags if "disable" in name else kept | flags
+
+    def _bind(self, kind: str, slot: int, handle: Any, how: object = None) -> None:
+        binding = Binding(self.resource(handle), self._settings(handle), how)
+        self._state(handle.ctx).bindings[kind, slot] = binding
+
+    def _bind_image(
+        self, _: None, texture: object, unit: int, read: bool = True, write: bool = True, *__: int, **___: int
+    ) -> None:
+        self._bind("image", unit, texture, write)
+
+    def _bind_buffer(
+        self, kind: str, _: None, buffer: object, binding: int = 0, offset: int = 0, size: int = -1
+    ) -> None:
+        self._bind(kind, binding, buffer, (offset, size))
+
+    def _use_sampler(self, _: None, sampler: Any, location: int = 0) -> None:
+        self._state(sampler.ctx).samplers[location] = self._settings(sampler)
+
+    def _new_scope(self, scope: object, _: object, *args: Any, **how: Any) -> None:
+        enable_only = args[1] if len(args) > 1 else how.get("enable_only")
+        self.scope_flags.put(scope, enable_only if how.get("enable") is None else how["enable"])
+
+    def _enter_scope(self, _: object, scope: Any) -> None:
+        state = self._state(scope.ctx)
+        state.scopes.append((scope._framebuffer, state.flags))
+        flags = self.scope_flags.by_id.get(id(scope), moderngl.BLEND)
+        state.flags = state.flags if flags is None else flags
+        bound = {
+            "texture": scope._textures,
+            "uniform": scope._uniform_buffers,
+            "storage": scope._storage_buffers,
+        }
+        for kind, pairs in bound.items():
+            for handle, slot in pairs:
+                self._bind(kind, slot, handle)
+
+    def _leave_scope(self, _: None, scope: Any, *__: object) -> None:
+        state = self._state(scope.ctx)
+        state.flags = state.scopes.pop()[1]
+
+    def _query(self, step: int, _: object, query: Any, *__: object) -> None:
+        self._state(query.ctx).queries += step
+
+    def _attachments(self, framebuffer: Any) -> list[Resource]:
+        attached = (
+            [*(framebuffer.color_attachments or ()), framebuffer.depth_attachment] if framebuffer else []
+        )
+        return [self.resource(each) for each in attached if each is not None]
+
+    def _copy_framebuffer(self, _: None, context: object, dst: object, src: object) -> None:
+        self._end_pass(self._state(context))
+        for resource in (
+            self._attachments(dst) if isinstance(dst, moderngl.Framebuffer) else [self.resource(dst)]
+        ):
+            self.listener.overwritten(resource)
+
+    def _output(self, state: ContextState, framebuffer: object, command: object, *inputs: Resource) -> GlPass:
+        settings, current = self._settings(framebuffer), state.current
+        if current is None or (current.framebuffer is not settings and (framebuffer or current.targets)):
+            self._end_pass(state)
+            current = state.current = GlPass(self._attachments(framebuffer), framebuffer=settings)
+            self.listener.pass_recorded(current)
+            self.listener.pass_began(current)
+        self.listener.pass_read(current, inputs)
+        for target in current.targets:
+            self.listener.overwritten(target, 0)
+        current.fingerprint = hash((current.fingerprint, command, frozenset(settings.items())))
+        return current
+
+    def _end_pass(self, state: ContextState) -> None:
+        if done := state.current:
+            done.is_repeatable &= done.has_drawn
+            state.current = None
+            self.listener.pass_ended(done)
+
+    def _end_passes_on(self, resource: Resource) -> None:
+        if any(state.current and resource in state.current.targets for state in self.states.by_id.values()):
+            self.end_passes()
+
+    def _clear(
+        self, context: Any, framebuffer: object, args: tuple[object, ...], kwargs: dict[str, Any]
+    ) -> None:
+        state = self._state(context)
+        if state.scopes and framebuffer is context.fbo:
+            framebuffer = state.scopes[-1][0]
+        whole = len(args) < 6 and kwargs.get("viewport") is None
+        if whole and state.current and state.current.has_drawn:
+            self._end_pass(state)
+        self._output(state, framebuffer, frozen((args, kwargs))).is_cleared |= whole
+
+    def _dispatch(self, _: None, shader: Any, *__: object, **___: object) -> None:
+        self.listener.shaders_ran(0, 1)
+        self._run_shaders(self._state(shader.ctx), shader, [])
+
+    def _draw(self, name: str, _: None, array: Any, *args: Any, **kwargs: Any) -> None:
+        context, state = array.ctx, self._state(array.ctx)
+        self.listener.shaders_ran(1, 0)
+        # A vertex array with a scope of its own has left it again by the time that its call returns.
+        if array.scope:
+            self._enter_scope(None, array.scope)
+        buffers = [*(buffer for buffer, *_ in array._content), array.index_buffer]
+        inputs = [self.resource(buffer) for buffer in buffers if buffer]
+        uniforms = self._run_shaders(state, array.program, inputs)
+        framebuffer = state.scopes[-1][0] if state.scopes else context.fbo
+        if name == "transform":
+            outputs = args[0] if args else kwargs["buffer"]
+            for buffer in outputs if isinstance(outputs, list | tuple) else [outputs]:
+                self.listener.overwritten(self.resource(buffer))
+        if not array.program.is_transform:
+            settings = [frozenset(self._settings(owner).items()) for owner in (context, array)]
+            command = array.glo, frozen((args, kwargs)), uniforms, state.flags, *settings
+            current = self._output(state, framebuffer, command, *inputs)
+            current.has_drawn = True
+            blends = state.flags & moderngl.BLEND or not state.seen_from_start
+            unfollowed = name != "render" or state.queries or "rebound" in self._settings(array)
+            current.is_repeatable &= not (
+                uniforms is None or unfollowed or (blends and not current.is_cleared)
+            )
+            inputs += current.targets
+        instances = args[3] if len(args) > 3 else kwargs.get("instances", -1)
+        instances = None if name != "render" else array.instances if instances < 0 else instances
+        self.listener.draw_recorded(Draw(state.device, framebuffer and framebuffer.size, instances, inputs))
+        if array.scope:
+            self._leave_scope(None, array.scope)
+
+    def _run_shaders(self, state: ContextState, program: Any, bound: list[Resource]) -> object:
+        """Adds its resources to `bound`. Returns its other inputs, or None if a rerun could differ."""
+        reads: list[object] = []
+        settled = True
+        for name in program:
+            member = program[name]
+            if isinstance(member, moderngl.StorageBlock | moderngl.UniformBlock):
+                kind = "storage" if isinstance(member, moderngl.StorageBlock) else "uniform"
+                slots = [member.binding]
+            elif hasattr(member, "gl_type") and hasattr(member, "read"):
+                reads += name, (data := member.read())
+                if member.fmt != "1i" or member.gl_type in (GL_INT, GL_BOOL):
+                    continue
+                kind = "image" if member.gl_type in GL_IMAGE_TYPES else "texture"
+                slots = list(memoryview(data).cast("i"))
+            else:
+                continue
+            read_only = kind in ("texture", "uniform") or name in (self.read_only_blocks.get(program) or ())
+            for slot in slots:
+                binding = state.bindings.get((kind, slot))
+                writes = not read_only and (binding is None or binding.how is not False)
+                settled &= binding is not None and not writes
+                if binding is None:
+                    if writes:
+                        self.listener.lost_track()
+                    continue
+                if writes:
+                    self.listener.overwritten(binding.resource)
+                bound.append(binding.resource)
+                sampler = state.samplers.get(slot, {})
+                reads += name, binding.how, frozenset(binding.settings.items()), frozenset(sampler.items())
+        return tuple(reads) if settled else None
