@@ -10,7 +10,7 @@ from conformance.browser.chromium import chromium
 from conformance.browser.server import serve
 from conformance.files.spec import CLAUSES
 from evidence.faults.catalogue import Catalogue
-from evidence.faults.planting import Replacement
+from evidence.faults.planting import Replacement, loaded_holders
 from evidence.faults.variants import FAULTS, RIGHT_VARIANTS
 from tests.support import ROOT, gpuconform
 
@@ -46,7 +46,7 @@ def test_an_override_of_a_method_that_is_gone_is_refused():
 
 def test_a_replacement_that_backends_never_refer_to_is_refused():
     with pytest.raises(LookupError, match="nothing in backends/ refers to"):
-        Replacement(object(), object()).apply()
+        Replacement(object(), object()).apply(loaded_holders())
 
 
 @pytest.mark.parametrize(
