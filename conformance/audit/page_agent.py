@@ -1,44 +1,33 @@
 """Builds the script that is injected into a page, and reads what it sends back."""
 
 import json
-import re
 from functools import lru_cache
-from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
 from conformance.audit import rules
 from conformance.audit.collector import Collector, Frame, add_calls, empty_frame
 from conformance.audit.findings import Sighting
+from conformance.observe.web import format_tables
 from refmodel import Count, MalformedCall, count_call
-from refmodel.formats import COMPRESSED_BLOCKS, GPU_FORMATS
-from refmodel.pixel_formats import FORMATS, TYPES, bytes_per_pixel
 
-AGENT = Path(__file__).with_name("agent")
+BUNDLE = Path(__file__).with_name("agent.bundle.js")
 AGENT_URL = "gpuconform-audit-agent"
 POLL = "finish => window[Symbol.for('gpuconform.audit')]?.(finish) ?? 'null'"
-IMPORT = re.compile(r'^import [^;]* from "\./([^"]+)";$', re.MULTILINE)
 
 
 def agent_script(settings: rules.Settings) -> str:
-    """Only a classic script can run before a page's own, so the agent's modules are joined into one."""
-    sources = {path.name: path.read_text(encoding="utf-8") for path in sorted(AGENT.glob("*.js"))}
-    order = TopologicalSorter({name: IMPORT.findall(source) for name, source in sources.items()})
-    code = "\n".join(IMPORT.sub("", sources[name]) for name in order.static_order())
-    code = re.sub(r"^export ", "", code, flags=re.MULTILINE)
+    """Only a classic script can run before a page's own, so `npm run bundle` joins agent/ into one."""
     options = {
         "frames": settings.frames,
         "warmUp": settings.warm_up,
         "shadowBytes": settings.shadow_bytes,
         "rules": {name: value for name, value in vars(rules).items() if name.isupper()},
-        "blocks": {**GPU_FORMATS, **{str(number): block for number, block in COMPRESSED_BLOCKS.items()}},
-        "pixelBytes": {
-            f"{FORMATS[format].number},{TYPES[type].number}": bytes_per_pixel(format, type)
-            for format in FORMATS
-            for type in TYPES
-        },
+        "formats": format_tables(),
     }
-    script = f'(() => {{"use strict";\n{code}\nstart({json.dumps(options)});}})();\n//# sourceURL={AGENT_URL}'
+    code = BUNDLE.read_text(encoding="utf-8")
+    code += f"agent.start({json.dumps(options)});"
+    script = f'(() => {{"use strict";\n{code}}})();\n//# sourceURL={AGENT_URL}'
     # Evaluated, so that its stack frames carry its name and can be told from the page's.
     return f"(0, eval)({json.dumps(script)});"
 
@@ -52,7 +41,7 @@ def collect(collector: Collector, batch: dict[str, Any], origin: str) -> None:
         ]
         for stack in batch["stacks"]
     ]
-    collector.add([_frame(frame) for frame in batch["frames"]], map(Sighting._make, batch["tallies"]), stacks)
+    collector.add([_frame(frame) for frame in batch["frames"]], map(Sighting._make, batch["waste"]), stacks)
 
 
 def _frame(sent: dict[str, Any]) -> Frame:

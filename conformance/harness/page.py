@@ -12,6 +12,7 @@ from conformance.adapter import BrowserModule
 from conformance.browser.chromium import chromium
 from conformance.browser.server import serve
 from conformance.messages.errors import CannotJudge
+from conformance.observe import web as watchers
 
 WEB = Path(__file__).with_name("web")
 ROOT_HINT = "only {root} is served; --root DIR serves a wider directory"
@@ -22,7 +23,11 @@ class PageHarness:
         root = (module.root or module.path.parent).resolve()
         if not module.path.resolve().is_relative_to(root):
             raise CannotJudge(f"{module.path} is not inside {root}")
-        mounts: dict[str, Path | str] = {"/harness/": WEB, "/target/": root}
+        mounts: dict[str, Path | str] = {
+            "/harness/web/": WEB,
+            "/observe/web/": watchers.DIRECTORY,
+            "/target/": root,
+        }
         imports = {}
         for name, file in module.imports.items():
             # One URL for each directory, or a file that two others import would load twice.
@@ -48,8 +53,10 @@ class PageHarness:
         self._session = page.context.new_cdp_session(page)
         url = "/target/" + quote(module.path.resolve().relative_to(root).as_posix())
         try:
-            self._evaluate('import("/harness/main.js").then((harness) => (self.harness = harness, ""))')
-            handshake = self._evaluate(f"harness.load({json.dumps(url)})")
+            self._evaluate('import("/harness/web/main.js").then((harness) => (self.harness = harness, ""))')
+            handshake = self._evaluate(
+                f"harness.load({json.dumps(url)}, {json.dumps(watchers.format_tables())})"
+            )
         except CannotJudge as error:
             hint = f" ({missing[0]} was not found; {ROOT_HINT.format(root=root)})" if missing else ""
             raise CannotJudge(f"{error}{hint}".replace(f"{origin}/target/", "")) from error

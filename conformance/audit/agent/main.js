@@ -1,12 +1,8 @@
 // The agent's entry: it runs before the page's scripts and cuts their work into animation frames.
+import { watch } from "../../observe/web/watch.js";
+import { options, progress, shadowMemory } from "./history.js";
 import { batches, endBatch, endFrame } from "./ledger.js";
-import { options, progress, shadowMemory } from "./resources.js";
-import { watchWebGlInputs } from "./webgl_inputs.js";
-import { endWebGlPasses, watchWebGlPasses } from "./webgl_passes.js";
-import { watchWebGlState } from "./webgl_state.js";
-import { watchWebGlUploads } from "./webgl_uploads.js";
-import { watchWebGpuCommands } from "./webgpu_commands.js";
-import { watchWebGpuUploads } from "./webgpu_uploads.js";
+import { listener, openPasses } from "./listener.js";
 
 /** @type {Set<number>} */
 const requestedFrames = new Set();
@@ -16,7 +12,7 @@ let frameTime = null;
 /** A frame lasts until the next begins, so it includes what its promises and timers do. Set-up falls in the first. */
 function closeFrame() {
   if (frameTime === null || !progress.worked || progress.stopped) return;
-  endWebGlPasses();
+  for (const pass of openPasses.keys()) pass.end?.();
   endFrame();
   if (progress.frame >= options.frames) stop();
 }
@@ -65,17 +61,10 @@ function poll(finish) {
   });
 }
 
-/** @param {import("./resources.js").Options} given */
+/** @param {import("./history.js").Options} given */
 export function start(given) {
   Object.assign(options, given);
   watchAnimationFrames();
-  watchWebGlState();
-  watchWebGlUploads();
-  watchWebGlInputs();
-  watchWebGlPasses();
-  if ("gpu" in navigator) {
-    watchWebGpuUploads();
-    watchWebGpuCommands();
-  }
+  watch(options.formats, listener, () => !progress.stopped);
   Object.defineProperty(window, Symbol.for("gpuconform.audit"), { value: poll });
 }

@@ -3,13 +3,7 @@
 /** What `write` returns when the destination's earlier content was not all known. */
 export const UNKNOWN = -1;
 
-/**
- * @typedef {{x: number, y: number, z: number, width: number, height: number, depth: number}} Box
- *   In blocks, which are texels unless the format is compressed.
- * @typedef {{width: number, height: number, depth: number, unit: number, encoding: string}} Grid
- *   A level in blocks of `unit` bytes. Bytes are comparable only under one `encoding`.
- * @typedef {{bytes: Uint8Array, start: number, rowStride: number, imageStride: number, flipped?: boolean}} Rows
- */
+/** @import { Box, Grid, Rows } from "../../observe/web/events.js" */
 
 /** Below this, making wide views costs more than comparing byte by byte. */
 const WIDE_COMPARE_BYTES = 256;

@@ -10,6 +10,9 @@ import { loadImages } from "./values.js";
 const COUNTERS = ["gpu.uploadCalls", "gpu.uploadBytes", "gpu.uploadBytes.buffer", "gpu.uploadBytes.texture"];
 const ADDED = ["calls", "bytes", "buffer", "texture"];
 
+/** The contexts and queues that a target wraps. Their arguments may be hostile, so no watcher reads them. */
+export const counted = new WeakSet();
+
 /**
  * @param {(name: string) => Surface | Promise<Surface>} open
  * @param {(wrapped: any) => unknown} wrap
@@ -43,6 +46,7 @@ export function countersRunner(open, wrap, readCounters) {
     );
     const unopened = [...names].filter((name) => !surfaces.has(name));
     for (const name of unopened) surfaces.set(name, await open(name));
+    for (const { wrapped } of surfaces.values()) counted.add(wrapped);
     await loadImages(steps);
     let isInstalled = !unopened.includes("first");
 

@@ -1,11 +1,13 @@
 /** Runs a program of the frame profile. */
 
-import { SCENE } from "./readers.js";
 import { fromHex, performAll } from "./steps.js";
 import { canvasOf } from "./values.js";
 
 /** @import { Readers } from "./readers.js" */
 /** @import { Observation, Step } from "./steps.js" */
+
+/** The one subject of a frame program. Those of a cache program are its textures. */
+const SCENE = "the scene";
 
 /**
  * @param {any} target

@@ -1,18 +1,20 @@
 /** The harness for a JavaScript module. page.py calls `load` once, and then `run` for each program. */
 
+import { watch } from "../../observe/web/watch.js";
+import { makeTexturesCopyable } from "../../observe/web/webgpu-uploads.js";
 import { runCache } from "./cache.js";
 import { driverName } from "./contexts.js";
-import { countersRunner } from "./counters.js";
+import { counted, countersRunner } from "./counters.js";
 import { runFrame } from "./frame.js";
 import { Readers } from "./readers.js";
 import { spyOn } from "./spy.js";
 import { describe } from "./steps.js";
 import { runTexture } from "./texture.js";
+import { listener } from "./traffic.js";
 import { WebGLSurface } from "./webgl-calls.js";
 import { WebGLGpu } from "./webgl-gpu.js";
 import { QueueSurface } from "./webgpu-calls.js";
 import { WebGPUGpu } from "./webgpu-gpu.js";
-import { watchWebGPU } from "./webgpu-traffic.js";
 
 /** @typedef {(steps: import("./steps.js").Step[]) => Promise<unknown[]>} Runner */
 
@@ -45,11 +47,16 @@ function captureConsole() {
 /**
  * Gives the handshake, as JSON.
  * @param {string} url
+ * @param {import("../../observe/web/resources.js").Formats} formats
  */
-export async function load(url) {
+export async function load(url, formats) {
   captureConsole();
-  spyOn(WebGLRenderingContext.prototype);
-  if (navigator.gpu) watchWebGPU();
+  watch(formats, listener, (receiver) => !counted.has(receiver));
+  if (navigator.gpu) makeTexturesCopyable();
+  const spied = navigator.gpu
+    ? [GPUDevice, GPUQueue, GPUBuffer, GPUTexture, GPUCommandEncoder, GPURenderPassEncoder]
+    : [];
+  for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext, ...spied]) spyOn(prototype);
   const target = await import(url);
   const has = (/** @type {string[]} */ ...names) => names.every((name) => typeof target[name] === "function");
   /** @type {object[]} */

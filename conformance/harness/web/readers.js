@@ -1,12 +1,10 @@
 /** The renderers of one program, each on a watched context or device. */
 
+import { ownerOf } from "../../observe/web/watch.js";
 import { Traffic, recording } from "./traffic.js";
 
 /** @import { Observation } from "./steps.js" */
 /** @typedef {import("./webgl-gpu.js").WebGLGpu | import("./webgpu-gpu.js").WebGPUGpu} Gpu */
-
-/** The one subject of a frame program. Those of a cache program are its textures. */
-export const SCENE = "the scene";
 
 export class Readers {
   /** @type {Map<number, {renderer: any, gpu: Gpu, unbilled: Map<string, Traffic>}>} */
@@ -56,11 +54,11 @@ export class Readers {
    * @param {Set<Gpu>} [reached]
    */
   #record(subject, work, reached) {
-    return recording((handle) => {
+    return recording((owner) => {
       for (const { gpu, unbilled } of this.#open.values()) {
-        if (gpu.handle !== handle) continue;
+        if (ownerOf(gpu.handle) !== owner) continue;
         reached?.add(gpu);
-        if (!unbilled.has(subject)) unbilled.set(subject, new Traffic(subject !== SCENE));
+        if (!unbilled.has(subject)) unbilled.set(subject, new Traffic());
         return unbilled.get(subject);
       }
     }, work);
@@ -94,7 +92,7 @@ export class Readers {
     const { renderer, gpu, unbilled } = await this.get(reader);
     try {
       const result = await this.#record(subject, () => work(renderer));
-      readBack(result, unbilled.get(subject) ?? new Traffic(false), gpu);
+      readBack(result, unbilled.get(subject) ?? new Traffic(), gpu);
     } finally {
       unbilled.delete(subject);
       await gpu.end(seen);

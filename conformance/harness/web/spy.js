@@ -1,14 +1,8 @@
-/** Patches the browser's prototypes before the target loads, and so sees what really reaches the API. */
+/** Sits beneath the wrappers under test, and so sees what really reaches the API. */
 
+import { patch } from "../../observe/web/patch.js";
 import { describe } from "./steps.js";
 import { startedIterables } from "./values.js";
-
-export const WEBGL_ENTRY_POINTS = [
-  ...["bufferData", "bufferSubData"],
-  ...["texImage2D", "texImage3D", "texSubImage2D", "texSubImage3D"],
-  ...["compressedTexImage2D", "compressedTexImage3D", "compressedTexSubImage2D", "compressedTexSubImage3D"],
-];
-export const WEBGPU_ENTRY_POINTS = ["writeBuffer", "writeTexture", "copyExternalImageToTexture"];
 
 const HARMLESS = /^(get(?!Error$)|is[A-Z]|checkFramebufferStatus$|onSubmittedWorkDone$)/;
 // Stands in for the original's `undefined`, so that a wrapper which drops the result is seen to.
@@ -72,66 +66,26 @@ export function setWitness(next) {
   witness = next;
 }
 
-/** @typedef {(receiver: any, args: any[], result: any) => void} Listener */
-
-/** @type {Map<object, Map<string, Listener[]>>} */
-const listeners = new Map();
 /** @type {Map<object, Record<PropertyKey, PropertyDescriptor>>} */
 const pristine = new Map();
 
-/**
- * Calls the listener after each successful call of a method whose name matches.
- * @param {object} prototype
- * @param {RegExp} names
- * @param {Listener} listener
- */
-export function watch(prototype, names, listener) {
-  for (const [name, own] of spyOn(prototype)) if (names.test(name)) own.push(listener);
-}
-
-/** @param {any} prototype */
+/** This comes after every other patch. @param {object} prototype */
 export function spyOn(prototype) {
-  let byName = listeners.get(prototype);
-  if (byName) return byName;
-  listeners.set(prototype, (byName = new Map()));
-  for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
-    if (typeof value !== "function" || name === "constructor") continue;
-    /** @type {Listener[]} */
-    const own = [];
-    byName.set(name, own);
-    prototype[name] = spied(name, value, own);
-  }
-  pristine.set(prototype, Object.getOwnPropertyDescriptors(prototype));
-  return byName;
-}
-
-/**
- * @param {string} name
- * @param {Function} original
- * @param {Listener[]} own
- */
-function spied(name, original, own) {
-  const isHarmless = HARMLESS.test(name);
-  /**
-   * @this {unknown}
-   * @param {unknown[]} args
-   */
-  return function (...args) {
-    if (witness?.name === name) {
-      witness.arrive(this, args);
-      try {
-        original.apply(this, args);
-        return (witness.outcome = TOKEN);
-      } catch (error) {
-        witness.threw = true;
-        throw (witness.outcome = error);
-      }
+  patch(prototype, ".*", (original, receiver, args, name) => {
+    if (witness?.name !== name) {
+      if (witness && !HARMLESS.test(name)) witness.effects.push(`called ${name}`);
+      return original.apply(receiver, args);
     }
-    if (witness && !isHarmless) witness.effects.push(`called ${name}`);
-    const result = original.apply(this, args);
-    for (const listener of own) listener(this, args, result);
-    return result;
-  };
+    witness.arrive(receiver, args);
+    try {
+      original.apply(receiver, args);
+      return (witness.outcome = TOKEN);
+    } catch (error) {
+      witness.threw = true;
+      throw (witness.outcome = error);
+    }
+  });
+  pristine.set(prototype, Object.getOwnPropertyDescriptors(prototype));
 }
 
 /**

@@ -1,8 +1,11 @@
-/** What reaches the API while the target works. */
+/** What reaches the API while the target works, as the watchers report it. */
 
 import { toHex } from "./steps.js";
 
-/** @typedef {{texture: any, sampler: any, view?: any}} Sampled */
+/** @import { Binding, Listener } from "../../observe/web/events.js" */
+/** @import { Owner, Resource } from "../../observe/web/resources.js" */
+
+const BC1_BYTES_PER_TEXEL = 0.5;
 
 export class Traffic {
   /** @type {Record<string, any>[]} */
@@ -10,69 +13,95 @@ export class Traffic {
   /** @type {{size: number[], instances: number}[]} */
   draws = [];
   hasAllocated = false;
-  /**
-   * The textures that the last draw could sample.
-   * @type {Sampled[]}
-   */
+  /** The textures that the last draw could sample. @type {ReturnType<typeof sampledAmong>} */
   sampled = [];
-
-  /** @param {boolean} notesSampled WebGL is slow to tell */
-  constructor(notesSampled) {
-    this.notesSampled = notesSampled;
-  }
-
-  /**
-   * Offset and length are in the source's own units.
-   * @param {any} source
-   * @param {number} [offset]
-   * @param {number} [length]
-   * @param {string} [to]
-   */
-  toBuffer(source, offset = 0, length = undefined, to = "buffer") {
-    const unit = source.BYTES_PER_ELEMENT ?? 1;
-    const bytes = new Uint8Array(source.buffer ?? source, source.byteOffset ?? 0, source.byteLength);
-    this.uploads.push({
-      to,
-      data: toHex(bytes.subarray(offset * unit, length === undefined ? undefined : (offset + length) * unit)),
-    });
-  }
-
-  /**
-   * @param {number[]} size of the texture
-   * @param {number} level
-   * @param {number} bytes
-   */
-  toTexture(size, level, bytes) {
-    if (level === 0) this.uploads.push({ to: "texture", size, bytes });
-  }
 
   get textureBytes() {
     return this.uploads.reduce((sum, upload) => sum + (upload.bytes ?? 0), 0);
   }
 }
 
-/** @typedef {(handle: object | undefined) => Traffic | undefined} Accounts */
+/** Gives nothing for a context or device that is not being recorded. @type {((owner?: Owner) => Traffic | undefined) | null} */
+let trafficOf = null;
 
-/** @type {Accounts | null} */
-let accounts = null;
-
-/**
- * Undefined unless what reaches this context or device is being recorded.
- * @param {object | undefined} handle
- */
-export function trafficOf(handle) {
-  return accounts?.(handle);
-}
-
-/**
- * @param {Accounts} into
- * @param {() => any} work
- */
+/** @param {typeof trafficOf} into @param {() => any} work */
 export async function recording(into, work) {
-  accounts = into;
+  trafficOf = into;
   try {
     return await work();
   } finally {
-    accounts = null;
+    trafficOf = null;
   }
 }
+
+/** @param {Resource | undefined} texture */
+export function baseSize(texture) {
+  const image = texture?.kind === "texture" && texture.images.get(0);
+  return image ? [image.width, image.height] : [];
+}
+
+/** Of an array of samplers, only the first counts. @param {Binding[]} bindings */
+function sampledAmong(bindings) {
+  const shared = bindings.find(({ sampler, uniform }) => sampler && !uniform)?.sampler;
+  return bindings
+    .filter(({ resource, uniform }) =>
+      uniform
+        ? uniform.type === WebGL2RenderingContext.SAMPLER_2D && uniform.name.endsWith("[0]")
+        : resource?.kind === "texture",
+    )
+    .map(({ resource, view, sampler = shared, uniform }) => {
+      const texture = uniform && resource?.state !== "live" ? null : resource?.handle.deref();
+      return { texture, view, sampler, bindsNoSampler: !sampler };
+    });
+}
+
+/** @type {WeakMap<Resource, {range: Uint8Array, before: Uint8Array}[]>} */
+const mappings = new WeakMap();
+
+/** @param {Owner | undefined} owner @param {Uint8Array} bytes */
+function noteBytes(owner, bytes, to = "buffer") {
+  trafficOf?.(owner)?.uploads.push({ to, data: toHex(bytes) });
+}
+
+/** @type {Listener} */
+export const listener = {
+  // Any call can raise an error, which is looked for on the contexts that a step reached.
+  called: (owner) => trafficOf?.(owner),
+  // Traffic that was not understood must not pass for no traffic.
+  unfollowed(error) {
+    if (error && trafficOf) throw error;
+  },
+  defined(resource, key) {
+    const traffic = resource.role === "2d" && key === 0 && trafficOf?.(resource.owner);
+    if (traffic) traffic.hasAllocated = true;
+  },
+  bufferWritten: (buffer, _, bytes) => noteBytes(buffer.owner, bytes),
+  uniformsSet: (owner, _, floats) =>
+    floats && noteBytes(owner, new Uint8Array(Float32Array.from(floats).buffer), "uniform"),
+  textureWritten({ resource, key, texels, isCompressed }) {
+    const [traffic, bytes] = [trafficOf?.(resource.owner), texels * (isCompressed ? BC1_BYTES_PER_TEXEL : 4)];
+    // WebGL fixes a texture's kind, and the profiles' are 2D. In WebGPU a 2D view may show a layer of any.
+    const isJudged = resource.role === "2d" || typeof resource.images.get(0)?.format === "string";
+    if (key === 0 && isJudged) traffic?.uploads.push({ to: "texture", size: baseSize(resource), bytes });
+  },
+  mapped(buffer, _, mapped) {
+    const range = new Uint8Array(mapped);
+    if (trafficOf?.(buffer.owner))
+      mappings.set(buffer, [...(mappings.get(buffer) ?? []), { range, before: range.slice() }]);
+  },
+  unmapping(buffer) {
+    for (const { range, before } of mappings.get(buffer) ?? []) {
+      // Whole 16-byte rows, from the first that changed to the last.
+      const first = range.findIndex((byte, index) => byte !== before[index]);
+      const last = range.findLastIndex((byte, index) => byte !== before[index]);
+      if (first >= 0) noteBytes(buffer.owner, range.subarray(first & ~15, (last | 15) + 1));
+    }
+    mappings.delete(buffer);
+  },
+  drew({ owner, color }, instances, bindings) {
+    const traffic = trafficOf?.(owner);
+    if (traffic) traffic.sampled = sampledAmong(bindings());
+    if (color?.resource.owner)
+      traffic?.draws.push({ size: color.key === 0 ? baseSize(color.resource) : [], instances });
+  },
+};

@@ -1,7 +1,6 @@
 /** A WebGL context for the counters profile, with the destinations that calls write into. */
 
 import { closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
-import { WEBGL_ENTRY_POINTS } from "./spy.js";
 import { materialise } from "./values.js";
 
 /** @import { Step } from "./steps.js" */
@@ -27,7 +26,10 @@ const FACES = [0, 1, 2, 3, 4, 5].map((face) => GL.TEXTURE_CUBE_MAP_POSITIVE_X + 
 const LAYERED = [GL.TEXTURE_3D, GL.TEXTURE_2D_ARRAY];
 
 export class WebGLSurface {
-  entryPoints = WEBGL_ENTRY_POINTS;
+  entryPoints = [
+    ...["bufferData", "bufferSubData", "texImage2D", "texImage3D", "texSubImage2D", "texSubImage3D"],
+    ...["compressedTexImage2D", "compressedTexImage3D", "compressedTexSubImage2D", "compressedTexSubImage3D"],
+  ];
   /** @type {Map<string, any>} */
   #destinations = new Map();
   /** @type {Record<string, number>} */
@@ -174,17 +176,8 @@ function allocate(gl, point, { format, sized, width, height, depth }) {
   for (const target of point === gl.TEXTURE_CUBE_MAP ? FACES : [point]) {
     for (const level of [0, 1]) {
       const sides = size.map((side) => side >> level);
-      api[isLayered ? "texImage3D" : "texImage2D"].call(
-        gl,
-        target,
-        level,
-        format,
-        ...sides,
-        0,
-        format,
-        gl.UNSIGNED_BYTE,
-        null,
-      );
+      const define = api[isLayered ? "texImage3D" : "texImage2D"];
+      define.call(gl, target, level, format, ...sides, 0, format, gl.UNSIGNED_BYTE, null);
     }
   }
 }

@@ -1,9 +1,11 @@
 /** A watched WebGL2 context, and what can be read back from it. */
 
+import { FACES, resourceOf } from "../../observe/web/resources.js";
+import { parametersOf } from "../../observe/web/webgl-state.js";
 import { closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
 import { toHex } from "./steps.js";
+import { baseSize } from "./traffic.js";
 import { Probe } from "./webgl-probe.js";
-import { notedOf, watchedContexts } from "./webgl-traffic.js";
 
 /** @import { Observation } from "./steps.js" */
 
@@ -27,14 +29,8 @@ const UNPACK_STATE = [
   ...[GL.UNPACK_FLIP_Y_WEBGL, GL.UNPACK_PREMULTIPLY_ALPHA_WEBGL],
 ];
 
-function watchedContext() {
-  const gl = openContext();
-  watchedContexts.add(gl);
-  return gl;
-}
-
 export class WebGLGpu {
-  handle = watchedContext();
+  handle = openContext();
   /** @type {Probe | undefined} */
   #probe;
   /** @type {WebGLFramebuffer | undefined} */
@@ -58,7 +54,7 @@ export class WebGLGpu {
   reset() {
     // Some engines lose their context when they are destroyed.
     if (this.handle.isContextLost()) {
-      this.handle = watchedContext();
+      this.handle = openContext();
       this.#probe = this.#framebuffer = undefined;
     }
     const gl = this.handle;
@@ -90,20 +86,23 @@ export class WebGLGpu {
    * @param {Observation} seen
    */
   inspect({ texture, sampler = null }, probes, seen) {
-    const own = notedOf(texture);
-    const state = notedOf(sampler ?? texture).parameters;
-    const reachesLevels =
-      Math.min(state[GL.TEXTURE_MAX_LOD] ?? 1, own.parameters[GL.TEXTURE_MAX_LEVEL] ?? 1) >= 0.5;
-    const minFilter = WORDS[state[GL.TEXTURE_MIN_FILTER]] ?? "other";
-    seen.filter = WORDS[state[GL.TEXTURE_MAG_FILTER]];
+    const [own, state] = [resourceOf(texture), parametersOf(sampler ?? texture).numbers];
+    const maxLevel = own?.parameters.numbers[GL.TEXTURE_MAX_LEVEL] ?? 1;
+    const reachesLevels = Math.min(state[GL.TEXTURE_MAX_LOD] ?? 1, maxLevel) >= 0.5;
+    const minFilter = WORDS[state[GL.TEXTURE_MIN_FILTER] ?? GL.NEAREST_MIPMAP_LINEAR] ?? "other";
+    seen.filter = WORDS[state[GL.TEXTURE_MAG_FILTER] ?? GL.LINEAR];
     seen.minFilter = reachesLevels ? minFilter : minFilter.split("-")[0];
-    seen.wrap = [WORDS[state[GL.TEXTURE_WRAP_S]], WORDS[state[GL.TEXTURE_WRAP_T]]];
+    seen.wrap = [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T].map((name) => WORDS[state[name] ?? GL.REPEAT]);
     seen.anisotropy = state[ANISOTROPY] ?? 1;
     seen.maxAnisotropy = this.#maxAnisotropy;
-    seen.srgb = own.format === GL.SRGB8_ALPHA8;
+    seen.srgb = own?.images.get(0)?.format === GL.SRGB8_ALPHA8;
+    /** @type {number[][]} */
+    const sizes = [];
+    if (own?.role === "2d")
+      own.images.forEach(({ width, height }, key) => (sizes[key / FACES] = [width, height]));
     // Left-over levels that no draw can reach are no part of the storage.
-    const chain = own.sizes.slice(0, Math.floor(Math.log2(Math.max(...(own.sizes[0] ?? [1])))) + 1);
-    seen.sizes = seen.minFilter.includes("mipmap") ? chain : chain.slice(0, own.firstLeftover);
+    const chain = sizes.slice(0, Math.floor(Math.log2(Math.max(...(sizes[0] ?? [1])))) + 1);
+    seen.sizes = seen.minFilter.includes("mipmap") ? chain : chain.slice(0, own?.freshLevels);
     seen.texels = seen.sizes.map((/** @type {number[]} */ size, /** @type {number} */ level) =>
       this.#readLevel(texture, level, size),
     );
@@ -119,7 +118,7 @@ export class WebGLGpu {
    * @param {Observation} seen
    */
   readPictures(textures, seen) {
-    seen.pictures = textures.map((texture) => this.#readLevel(texture, 0, notedOf(texture).sizes[0]));
+    seen.pictures = textures.map((texture) => this.#readLevel(texture, 0, baseSize(resourceOf(texture))));
   }
 
   /**

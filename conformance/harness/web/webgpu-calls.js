@@ -1,7 +1,6 @@
 /** A WebGPU queue for the counters profile, with the destinations that calls write into. */
 
 import { openDevice } from "./contexts.js";
-import { WEBGPU_ENTRY_POINTS } from "./spy.js";
 import { materialise } from "./values.js";
 
 /** @import { Step } from "./steps.js" */
@@ -9,7 +8,7 @@ import { materialise } from "./values.js";
 const BUFFER_BYTES = 1 << 18;
 
 export class QueueSurface {
-  entryPoints = WEBGPU_ENTRY_POINTS;
+  entryPoints = ["writeBuffer", "writeTexture", "copyExternalImageToTexture"];
   /** @type {Map<string, GPUTexture>} */
   #textures = new Map();
   #device;

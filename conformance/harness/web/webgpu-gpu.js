@@ -1,8 +1,8 @@
 /** A watched WebGPU device. Read-backs are copied into one buffer, which is mapped once a program. */
 
+import { descriptorOf } from "../../observe/web/webgpu-commands.js";
 import { openDevice } from "./contexts.js";
 import { toHex } from "./steps.js";
-import { descriptors } from "./webgpu-traffic.js";
 
 /** @import { Observation } from "./steps.js" */
 
@@ -86,7 +86,7 @@ export class WebGPUGpu {
    * @param {Observation} seen
    */
   inspect({ texture, sampler, view, bindsNoSampler }, probes, seen) {
-    const viewed = (view && descriptors.get(view)) ?? {};
+    const viewed = descriptorOf(view) ?? {};
     const levels = viewed.mipLevelCount ?? texture.mipLevelCount;
     Object.assign(seen, bindsNoSampler ? { bindsNoSampler } : samplerState(sampler, levels));
     seen.srgb = (viewed.format ?? texture.format).endsWith("srgb");
@@ -188,7 +188,7 @@ export class WebGPUGpu {
  * @param {number} levels
  */
 function samplerState(sampler, levels) {
-  const state = descriptors.get(sampler);
+  const state = descriptorOf(sampler);
   if (!state) throw new Error("use() returned no GPUSampler");
   const reachesLevels = levels > 1 && (state.lodMaxClamp ?? 32) >= 0.5;
   return {

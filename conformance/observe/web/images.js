@@ -1,6 +1,6 @@
 // Reads the pixels of a video, canvas or image, to tell a new frame from the last one.
 import { bytesOf, identityOf } from "./hashing.js";
-/** @import { Rows } from "./shadow.js" */
+/** @import { Rows } from "./events.js" */
 
 /** @type {OffscreenCanvasRenderingContext2D | undefined} */
 let reader;

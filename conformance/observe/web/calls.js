@@ -1,71 +1,30 @@
-// Wraps the API's methods so that the audit sees each call and the page sees no difference.
-import { countCall } from "./ledger.js";
-import { forgetEverything, progress } from "./resources.js";
-/** @import { Shape } from "./ledger.js" */
-
-/** @typedef {(receiver: any, args: any[], result: any) => void} Observer */
+// The 13 upload calls: their arguments in the JSON form of SPEC.md, and the bytes that they read.
+import { emit } from "./events.js";
+import { observe } from "./patch.js";
 
 /**
- * `observer` runs after a call that returned, and `onThrow` after one that threw.
- * @param {any} owner @param {string} name @param {Observer} observer @param {Observer} [onThrow]
- */
-export function observe(owner, name, observer, onThrow) {
-  const original = owner[name];
-  if (typeof original !== "function") return;
-  owner[name] = {
-    /** @param {any[]} args */
-    [name](...args) {
-      let result;
-      try {
-        result = original.apply(this, args);
-      } catch (error) {
-        if (onThrow) notify(onThrow, this, args, undefined);
-        throw error;
-      }
-      notify(observer, this, args, result);
-      return result;
-    },
-  }[name];
-}
-
-/** @param {Observer} observer @param {any} receiver @param {any[]} args @param {any} result */
-function notify(observer, receiver, args, result) {
-  try {
-    if (!progress.stopped) observer(receiver, args, result);
-  } catch {
-    forgetEverything();
-  }
-}
-
-/**
- * One of the 13 entry points: counted whatever becomes of the call, and judged if it returned.
- * @param {any} owner @param {string} name @param {(receiver: any, args: any[], shape: Shape) => void} judge
+ * The call is reported whatever becomes of it, and `decode` runs if it returned.
+ * @param {any} owner @param {string} name @param {import("./patch.js").Observer} decode
  * @param {number} [sourceIndex] For a buffer call, where its source is.
  */
-export function observeUpload(owner, name, judge, sourceIndex) {
+export function observeUpload(owner, name, decode, sourceIndex) {
   /** @param {any[]} args */
-  function count(args) {
+  function asJson(args) {
     try {
-      return countCall(sourceIndex ? bufferCallAsJson(name, args, sourceIndex) : callAsJson(name, args));
+      return sourceIndex ? bufferCallAsJson(name, args, sourceIndex) : callAsJson(name, args);
     } catch {
-      return countCall(callAsJson(name, []));
+      return callAsJson(name, []);
     }
   }
   observe(
     owner,
     name,
-    (receiver, args) => judge(receiver, args, count(args)),
-    (_, args) => count(args),
+    (receiver, args) => {
+      emit.uploadCalled?.(asJson(args));
+      decode(receiver, args, undefined, name);
+    },
+    (_, args) => emit.uploadCalled?.(asJson(args)),
   );
-}
-
-/** Keeps the audit waiting while the page waits. @param {Promise<any>} promise @param {(value: any) => void} [then] */
-export function awaited(promise, then) {
-  progress.busy++;
-  promise
-    .then(then)
-    .catch(() => {})
-    .finally(() => progress.busy--);
 }
 
 /** @param {string} name @param {any[]} args */
@@ -101,27 +60,10 @@ function bufferCallAsJson(name, args, sourceIndex) {
 /** @type {Map<unknown, {name: string, type: unknown, offset: unknown, length: unknown, count: number, json: string}[]>} */
 const recentBufferCalls = new Map();
 
-const IMAGE_SIZES = [
-  "width",
-  "height",
-  "naturalWidth",
-  "naturalHeight",
-  "videoWidth",
-  "videoHeight",
-  "displayWidth",
-  "displayHeight",
-];
-const DICTIONARY_KEYS = [
-  "source",
-  "texture",
-  "aspect",
-  "offset",
-  "bytesPerRow",
-  "rowsPerImage",
-  "width",
-  "height",
-  "depthOrArrayLayers",
-];
+const IMAGE_SIZES =
+  "width height naturalWidth naturalHeight videoWidth videoHeight displayWidth displayHeight".split(" ");
+const DICTIONARY_KEYS =
+  "source texture aspect offset bytesPerRow rowsPerImage width height depthOrArrayLayers".split(" ");
 
 /** An argument in the JSON form of SPEC.md. @param {any} value @param {number} depth @returns {unknown} */
 function describe(value, depth) {

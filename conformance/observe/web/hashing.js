@@ -50,12 +50,14 @@ export class Settings {
   /** @type {Map<unknown, number>} */
   #hashes = new Map();
   hash = 0;
+  /** The settings whose value is a number. @type {Record<string | number, number>} */
+  numbers = {};
 
-  /** @param {string | number} name @param {any} value @returns {boolean} Whether it changed. */
+  /** @param {string | number} name @param {any} value */
   set(name, value) {
     const [before, after] = [this.#hashes.get(name) ?? 0, mix(mix(0, name), value)];
     this.#hashes.set(name, after);
     this.hash ^= before ^ after;
-    return before !== after;
+    if (typeof value === "number") this.numbers[name] = value;
   }
 }

@@ -1,6 +1,8 @@
-// The audit's record of each buffer and texture, and the capped store of their shadows.
+// The audit's history of each buffer and texture, and the capped store of their shadows.
+import { gridBytes, gridOf } from "../../observe/web/resources.js";
 import { Shadow } from "./shadow.js";
-/** @import { Box, Grid } from "./shadow.js" */
+/** @import { Box, Grid } from "../../observe/web/events.js" */
+/** @import { Formats, Resource } from "../../observe/web/resources.js" */
 
 /**
  * @typedef {object} Options What conformance/audit/page.py hands over.
@@ -8,31 +10,37 @@ import { Shadow } from "./shadow.js";
  * @property {number} warmUp
  * @property {number} shadowBytes
  * @property {Record<string, number>} rules The thresholds of conformance/audit/rules.py.
- * @property {Record<string, number>} pixelBytes By "format,type".
- * @property {Record<string, number[]>} blocks Width, height and bytes, by WebGPU format or GL enum.
+ * @property {Formats} formats
  */
 export const options = /** @type {Options} */ ({});
 /** What the page has done so far. `busy` counts the promises of the GPU that it is waiting for. */
 export const progress = { frame: 0, worked: false, stopped: false, busy: 0, unfollowed: 0, apis: new Set() };
 
-/** Each shadow's resource and level, the oldest first. @type {Map<Shadow, [Resource, number]>} */
+/** Each shadow's history and level, the oldest first. @type {Map<Shadow, [History, number]>} */
 const shadows = new Map();
 export const shadowMemory = { held: 0, peak: 0 };
-const collected = new FinalizationRegistry((/** @type {Resource} */ resource) => resource.release());
 let lastVersion = 0;
 
-export class Resource {
-  label = "";
-  role = "";
-  size = 0;
-  /** False where the API refuses uploads to it. */
-  writable = true;
+/** @type {WeakMap<Resource, History>} */
+export const histories = new WeakMap();
+
+/** @param {Resource} resource @returns {History} */
+export function historyOf(resource) {
+  return (
+    histories.get(resource) ??
+    /** @type {History} */ (histories.set(resource, new History(resource)).get(resource))
+  );
+}
+
+export class History {
   /** Moves whenever the content may have changed. */
   version = ++lastVersion;
   /** The hash of the render pass that left the present content, if one did. @type {number | null} */
   renderedBy = null;
   /** Null where a shadow was given up for the cap's sake. @type {(Shadow | null | undefined)[]} */
   levels = [];
+  /** The last frame in which a pass on it was encoded. */
+  encodedFrame = -1;
   // This frame's uploads, kept by the ledger.
   frame = -1;
   firstPlace = 0;
@@ -43,13 +51,16 @@ export class Resource {
   redundantBytes = 0;
   stack = "";
   stackStage = 0;
-  /** @type {Record<string, import("./ledger.js").Tally | undefined>} */
-  tallies = {};
+  /** @type {Record<string, import("./ledger.js").Waste>} */
+  waste = {};
 
-  /** @param {"buffer" | "texture"} kind @param {object} handle The API's object, which is not kept alive. */
-  constructor(kind, handle) {
-    this.kind = kind;
-    collected.register(handle, this);
+  /** @param {Resource} resource */
+  constructor(resource) {
+    const image = resource.images.get(0);
+    this.resource = resource;
+    this.label = resource.handle.deref()?.label ?? "";
+    /** What findings show: the bytes of a buffer, or of a texture's first image. */
+    this.size = image ? gridBytes(gridOf(image)) : resource.bytes;
   }
 
   touch() {
@@ -63,11 +74,6 @@ export class Resource {
     for (const shadow of level === undefined ? this.levels : [this.levels[level]]) shadow?.forget(box);
   }
 
-  /** @param {number} offset @param {number} length */
-  forgetRange(offset, length) {
-    this.forget(0, { x: offset, y: 0, z: 0, width: length, height: 1, depth: 1 });
-  }
-
   /** The storage is gone. @param {number} [level] All when absent. */
   release(level) {
     this.touch();
@@ -78,17 +84,12 @@ export class Resource {
     }
   }
 
-  destroy() {
-    this.release();
-    this.writable = false;
-  }
-
   /** @param {number} level @param {Grid} grid @returns {Shadow | null} Null when the cap leaves no room. */
   shadow(level, grid) {
     let shadow = this.levels[level];
     if (!shadow || shadow.grid.encoding !== grid.encoding) {
       if (shadow) this.release(level);
-      shadow = makeRoom(grid.width * grid.height * grid.depth * grid.unit) ? new Shadow(grid) : null;
+      shadow = makeRoom(gridBytes(grid)) ? new Shadow(grid) : null;
       this.levels[level] = shadow;
       if (!shadow) return null;
       shadows.set(shadow, [this, level]);
@@ -103,18 +104,18 @@ export class Resource {
 /** For a call that could not be understood: it may have written anywhere. */
 export function forgetEverything() {
   progress.unfollowed++;
-  for (const [resource] of shadows.values()) resource.forget();
+  for (const [history] of shadows.values()) history.forget();
 }
 
 /** Gives up shadows that have been idle for a frame, so that assets make way for what is sent all the time. @param {number} size */
 function makeRoom(size) {
   if (size > options.shadowBytes) return false;
-  for (const [shadow, [resource, level]] of shadows) {
+  for (const [shadow, [history, level]] of shadows) {
     if (shadowMemory.held + size <= options.shadowBytes) break;
     if (shadow.lastFrame >= progress.frame - 1) continue;
     shadows.delete(shadow);
     shadowMemory.held -= shadow.bytes.length;
-    resource.levels[level] = null;
+    history.levels[level] = null;
   }
   return shadowMemory.held + size <= options.shadowBytes;
 }
