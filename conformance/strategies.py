@@ -1,21 +1,25 @@
 """Hypothesis strategies for your own tests, with `refmodel` as the oracle. See docs/property-testing.md."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, cast, get_args
 
 from hypothesis import strategies as st
 
+from conformance.files.programs import Program
 from conformance.files.spec import CLAUSES
-from conformance.generate import GENERATORS, sources
+from conformance.files.steps import encode_step
+from conformance.generate import sources
 from conformance.generate import texture_sources as fields
-from conformance.generate.choices import Choices
-from conformance.generate.counters import upload_call
+from conformance.generate.calls import Validity, upload_call
+from conformance.generate.choices import Choices, drawn
 from conformance.judge import plan
 from conformance.judge.compare import judge
-from conformance.judge.textures import source_from_fields
+from conformance.machines.drawing import MACHINES, sample
 from refmodel import Region, TextureSource
 from refmodel.arguments import UNITS
 from refmodel.enums import ENUMS
+from refmodel.named_textures import texture_source
 from refmodel.overloads import OVERLOADS
 
 __all__ = [
@@ -29,75 +33,68 @@ __all__ = [
     "upload_sources",
 ]
 
-Value = TypeVar("Value")
-Validity = Literal["valid", "refused", "malformed"]
+Document = dict[str, Any]
+"""JSON, which a user's tests may index as they like."""
 
 ENTRY_POINTS = tuple(OVERLOADS)
 
 
 def calls(
     *entry_points: str, validity: Validity | Iterable[Validity] = "valid", images: bool = True
-) -> st.SearchStrategy[dict[str, Any]]:
+) -> st.SearchStrategy[Document]:
     """Upload calls as `{"call", "args"}`, by default of all 13 entry points. GL enums are numbers."""
     kinds = [validity] if isinstance(validity, str) else list(validity)
     names = entry_points or [name for name in ENTRY_POINTS if images or name != "copyExternalImageToTexture"]
     _check(names, ENTRY_POINTS, "entry point")
-    _check(kinds, ("valid", "refused", "malformed"), "validity")
+    _check(kinds, get_args(Validity), "validity")
 
-    def build(choices: Choices) -> dict[str, Any]:
+    def build(choices: Choices) -> Document:
         dialect = "images" if images and choices.chance(15) else "enums"
         step = upload_call(choices, choices.pick(names), choices.pick(kinds), dialect)
-        return step | {
-            "args": [ENUMS.get(value, value) if isinstance(value, str) else value for value in step["args"]]
-        }
+        numbered = [ENUMS.get(value, value) if isinstance(value, str) else value for value in step.args]
+        return encode_step(replace(step, args=numbered))
 
-    return _drawn(build)
+    return drawn(build)
 
 
-def upload_sources() -> st.SearchStrategy[dict[str, Any]]:
+def upload_sources() -> st.SearchStrategy[Document]:
     """What a call reads from: typed arrays, DataViews, bare buffers and image-like sources, as JSON."""
-    memories = _drawn(
+    memories = drawn(
         lambda choices: sources.memory(choices, choices.pick(tuple(UNITS)), sources.length(choices))
     )
-    return memories | _drawn(lambda choices: sources.image(choices)[0])
+    return memories | drawn(lambda choices: sources.image(choices)[0])
 
 
 def texture_sources(*, valid: bool = True) -> st.SearchStrategy[TextureSource]:
     """Sources that a Texture must accept, or with `valid=False` must refuse."""
-    return _drawn(fields.valid_source if valid else fields.invalid_source).map(source_from_fields)
+    return drawn(fields.valid_source if valid else fields.invalid_source).map(texture_source)
 
 
 def regions(width: int, height: int) -> st.SearchStrategy[Region]:
     """Regions of at least one texel, inside a texture of this size."""
-    return _drawn(lambda choices: Region(**fields.region(choices, width, height)))
+    return drawn(lambda choices: fields.region(choices, width, height))
 
 
-def programs(profile: str) -> st.SearchStrategy[dict[str, Any]]:
-    """Whole programs, as `certify` draws them."""
-    _check([profile], GENERATORS, "profile")
-    return _drawn(GENERATORS[profile])
+def programs(profile: str) -> st.SearchStrategy[Document]:
+    """Whole programs, from the rules of the profile's state machine."""
+    _check([profile], MACHINES, "profile")
+    return drawn(lambda choices: dict(sample(profile, choices)))
 
 
-def steps_of(program: dict[str, Any]) -> list[dict[str, Any]]:
+def steps_of(program: Document) -> list[Document]:
     """A program's steps as a target gets them, with their data spelt out."""
-    return plan(program).requests
+    return plan(cast(Program, program)).requests
 
 
-def assert_allowed(program: dict[str, Any], observations: list[dict[str, Any]]) -> None:
+def assert_allowed(program: Document, observations: Sequence[Mapping[str, object]]) -> None:
     """Raises AssertionError if the observations, one for each step, break a MUST clause."""
-    for clause, step, field, mismatch in judge(plan(program), observations).violations.values():
+    for clause, step, field, mismatch in judge(
+        plan(cast(Program, program)), observations
+    ).violations.values():
         if CLAUSES[clause].level == "MUST":
             raise AssertionError(
                 f"{clause}: {field} at step {step + 1}: expected {mismatch.expected}, got {mismatch.actual}"
             )
-
-
-def _drawn(build: Callable[[Choices], Value]) -> st.SearchStrategy[Value]:
-    @st.composite
-    def strategy(draw: st.DrawFn) -> Value:
-        return build(Choices(lambda bound: draw(st.integers(0, bound - 1))))
-
-    return strategy()
 
 
 def _check(given: Iterable[str], known: Iterable[str], what: str) -> None:

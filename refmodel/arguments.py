@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from refmodel.enums import ENUMS
 from refmodel.formats import GPU_FORMATS, Block
@@ -67,7 +67,7 @@ INTRINSIC_SIZES = {
 TAGS = {*UNITS, *INTRINSIC_SIZES, "GPUTexture", "GPUBuffer", "undefined", "hostile", "iterable"}
 
 
-def parse(value: Any) -> Any:
+def parse(value: object) -> object:
     if isinstance(value, list):
         return [parse(item) for item in value]
     if not isinstance(value, dict):
@@ -94,7 +94,7 @@ def enum_number(name: str) -> int:
     )
 
 
-def known_name(name: Any, known: Iterable[str], what: str) -> str:
+def known_name(name: object, known: Iterable[str], what: str) -> str:
     """The spelling in `known` of a name in any letter case."""
     if isinstance(name, str) and name in known:
         return name
@@ -107,12 +107,12 @@ def known_name(name: Any, known: Iterable[str], what: str) -> str:
     raise MalformedCall(f"unknown {what} {name!r:.80}{hint}")
 
 
-def is_whole(value: Any) -> bool:
+def is_whole(value: object) -> TypeGuard[float]:
     """JSON and JavaScript do not tell 4.0 from 4."""
     return type(value) is int or (type(value) is float and value.is_integer())
 
 
-def _size_field(value: Mapping[str, Any], key: str, *, required: bool = False) -> int:
+def _size_field(value: Mapping[str, object], key: str, *, required: bool = False) -> int:
     size = value.get(key, None if required else 0)
     if not is_whole(size) or size < 0:
         found = f"not {size!r:.40}" if key in value else "and has none"

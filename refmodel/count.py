@@ -1,7 +1,7 @@
 """What the byte rules say of one call."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from refmodel.arguments import is_whole
 
@@ -19,7 +19,7 @@ class Count:
     allowed: frozenset[int] | None
     """Every right count, or None if any whole number ≥ 0 is right."""
 
-    def admits(self, counted: Any) -> bool:
+    def admits(self, counted: object) -> bool:
         return is_whole(counted) and counted >= 0 and (self.allowed is None or counted in self.allowed)
 
 

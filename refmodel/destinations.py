@@ -2,7 +2,7 @@
 
 from refmodel.enums import CUBE_FACES, ENUMS
 from refmodel.formats import WEBGL2_PAIRS, Block
-from refmodel.overloads import Call
+from refmodel.overloads import BoundCall
 from refmodel.pixel_formats import TYPES
 
 BUFFER_BYTES = 1 << 18
@@ -19,7 +19,7 @@ PLAIN_PAIRS = frozenset(
 """Those that an API of components and a data type, such as moderngl's, can name."""
 
 
-def is_cube(call: Call) -> bool:
+def is_cube(call: BoundCall) -> bool:
     """An API that makes a cube map in one call gets six square layers as one."""
     numbers = call.numbers
     is_layered = call.name == "texImage3D" and numbers["target"] == ENUMS["TEXTURE_2D_ARRAY"]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from refmodel.arguments import (
     UNDEFINED,
@@ -78,35 +78,43 @@ LARGEST_INT = 2**31 - 1
 
 
 @dataclass(slots=True)
-class Call:
+class BoundCall:
     name: str
     parameters: tuple[str, ...] = ()
     matched: bool = False
     """Whether an overload takes these arguments. If none does, the rest is empty."""
     coerced: bool = False
     numbers: dict[str, int] = field(default_factory=dict)
-    objects: dict[str, Any] = field(default_factory=dict)
+    objects: dict[str, object] = field(default_factory=dict)
 
-    def coerce(self, value: Any, largest: int = LARGEST_SIZE) -> int:
+    @property
+    def memory(self) -> Memory:
+        """The source, where the overload leaves it no other kind."""
+        source = self.objects["source"]
+        assert isinstance(source, Memory)
+        return source
+
+    def coerce(self, value: object, largest: int = LARGEST_SIZE) -> int:
         """A number as it stands, or else a stand-in, noting that BYTE-11 leaves the count open."""
         if is_whole(value) and 0 <= value <= largest:
             return int(value)
         self.coerced = True
-        with suppress(TypeError, ValueError, OverflowError):
-            return min(max(math.trunc(float(value)), 0), largest)
+        with suppress(ValueError, OverflowError):
+            if isinstance(value, int | float | str):
+                return min(max(math.trunc(float(value)), 0), largest)
         return 0
 
 
-def bind(description: Mapping[str, Any]) -> Call:
+def bind(description: Mapping[str, object]) -> BoundCall:
     if not isinstance(description, Mapping) or not {"call", "args"} <= description.keys():
         raise MalformedCall('a call is an object with "call" and "args"')
-    if not isinstance(description["args"], list):
+    if not isinstance(arguments := description["args"], list):
         raise MalformedCall('"args" must be a list')
-    call = Call(known_name(description["call"], OVERLOADS, "entry point"))
+    call = BoundCall(known_name(description["call"], OVERLOADS, "entry point"))
     position = 0
     try:
-        values = []
-        for position, argument in enumerate(description["args"]):  # noqa: B007
+        values: list[object] = []
+        for position, argument in enumerate(arguments):  # noqa: B007
             values.append(argument if type(argument) is int else parse(argument))
         overload = _pick(call.name, values)
         call.matched = overload is not None
@@ -122,7 +130,7 @@ def bind(description: Mapping[str, Any]) -> Call:
     return call
 
 
-def _pick(name: str, values: list[Any]) -> Overload | None:
+def _pick(name: str, values: list[object]) -> Overload | None:
     for overload in OVERLOADS[name]:
         if overload.required <= len(values) <= len(overload.parameters):
             source = values[overload.parameters.index("source")]
@@ -131,14 +139,14 @@ def _pick(name: str, values: list[Any]) -> Overload | None:
     return None
 
 
-def _source_kind(source: Any) -> str:
+def _source_kind(source: object) -> str:
     if isinstance(source, Memory):
         return "view" if source.is_view else "buffer"
     kinds = {Image: "image", dict: "dictionary", type(None): "null", int: "number", float: "number"}
     return kinds.get(type(source), "other")
 
 
-def _assign(call: Call, parameter: str, value: Any) -> None:
+def _assign(call: BoundCall, parameter: str, value: object) -> None:
     if parameter in OBJECT_PARAMETERS:
         call.objects[parameter] = call.coerce(value) if isinstance(value, int | float) else value
     elif parameter in ENUM_PARAMETERS and isinstance(value, str):

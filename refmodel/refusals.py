@@ -4,25 +4,25 @@ No byte rule depends on this (BYTE-11). It exists so that drivers can check the 
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 from refmodel.arguments import Memory
 from refmodel.byte_rules import BUFFER_CALLS, select
 from refmodel.formats import COMPRESSED_BLOCKS, WEBGL2_PAIRS
-from refmodel.overloads import Call, bind
+from refmodel.overloads import BoundCall
 from refmodel.pixel_formats import FORMAT_NAMES, TYPE_NAMES, TYPES, bytes_per_pixel
+from refmodel.steps import Call
 from refmodel.webgpu_copies import bytes_needed, destination_block, extent_of, layout_of
 
 DEFAULT_ALIGNMENT = 4
 WEBGPU_WRITE_ALIGNMENT = 4
 
 
-def refusal(step: Mapping[str, Any]) -> str | None:
-    """Why a call step, with its `unpack` and `unbound` fields, is refused; None if it is accepted."""
-    call = bind(step)
+def refusal(step: Call) -> str | None:
+    """Why the call is refused, or None if it is accepted."""
+    call = step.bound()
     if not call.matched:
         return "no overload takes these arguments"
-    if step.get("unbound"):
+    if step.unbound:
         return "nothing is bound"
     if call.name in BUFFER_CALLS:
         return _buffer_refusal(call)
@@ -31,7 +31,7 @@ def refusal(step: Mapping[str, Any]) -> str | None:
     if call.name.startswith("compressed"):
         return _blocks_refusal(call)
     if call.name.startswith("tex"):
-        return _pixels_refusal(call, step.get("unpack", {}))
+        return _pixels_refusal(call, step.unpack or {})
     return None
 
 
@@ -47,7 +47,7 @@ def unpacked_span(size: tuple[int, int, int], pixel: int, unpack: Mapping[str, i
     return rows_before_last * stride + (unpack.get("skipPixels", 0) + width) * pixel
 
 
-def _buffer_refusal(call: Call) -> str | None:
+def _buffer_refusal(call: BoundCall) -> str | None:
     source = call.objects["source"]
     if not isinstance(source, Memory):
         return "the source is null" if source is None else None
@@ -61,7 +61,7 @@ def _buffer_refusal(call: Call) -> str | None:
     return None
 
 
-def _blocks_refusal(call: Call) -> str | None:
+def _blocks_refusal(call: BoundCall) -> str | None:
     source, numbers = call.objects["source"], call.numbers
     block = COMPRESSED_BLOCKS.get(numbers["format"])
     if block is None:
@@ -74,7 +74,7 @@ def _blocks_refusal(call: Call) -> str | None:
     return None
 
 
-def _pixels_refusal(call: Call, unpack: Mapping[str, int]) -> str | None:
+def _pixels_refusal(call: BoundCall, unpack: Mapping[str, int]) -> str | None:
     source, numbers = call.objects["source"], call.numbers
     format, type = FORMAT_NAMES.get(numbers["format"], ""), TYPE_NAMES.get(numbers["type"], "")
     if (format, type) not in WEBGL2_PAIRS:
@@ -96,7 +96,7 @@ def _pixels_refusal(call: Call, unpack: Mapping[str, int]) -> str | None:
     return None
 
 
-def _write_texture_refusal(call: Call) -> str | None:
+def _write_texture_refusal(call: BoundCall) -> str | None:
     block, extent, layout = destination_block(call), extent_of(call), layout_of(call)
     if block is None or extent is None or layout is None:
         return "the destination, layout or size is malformed"
@@ -112,6 +112,6 @@ def _write_texture_refusal(call: Call) -> str | None:
         return "bytesPerRow is less than a row"
     if extent.depth > 1 if layout.rows_per_image is None else layout.rows_per_image < rows:
         return "rowsPerImage is missing or too small"
-    if layout.offset + bytes_needed(block, extent, layout) > call.objects["source"].bytes_past(0):
+    if layout.offset + bytes_needed(block, extent, layout) > call.memory.bytes_past(0):
         return "the data is too short"
     return None

@@ -58,16 +58,9 @@ class Scene:
     passes: list[list[str]]
 
 
-def instances(scene: Scene, mesh: Mesh) -> list[tuple[int, bytes]]:
-    """Each instance's first column and colour. The suite's matrices only move a quad along x."""
-    colors, matrices = scene.buffers[mesh.colors].data, scene.buffers[mesh.matrices].data
-    return [
-        (
-            int(struct.unpack_from("<f", matrices, index * MATRIX_BYTES + TRANSLATION_X)[0]),
-            bytes(colors[index * COLOR_BYTES : (index + 1) * COLOR_BYTES]),
-        )
-        for index in range(mesh.count)
-    ]
+def column_of(matrices: Buffer, instance: int) -> int:
+    """Where the instance's quad starts. The suite's matrices only move a quad along x."""
+    return int(struct.unpack_from("<f", matrices.data, instance * MATRIX_BYTES + TRANSLATION_X)[0])
 
 
 def draw(scene: Scene, meshes: Sequence[str]) -> bytes:
@@ -76,8 +69,10 @@ def draw(scene: Scene, meshes: Sequence[str]) -> bytes:
         mesh = scene.meshes[name]
         material = scene.materials[mesh.material]
         other_columns = scene.shared + material.color + _first_texel(scene, material.map)
-        for column, color in instances(scene, mesh):
-            quad = color + other_columns
+        colors, matrices = scene.buffers[mesh.colors].data, scene.buffers[mesh.matrices]
+        for index in range(mesh.count):
+            column = column_of(matrices, index)
+            quad = colors[index * COLOR_BYTES : (index + 1) * COLOR_BYTES] + other_columns
             picture[column * COLOR_BYTES : column * COLOR_BYTES + len(quad)] = quad
     return bytes(picture)
 

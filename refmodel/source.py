@@ -22,7 +22,7 @@ DEFERRED_DIMENSIONS = ("cube", "array", "3d")
 class InvalidSource(ValueError):
     code = "INVALID_SOURCE"
 
-    def __init__(self, field: str, value: Any, wanted: str) -> None:
+    def __init__(self, field: str, value: object, wanted: str) -> None:
         super().__init__(f"{self.code}: {field} must be {wanted}, not {value!r}")
         self.field = field
         self.value = value

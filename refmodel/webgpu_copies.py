@@ -1,11 +1,11 @@
 """The byte rules of WebGPU's two texture uploads: BYTE-7, BYTE-8 and BYTE-9."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from refmodel.arguments import UNDEFINED, GpuTexture, Image, Opaque
 from refmodel.count import Count, exactly, left_open
 from refmodel.formats import Block
-from refmodel.overloads import Call
+from refmodel.overloads import BoundCall
 
 BYTES_PER_IMAGE_TEXEL = 4
 LARGEST_COORDINATE = 2**32 - 1
@@ -23,11 +23,11 @@ class Layout(NamedTuple):
     rows_per_image: int | None
 
 
-def count_write_texture(call: Call) -> Count:
+def count_write_texture(call: BoundCall) -> Count:
     block, extent, layout = destination_block(call), extent_of(call), layout_of(call)
     if block is None or layout is None:
         return left_open(0, 0, "texture")
-    held = max(call.objects["source"].bytes_past(0) - layout.offset, 0)
+    held = max(call.memory.bytes_past(0) - layout.offset, 0)
     if extent is None:
         is_iterable = call.objects["size"] == Opaque("iterable")
         return left_open(held, 0, "texture", "BYTE-7" if is_iterable else "BYTE-11")
@@ -44,9 +44,14 @@ def count_write_texture(call: Call) -> Count:
     return exactly(counted, payload, "texture", "BYTE-7")
 
 
-def count_external_image(call: Call) -> Count:
+def count_external_image(call: BoundCall) -> Count:
     block, extent = destination_block(call), extent_of(call)
-    if block is None or extent is None or not isinstance(call.objects["source"].get("source"), Image):
+    copied = call.objects["source"]
+    if (
+        block is None
+        or extent is None
+        or not (isinstance(copied, dict) and isinstance(copied.get("source"), Image))
+    ):
         return left_open(0, 0, "texture")
     texels = extent.width * extent.height * extent.depth
     return exactly(texels * BYTES_PER_IMAGE_TEXEL, block.bytes_of(*extent), "texture", "BYTE-9")
@@ -62,13 +67,13 @@ def bytes_needed(block: Block, extent: Extent, layout: Layout) -> int:
     return stride * (layout.rows_per_image or rows) * (extent.depth - 1) + last_image
 
 
-def destination_block(call: Call) -> Block | None:
+def destination_block(call: BoundCall) -> Block | None:
     destination = call.objects["destination"]
     texture = destination.get("texture") if isinstance(destination, dict) else None
     return texture.block if isinstance(texture, GpuTexture) else None
 
 
-def extent_of(call: Call) -> Extent | None:
+def extent_of(call: BoundCall) -> Extent | None:
     size = call.objects["size"]
     if isinstance(size, dict):
         sides = [size.get("width"), *(_member(size, key, 1) for key in ("height", "depthOrArrayLayers"))]
@@ -79,7 +84,7 @@ def extent_of(call: Call) -> Extent | None:
     return Extent(*(call.coerce(side, LARGEST_COORDINATE) for side in sides))
 
 
-def layout_of(call: Call) -> Layout | None:
+def layout_of(call: BoundCall) -> Layout | None:
     layout = call.objects["layout"]
     if not isinstance(layout, dict):
         return None
@@ -90,6 +95,6 @@ def layout_of(call: Call) -> Layout | None:
     return Layout(call.coerce(_member(layout, "offset", 0)), bytes_per_row, rows_per_image)
 
 
-def _member(dictionary: dict[str, Any], key: str, default: int) -> Any:
+def _member(dictionary: dict[str, object], key: str, default: int) -> object:
     value = dictionary.get(key, UNDEFINED)
     return default if value == UNDEFINED else value

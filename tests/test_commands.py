@@ -5,8 +5,6 @@ import shutil
 
 import pytest
 
-from conformance.judge.compare import TESTS
-from conformance.judge.value_tests import Context
 from tests.formats.schemas import read_fitting
 from tests.support import ROOT, gpuconform
 
@@ -103,8 +101,7 @@ def test_a_vector_alone_tells_a_right_count_from_a_wrong_one():
     wanted = {"call": "bufferData", "args": [0x8892, 100, 0x88E8]}
     step = next(step for vector in vectors for step in vector["steps"] if step["step"] == wanted)
     [rule] = [rule for rule in step["rules"] if rule["clause"] == "BYTE-3"]
-    verdicts = [TESTS[rule["test"]](count, rule["operand"], Context({}, [])) is None for count in (100, 99)]
-    assert (rule["field"], verdicts) == ("buffer", [True, False])
+    assert (rule["field"], rule["test"], rule["operand"]) == ("buffer", "oneOf", [100])
 
 
 def test_it_works_inside_a_project_with_its_own_backends_package(tmp_path):

@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing
 import pytest
 
 from conformance.files.spec import CAPABILITIES, CLAUSES, PROFILES, TEXT
+from conformance.files.vectors import TEST_NAMES
 from conformance.judge import plan
-from conformance.judge.compare import TESTS, judge
+from conformance.judge.compare import judge
 from conformance.run.schedule import Schedule
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
@@ -61,8 +62,10 @@ def test_every_capability_that_a_program_needs_is_listed(plans):
 
 
 def test_every_test_of_a_rule_is_used_documented_and_in_the_schema(plans):
-    assert {rule.test for each in plans for step in each.steps for rule in step.rules} == TESTS.keys()
-    for name in TESTS:
+    assert {
+        type(rule.condition) for each in plans for step in each.steps for rule in step.expectations
+    } == TEST_NAMES.keys()
+    for name in TEST_NAMES.values():
         assert f"`{name}`" in (ROOT / "docs/vectors.md").read_text()
         assert f'"{name}"' in (SCHEMAS / "vectors.json").read_text()
 
@@ -112,7 +115,7 @@ def from_the_model(step, planned, stated):
         return {"payload": count_call(step).payload} if "call" in step else {}
     limits = {}
     # The tightest for a buffer comes last; for a target the first is in instances.
-    for rule in (rule for rule in planned.rules if rule.field != "pictures"):
-        if rule.field == "draws" or rule.clause != "FRAME-5":
-            limits[rule.operand["resource"]] = rule.operand["atMost"]
+    for clause, condition, *_ in planned.expectations:
+        if condition.field.name == ("draws" if clause == "FRAME-5" else "uploads"):
+            limits[condition.resource] = condition.at_most
     return {"limits": {name: limits[name] for name in stated["limits"]}}

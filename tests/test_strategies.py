@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from conformance import strategies
 from conformance.files.spec import PROFILES
+from conformance.files.steps import decode_step
 from refmodel import InvalidSource, Texture, TextureSource, World, count_call
 from refmodel.refusals import refusal
 
@@ -21,9 +22,9 @@ QUICK = settings(
 def test_valid_calls_are_accepted_and_refused_ones_are_not(name, data):
     valid, refused = (data.draw(strategies.calls(name, validity=kind)) for kind in ("valid", "refused"))
     assert valid["call"] == refused["call"] == name
-    assert refusal(valid) is None
+    assert refusal(decode_step(valid)) is None
     assert count_call(valid).allowed is not None
-    assert refusal(refused) is not None
+    assert refusal(decode_step(refused)) is not None
 
 
 @QUICK
@@ -84,7 +85,7 @@ def test_an_unknown_entry_point_is_named():
 
 
 def test_a_seed_gives_the_same_programs_whatever_is_imported(tmp_path):
-    (tmp_path / "constants.py").write_text(f"VALUES = [77, 123456, 'text', {b'k' * 50}, {b'k' * 51}]")
+    (tmp_path / "constants.py").write_text(f"VALUES = [77, 123456], {list(range(100, 255))}")
     script = "from conformance.run.schedule import *; print(digest_of(Schedule(('texture', 'frame'), {}, 1)))"
     digests = [
         subprocess.check_output([sys.executable, "-c", prefix + script.format(seed)], cwd=tmp_path)

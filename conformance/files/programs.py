@@ -8,10 +8,11 @@ from typing_extensions import TypedDict
 MAX_STEPS = 5000
 
 ProfileName = Literal["counters", "texture", "cache", "frame"]
+Api = Literal["webgl", "webgpu"]
 JsonObject = dict[str, JsonValue]
 
 
 class Program(TypedDict):
     profile: ProfileName
-    api: NotRequired[Literal["webgl", "webgpu"]]
+    api: NotRequired[Api]
     steps: Annotated[list[JsonObject], Field(min_length=1, max_length=MAX_STEPS)]

@@ -17,6 +17,7 @@ from conformance.files.records import schema_name
 from conformance.files.report import ProgramBatch, Report
 from conformance.files.reproducers import Reproducer
 from conformance.files.settings import Settings
+from conformance.files.vectors import Vectors
 
 RECORDS = (Audit, Budget, Handshake, KnownFailures, Program, ProgramBatch, Report, Reproducer, Settings)
 
@@ -36,7 +37,11 @@ class _Generator(GenerateJsonSchema):
 
 def schemas() -> dict[str, str]:
     """The text of each schema, by its file's name."""
-    kinds: dict[str, Any] = {"protocol": Line, **{schema_name(kind): kind for kind in RECORDS}}
+    kinds: dict[str, Any] = {
+        "protocol": Line,
+        "vectors": Vectors,
+        **{schema_name(kind): kind for kind in RECORDS},
+    }
     return {f"{name}.json": _text(kind) for name, kind in kinds.items()}
 
 

@@ -1,11 +1,9 @@
 """The values that upload calls read from."""
 
-from typing import Any
-
 from conformance.generate.choices import Choices
 from refmodel.arguments import INTRINSIC_SIZES, UNITS
 
-Value = dict[str, Any]
+Value = dict[str, object]
 
 UNDEFINED = {"$": "undefined"}
 HOSTILE = {"$": "hostile"}

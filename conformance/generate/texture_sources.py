@@ -1,39 +1,36 @@
 """Texture sources and regions. Most faults hide unless sizes are odd and regions are off the origin."""
 
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from conformance.generate.choices import Choices
-from conformance.generate.sources import UNDEFINED
+from refmodel import Region, TextureSource
+from refmodel.observations import PROPERTIES
 from refmodel.source import DEFERRED_DIMENSIONS, FILTERS, MIP_FILTERS, WORDS
+from refmodel.steps import Area, Source, Special, Texels, Value
 
-Fields = dict[str, Any]
+Record = TypeVar("Record", Source, Area)
 
-OPTIONS: dict[str, tuple[Any, ...]] = {
+UNDEFINED, NAN = Special("undefined"), Special("NaN")
+OPTIONS: dict[str, tuple[bool | int | str, ...]] = {
     "mipmaps": (True, True, False),
-    "filter": FILTERS,
-    "wrap": WORDS["wrap"],
-    "colorSpace": WORDS["color_space"],
-    "role": WORDS["role"],
+    **{field: WORDS[field] for field in ("filter", "wrap", "color_space", "role", "dimension")},
     "anisotropy": (1, 2, 4, 16, 17, 1000),
-    "dimension": ("2d",),
 }
-BAD_NUMBERS: tuple[Any, ...] = (0, -1, 1.5, 0.5, "2", {"$": "NaN"}, {"$": "Infinity"})
+BAD_NUMBERS: tuple[Value, ...] = (0, -1, 1.5, 0.5, "2", NAN, Special("Infinity"))
 # For each field: a right word to misspell, then words of other fields and other APIs.
 NEAR_WORDS = {
     "filter": ("linear", "cubic", "linear-mipmap-linear"),
-    "minFilter": ("linear-mipmap-linear", "cubic", "linear-mipmap-cubic", "mipmap"),
+    "min_filter": ("linear-mipmap-linear", "cubic", "linear-mipmap-cubic", "mipmap"),
     "wrap": ("repeat", "clamp", "mirror-repeat"),
-    "colorSpace": ("srgb", "display-p3", "srgb-linear"),
+    "color_space": ("srgb", "display-p3", "srgb-linear"),
     "role": ("color", "normal", "colour"),
 }
-BAD_FIELDS: list[Fields] = [
+BAD_FIELDS: list[Mapping[str, object]] = [
     *({field: number} for field in ("width", "height", "anisotropy") for number in BAD_NUMBERS),
     *({field: UNDEFINED} for field in ("width", "height")),
-    *(
-        {"minFilter": word, **off}
-        for word in MIP_FILTERS
-        for off in ({"mipmaps": False}, {"mipmaps": UNDEFINED})
-    ),
+    *({"min_filter": word, "mipmaps": off} for word in MIP_FILTERS for off in (False, UNDEFINED)),
     *({"dimension": word} for word in (*DEFERRED_DIMENSIONS, "1d", "2D", "")),
     *(
         {field: word, "mipmaps": True}
@@ -43,46 +40,65 @@ BAD_FIELDS: list[Fields] = [
 ]
 
 
+def changed(record: Record, fields: Mapping[str, Any]) -> Record:
+    return replace(record, **fields)
+
+
 def size(choices: Choices) -> tuple[int, int]:
     """Now and then past the 64 texels that fill a 256-byte row."""
     across, down = choices.weighted({(9, 9): 16, (20, 20): 2, (90, 4): 1, (4, 90): 1, (140, 70): 1})
     return choices.number(1, across), choices.number(1, down)
 
 
-def texels(choices: Choices, solid_percent: int = 0) -> int | list[int]:
+def size_like(choices: Choices, width: int, height: int) -> tuple[int, int] | None:
+    others = [(height, width), (width + 1, height), (width, height + 1)]
+    others += [(max(width - 1, 1), height), (width, max(height - 1, 1))]
+    return choices.pick([(width, height)] * 4 + others) if max(width, height) < 1000 else None
+
+
+def texels(choices: Choices, solid_percent: int = 0) -> Texels:
     if choices.chance(solid_percent):
-        return [choices.below(256), choices.below(256), choices.below(256), choices.pick((255, 128))]
+        return choices.below(256), choices.below(256), choices.below(256), choices.pick((255, 128))
     return choices.number(1, 999)
 
 
-def valid_source(choices: Choices, sides: tuple[int, int] | None = None, *, with_data: bool = True) -> Fields:
-    width, height = sides or size(choices)
-    source: Fields = {"width": width, "height": height}
+def valid_source(choices: Choices, sides: tuple[int, int] | None = None, *, with_data: bool = True) -> Source:
+    source, fields = Source(*sides or size(choices)), dict[str, object]()
     for field, options in OPTIONS.items():
         if choices.chance(20 if field in ("anisotropy", "dimension") else 45):
-            source[field] = choices.pick(options)
+            fields[field] = choices.pick(options)
         elif choices.chance(5):
-            source[field] = UNDEFINED
+            fields[field] = UNDEFINED
+    has_mipmaps = fields.get("mipmaps") is True
     if choices.chance(35):
-        source["minFilter"] = min_filter(choices, source.get("mipmaps") is True)
+        fields["min_filter"] = _min_filter(choices, has_mipmaps)
     if with_data and choices.chance(88):
-        source["data"] = texels(choices, 40 if source.get("mipmaps") is True else 0)
-    return source
+        fields["data"] = texels(choices, 40 if has_mipmaps else 0)
+    return changed(source, fields)
 
 
-def min_filter(choices: Choices, mipmaps: bool) -> str:
-    return choices.pick(FILTERS + MIP_FILTERS if mipmaps else FILTERS)
-
-
-def invalid_source(choices: Choices) -> Fields:
-    source = valid_source(choices, (choices.number(1, 5), choices.number(1, 5)), with_data=False)
+def invalid_source(choices: Choices) -> Source:
+    width, height = choices.number(1, 5), choices.number(1, 5)
+    source, right = valid_source(choices, (width, height), with_data=False), 4 * width * height
     if choices.chance(20):
-        right = 4 * source["width"] * source["height"]
-        return source | {"dataLength": choices.pick((right - 1, right + 4, right // 4, right * 2, 0))}
-    return source | choices.pick(BAD_FIELDS)
+        return replace(source, data_length=choices.pick((right - 1, right + 4, right // 4, right * 2, 0)))
+    return changed(source, choices.pick(BAD_FIELDS))
 
 
-def region(choices: Choices, width: int, height: int) -> Fields:
+def field_change(choices: Choices, source: TextureSource) -> dict[str, bool | int | str | None]:
+    """One that leaves the source valid."""
+    field = choices.pick(("filter", "min_filter", "wrap", "anisotropy", "mipmaps", "color_space", "role"))
+    if field == "mipmaps":
+        return {
+            "mipmaps": not source.mipmaps,
+            **({"minFilter": None} if source.min_filter in MIP_FILTERS else {}),
+        }
+    if field == "min_filter":
+        return {"minFilter": _min_filter(choices, bool(source.mipmaps))}
+    return {PROPERTIES[field].name: choices.pick((*OPTIONS[field], None))}
+
+
+def region(choices: Choices, width: int, height: int) -> Region:
     x, y = choices.below(width), choices.below(height)
     across, down = choices.number(1, width - x), choices.number(1, height - y)
     shape = choices.weighted({"any": 10, "texel": 4, "rows": 2, "columns": 1, "all": 1})
@@ -92,14 +108,17 @@ def region(choices: Choices, width: int, height: int) -> Fields:
         x, across = 0, width
     if shape in ("columns", "all"):
         y, down = 0, height
-    return {"x": x, "y": y, "width": across, "height": down}
+    return Region(x, y, across, down)
 
 
-def bad_regions(width: int, height: int) -> list[Fields]:
-    inside = {"x": 0, "y": 0, "width": 1, "height": 1}
-    changes: list[Fields] = [
-        *({key: value} for key in inside for value in (-1, 0.5, {"$": "NaN"})),
-        *({"x": width}, {"y": height}, {"width": width + 1}, {"height": height + 1}),
-        *({"x": 1, "width": width}, {"y": 1, "height": height}),
+def bad_regions(width: int, height: int) -> list[Area]:
+    inside = Area(0, 0, 1, 1)
+    return [
+        *(changed(inside, {key: value}) for key in vars(inside) for value in (-1, 0.5, NAN)),
+        *(Area(width, 0, 1, 1), Area(0, height, 1, 1), Area(0, 0, width + 1, 1), Area(0, 0, 1, height + 1)),
+        *(Area(1, 0, width, 1), Area(0, 1, 1, height)),
     ]
-    return [inside | change for change in changes]
+
+
+def _min_filter(choices: Choices, has_mipmaps: bool) -> str:
+    return choices.pick(FILTERS + MIP_FILTERS if has_mipmaps else FILTERS)

@@ -1,15 +1,16 @@
 """WebGL2 upload calls that the API accepts."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from conformance.generate import sources
 from conformance.generate.choices import Choices
-from conformance.judge.planner import Step
 from refmodel.destinations import PLAIN_PAIRS, STORAGE_TEXELS
 from refmodel.enums import BUFFER_TARGETS, CUBE_FACES, USAGES
 from refmodel.formats import COMPRESSED_FORMATS, INTERNAL_FORMATS
 from refmodel.pixel_formats import TYPES, bytes_per_pixel
 from refmodel.refusals import unpacked_span
+from refmodel.steps import Call
 
 Layout = tuple[str, str, str]
 """Internal format, format and type."""
@@ -34,7 +35,7 @@ BLOCK_CALLS = tuple(f"compressedT{name[1:]}" for name in PIXEL_CALLS)
 _TARGETS, _USAGES, _FACES = list(BUFFER_TARGETS), list(USAGES), list(CUBE_FACES)
 
 
-def valid_call(choices: Choices, name: str, *, plain: bool = False, images: bool = False) -> Step:
+def valid_call(choices: Choices, name: str, *, plain: bool = False, images: bool = False) -> Call:
     if name in BUFFER_CALLS:
         return buffer_call(choices, name)
     if name in BLOCK_CALLS:
@@ -48,32 +49,32 @@ def valid_call(choices: Choices, name: str, *, plain: bool = False, images: bool
     )
 
 
-def buffer_call(choices: Choices, name: str, tag: str | None = None) -> Step:
+def buffer_call(choices: Choices, name: str, tag: str | None = None) -> Call:
     tag = tag or choices.pick((*sources.VIEWS, *sources.BARE_BUFFERS, "size", "size"))
     length = sources.length(choices)
-    rest: list[Any] = []
+    rest: list[object] = []
     if tag in sources.VIEWS:
         rest = offset_and_length(choices, length, choices.number(0, 2))
     elif tag == "size" and name == "bufferSubData":
         tag = "ArrayBuffer"
     source = length * 5 if tag == "size" else sources.memory(choices, tag, length)
     middle = [source, choices.pick(_USAGES)] if name == "bufferData" else [choices.number(0, 40), source]
-    return {"call": name, "args": [choices.pick(_TARGETS), *middle, *rest]}
+    return Call(name, [choices.pick(_TARGETS), *middle, *rest])
 
 
-def offset_and_length(choices: Choices, available: int, how_many: int, multiple: int = 1) -> list[Any]:
+def offset_and_length(choices: Choices, available: int, how_many: int, multiple: int = 1) -> list[object]:
     """What follows the offset, and the length, are multiples of `multiple`."""
     after = multiple * choices.weighted(
         {available // multiple: 1, choices.number(0, available // multiple): 7}
     )
-    offset: Any = available - after
+    offset = available - after
     length = choices.weighted({multiple * choices.number(0, after // multiple): 6, 0: 1, None: 1})
-    if offset == 0 and choices.chance(40):
-        offset = sources.UNDEFINED
-    return [offset, sources.UNDEFINED if length is None else length][:how_many]
+    is_omitted = offset == 0 and choices.chance(40)
+    both = sources.UNDEFINED if is_omitted else offset, sources.UNDEFINED if length is None else length
+    return list(both[:how_many])
 
 
-def pixel_call(choices: Choices, name: str, layout: Layout, source_kind: str | None = None) -> Step:
+def pixel_call(choices: Choices, name: str, layout: Layout, source_kind: str | None = None) -> Call:
     internal, format, type = layout
     if "Sub" in name and internal == format and TYPES[type].packed:
         # An unsized destination is made with bytes, and then takes no packed type.
@@ -94,39 +95,39 @@ def pixel_call(choices: Choices, name: str, layout: Layout, source_kind: str | N
         size = [choices.number(64, 130), choices.number(33, 70), 1]
     width, height, depth = *size[:2], size[2] if "3D" in name else 1
 
-    step: Step = {}
+    unpack = None
     view = TYPES[type].view
     source_kind = source_kind or choices.weighted({"view": 12, "pixel buffer": 1, "null": "Sub" not in name})
-    tail: list[Any] = [None]
+    tail: list[object] = [None]
     if source_kind == "view" and view:
         if choices.chance(45):
-            step["unpack"] = _unpack_state(choices, width, height, "3D" in name)
-        span = unpacked_span((width, height, depth), bytes_per_pixel(format, type), step.get("unpack", {}))
+            unpack = _unpack_state(choices, width, height, "3D" in name)
+        span = unpacked_span((width, height, depth), bytes_per_pixel(format, type), unpack or {})
         offset = choices.weighted({None: 4, choices.number(1, 9): 5, 0: 1})
         length = (offset or 0) + -(-span // TYPES[type].size) + choices.pick((13, 0, 1, 50))
         tag = choices.pick((view, view, "Uint8ClampedArray")) if view == "Uint8Array" else view
         tail = [sources.memory(choices, tag, length), *([] if offset is None else [offset])]
     elif source_kind != "null":
         tail = [choices.number(0, 4) * 16]
-    return texture_step(name, [target, level], internal, corner, size, [format, type, *tail]) | step
+    return replace(
+        texture_step(name, [target, level], internal, corner, size, [format, type, *tail]), unpack=unpack
+    )
 
 
-def image_call(choices: Choices, name: str, tag: str | None = None, *, short: bool | None = None) -> Step:
+def image_call(choices: Choices, name: str, tag: str | None = None, *, short: bool | None = None) -> Call:
     internal, format, type = choices.pick(IMAGE_LAYOUTS)
     source, width, height = sources.image(choices, tag)
     head, corner = ["TEXTURE_2D_ARRAY" if "3D" in name else "TEXTURE_2D", 0], [choices.number(0, 6), 2, 1]
     if "2D" in name and (choices.chance(50) if short is None else short):
-        step = {
-            "call": name,
-            "args": [*head, *(corner[:2] if "Sub" in name else [internal]), format, type, source],
-        }
-        return step | ({"storage": internal} if "Sub" in name else {})
+        if "Sub" in name:
+            return Call(name, [*head, *corner[:2], format, type, source], internal)
+        return Call(name, [*head, internal, format, type, source])
     depth = choices.number(1, 3) if "3D" in name else 1
     size = [choices.number(1, width), choices.number(1, height // depth), depth]
     return texture_step(name, head, internal, corner, size, [format, type, source])
 
 
-def block_call(choices: Choices, name: str, format: str) -> Step:
+def block_call(choices: Choices, name: str, format: str) -> Call:
     block = COMPRESSED_FORMATS[format].block
     target = _texture_target(choices, name, flat_only=True)
     if target in CUBE_FACES and block.width != block.height:
@@ -142,7 +143,7 @@ def block_call(choices: Choices, name: str, format: str) -> Step:
     needed //= unit
     offset = choices.number(0, 9)
     form = choices.weighted({"whole": 2, "offset": 2, "length": 3, "to the end": 2, "pixel buffer": 1})
-    tails: dict[str, list[Any]] = {
+    tails: dict[str, list[object]] = {
         "whole": [sources.memory(choices, tag, needed)],
         "offset": [sources.memory(choices, tag, offset + needed), offset],
         "length": [sources.memory(choices, tag, offset + needed + 7), offset, needed],
@@ -159,12 +160,17 @@ def block_call(choices: Choices, name: str, format: str) -> Step:
 
 
 def texture_step(
-    name: str, head: list[Any], internal: str, corner: list[int], size: list[int], tail: list[Any]
-) -> Step:
+    name: str,
+    head: Sequence[object],
+    internal: str,
+    corner: list[int],
+    size: list[int],
+    tail: Sequence[object],
+) -> Call:
     axes = 3 if "3D" in name else 2
     if "Sub" in name:
-        return {"call": name, "args": [*head, *corner[:axes], *size[:axes], *tail], "storage": internal}
-    return {"call": name, "args": [*head, internal, *size[:axes], 0, *tail]}
+        return Call(name, [*head, *corner[:axes], *size[:axes], *tail], internal)
+    return Call(name, [*head, internal, *size[:axes], 0, *tail])
 
 
 def _texture_target(choices: Choices, name: str, *, flat_only: bool) -> str:

@@ -1,13 +1,11 @@
 """WebGPU upload calls that the API accepts."""
 
-from typing import Any
-
 from conformance.generate import sources
 from conformance.generate.choices import Choices
 from conformance.generate.webgl_calls import offset_and_length
-from conformance.judge.planner import Step
 from refmodel.arguments import UNITS
 from refmodel.formats import GPU_FORMATS
+from refmodel.steps import Call
 from refmodel.webgpu_copies import Extent, Layout, bytes_needed
 
 # A depth or stencil texture can be written only whole.
@@ -21,7 +19,7 @@ CALLS = ("writeBuffer", "writeTexture", "copyExternalImageToTexture")
 _TAGS = tuple(UNITS)
 
 
-def valid_call(choices: Choices, name: str) -> Step:
+def valid_call(choices: Choices, name: str) -> Call:
     if name == "writeBuffer":
         return write_buffer(choices, choices.pick(_TAGS))
     if name == "writeTexture":
@@ -29,17 +27,17 @@ def valid_call(choices: Choices, name: str) -> Step:
     return copy_external_image(choices)
 
 
-def write_buffer(choices: Choices, tag: str) -> Step:
+def write_buffer(choices: Choices, tag: str) -> Call:
     multiple, how_many = max(4 // UNITS[tag], 1), choices.number(0, 2)
     length = sources.length(choices)
     if not how_many:
         length -= length % multiple
     rest = offset_and_length(choices, length, how_many, multiple)
     source = sources.memory(choices, tag, length)
-    return {"call": "writeBuffer", "args": [{"$": "GPUBuffer"}, 4 * choices.number(0, 10), source, *rest]}
+    return Call("writeBuffer", [{"$": "GPUBuffer"}, 4 * choices.number(0, 10), source, *rest])
 
 
-def write_texture(choices: Choices, format: str) -> Step:
+def write_texture(choices: Choices, format: str) -> Call:
     block = GPU_FORMATS[format]
     most = 9 if block.width == 1 else 3
     columns, rows = choices.number(1, most), choices.weighted({choices.number(1, most): 8, 1: 2, 0: 1})
@@ -55,28 +53,28 @@ def write_texture(choices: Choices, format: str) -> Step:
     layout = _dictionary(
         choices, offset=offset or None, bytesPerRow=bytes_per_row, rowsPerImage=rows_per_image
     )
-    destination: dict[str, Any] = {"texture": {"$": "GPUTexture", "format": format}}
+    destination: dict[str, object] = {"texture": {"$": "GPUTexture", "format": format}}
     if choices.chance(50):
         destination["origin"] = [block.width * choices.number(0, 1), block.height * choices.number(0, 1), 1]
     if choices.chance(25):
         destination["mipLevel"] = 1
     source = sources.memory(choices, tag, length)
-    return {"call": "writeTexture", "args": [destination, source, layout, _size(choices, extent)]}
+    return Call("writeTexture", [destination, source, layout, _size(choices, extent)])
 
 
-def copy_external_image(choices: Choices, tag: str | None = None) -> Step:
+def copy_external_image(choices: Choices, tag: str | None = None) -> Call:
     source, width, height = sources.image(choices, tag)
     extent = Extent(choices.number(1, width), choices.number(1, height), choices.weighted({1: 9, 0: 1}))
-    copied: dict[str, Any] = {"source": source}
-    destination: dict[str, Any] = {"texture": {"$": "GPUTexture", "format": choices.pick(IMAGE_FORMATS)}}
+    copied: dict[str, object] = {"source": source}
+    destination: dict[str, object] = {"texture": {"$": "GPUTexture", "format": choices.pick(IMAGE_FORMATS)}}
     if choices.chance(50):
         copied |= {"origin": [width - extent.width, height - extent.height], "flipY": choices.chance(50)}
     if choices.chance(50):
         destination |= {"origin": [choices.number(0, 3), choices.number(0, 3)], "mipLevel": choices.below(2)}
-    return {"call": "copyExternalImageToTexture", "args": [copied, destination, _size(choices, extent)]}
+    return Call("copyExternalImageToTexture", [copied, destination, _size(choices, extent)])
 
 
-def _size(choices: Choices, extent: Extent) -> Any:
+def _size(choices: Choices, extent: Extent) -> object:
     """A side of 1 may be left out."""
     height, depth = (None if side == 1 and choices.chance(65) else side for side in extent[1:])
     if choices.chance(50):
@@ -84,7 +82,7 @@ def _size(choices: Choices, extent: Extent) -> Any:
     return list(extent[: 3 if depth is not None else 2 if height is not None else 1])
 
 
-def _dictionary(choices: Choices, **members: int | None) -> dict[str, Any]:
+def _dictionary(choices: Choices, **members: int | None) -> dict[str, object]:
     return {
         key: sources.UNDEFINED if value is None else value
         for key, value in members.items()

@@ -1,24 +1,16 @@
-"""Steps the model through a program, and states as rules what each step may be seen to do."""
+"""Has the model plan a program, and compares what a target did with the plan. It decides no clause."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
-from conformance.judge.cache import CachePlanner
-from conformance.judge.counters import CountersPlanner
-from conformance.judge.frame import FramePlanner
-from conformance.judge.planner import InvalidProgram, PlannedStep, Planner, Program
-from conformance.judge.texture import TexturePlanner
+from conformance.files.programs import JsonObject, Program
+from conformance.files.steps import decode_step, encode_step
+from refmodel.expectations import PlannedStep
+from refmodel.profiles import oracle_for
+from refmodel.steps import InvalidProgram
 
 __all__ = ["InvalidProgram", "Plan", "plan"]
-
-PLANNERS: dict[str, Callable[[Program], Planner]] = {
-    "counters": CountersPlanner,
-    "texture": TexturePlanner,
-    "cache": CachePlanner,
-    "frame": FramePlanner,
-}
 
 
 @dataclass(frozen=True)
@@ -27,21 +19,24 @@ class Plan:
     steps: list[PlannedStep]
     needs: frozenset[str]
     """Capabilities without which the program cannot run."""
-    exercises: Counter[str]
+
+    @cached_property
+    def requests(self) -> list[JsonObject]:
+        return [encode_step(step.request) for step in self.steps]
 
     @property
-    def requests(self) -> list[dict[str, Any]]:
-        return [step.request for step in self.steps]
+    def exercises(self) -> Counter[str]:
+        return Counter(
+            clause for step in self.steps for clause in {each.clause for each in step.expectations}
+        )
 
 
 def plan(program: Program) -> Plan:
-    steps: list[PlannedStep] = []
-    try:
-        planner = PLANNERS[program["profile"]](program)
-        for index, step in enumerate(program["steps"]):
-            steps.append(planner.plan(index, step))
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
-        raise InvalidProgram(f"step {len(steps) + 1}: {cause}") from error
-    exercises = Counter(clause for step in steps for clause in {rule.clause for rule in step.rules})
-    return Plan(program, steps, frozenset(planner.needs), exercises)
+    """Raises InvalidProgram. Any other error is a bug in the model, and is not hidden."""
+    oracle, steps = oracle_for(program["profile"], program.get("api")), []
+    for index, step in enumerate(program["steps"]):
+        try:
+            steps.append(oracle.plan(index, decode_step(step)))
+        except InvalidProgram as error:
+            raise InvalidProgram(f"step {index + 1}: {error}") from error
+    return Plan(program, steps, frozenset(oracle.needs))

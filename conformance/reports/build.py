@@ -50,7 +50,9 @@ def build_report(
 def failure_record(finding: Finding) -> Failure:
     """A picture that is too large for a report is left out."""
     mismatch = finding.violation.mismatch
-    images = mismatch.images
+    images = None
+    if (found := mismatch.images) and 2 * len(found.actual) <= MAX_IMAGE_LENGTH:
+        images = Images(width=found.width, expected=found.expected.hex(), actual=found.actual.hex())
     return Failure(
         api=finding.binding.api,
         program=finding.program,
@@ -59,7 +61,7 @@ def failure_record(finding: Finding) -> Failure:
         actual=mismatch.actual,
         stderr=finding.stderr,
         confirmed=finding.is_confirmed,
-        images=Images(**images) if images and len(images["actual"]) <= MAX_IMAGE_LENGTH else None,
+        images=images,
     )
 
 

@@ -13,7 +13,6 @@ from conformance.files.report import (
 )
 from conformance.files.reproducers import reproducer_path
 from conformance.files.spec import CLAUSES
-from conformance.judge.counters import COUNTER_NAMES
 from conformance.messages.text import counted
 from conformance.reports.verdict import (
     CONFORMANT,
@@ -24,6 +23,7 @@ from conformance.reports.verdict import (
     offered_profiles,
     shortfalls,
 )
+from refmodel.observations import COUNTER_NAMES
 
 OUTCOMES = ("passed", "failed", "stale", "warned", "known", "not applicable", "not exercised")
 UNCONFIRMED = "This was not seen again in a fresh process: it may depend on earlier programs, or on chance."

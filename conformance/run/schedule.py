@@ -17,6 +17,7 @@ import orjson
 from conformance import generate
 from conformance.files.programs import ProfileName, Program
 from conformance.files.report import ProgramBatch
+from conformance.machines.drawing import machine_programs, sampled_programs
 from conformance.messages.errors import CannotJudge
 
 Origin = Literal["fixed", "machines", "sampler"]
@@ -45,8 +46,10 @@ class Schedule:
             yield Batch(programs, "fixed")
         for round in count():
             if round >= self.rounds and time.monotonic() >= deadline:
-                return
-            yield Batch(generate.fresh_programs(self.profiles, self.seed, round), "sampler")
+                break
+            yield Batch(sampled_programs(self.profiles, self.seed, round), "sampler")
+        if round:
+            yield Batch(machine_programs(self.profiles, self.seed, round), "machines")
 
 
 class ProgramLog:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
-from conformance.judge.planner import Program
+from conformance.files.programs import Program
 from refmodel import count_call
 
 # Dropping one of these changes which call is made, or leaves a value that means nothing.

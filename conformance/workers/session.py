@@ -11,9 +11,9 @@ from conformance.files.protocol import DeclaredBinding
 from conformance.files.spec import CAPABILITIES, spelled
 from conformance.judge import Plan, plan
 from conformance.judge.compare import Judgement, Violation, judge
-from conformance.judge.value_tests import Mismatch
 from conformance.workers.process import Crash, TargetProcess
 from conformance.workers.targets import Target
+from refmodel.expectations import Mismatch
 
 DEFAULT_TIMEOUT = 15.0
 # Starting may take this long, and twice the timeout of a program on top.

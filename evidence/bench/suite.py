@@ -14,6 +14,7 @@ import psutil
 from hypothesis import HealthCheck, settings, strategies
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
+from conformance.files.programs import ProfileName
 from conformance.files.spec import PROFILES
 from conformance.generate import DEFAULT_ROUNDS
 from conformance.judge import plan
@@ -106,7 +107,9 @@ def certify(target: str, rounds: int, *, status: int = 0) -> Run:
         return Run(json.loads(Path(out, "report.json").read_bytes())["calls"], seconds, peak)
 
 
-def replay_rate(session: Session, profiles: tuple[str, ...] = tuple(PROFILES), rounds: int = 0) -> float:
+def replay_rate(
+    session: Session, profiles: tuple[ProfileName, ...] = tuple(PROFILES), rounds: int = 0
+) -> float:
     """Calls a second, from programs that are already drawn and planned."""
     plans = [plan(program) for batch in Schedule(profiles, rounds=rounds) for program in batch.programs]
     session.start()

@@ -2,21 +2,21 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from hashlib import shake_128
+from dataclasses import replace
 
+from conformance.files.steps import encode_step
 from conformance.generate import sources, webgl_calls, webgpu_calls
 from conformance.generate.choices import Choices
 from conformance.generate.invalid_calls import refused_call
 from evidence.drivers.drivers import Driver
 from evidence.drivers.outcome import Record
 from refmodel.arguments import UNITS
-from refmodel.byte_rules import count_call
+from refmodel.byte_rules import count_bound
 from refmodel.destinations import STORAGE_TEXELS
 from refmodel.formats import COMPRESSED_FORMATS, GPU_FORMATS
-from refmodel.overloads import bind
 from refmodel.refusals import refusal
+from refmodel.steps import Call
 
-TAPE_BYTES = 1 << 20
 FREE_CALLS_PER_ENTRY_POINT = 12
 FAMILY_MARKS = {
     "S3TC": ("S3TC", "bc1", "bc2", "bc3"),
@@ -35,21 +35,21 @@ def family_of(format: str) -> str | None:
 
 
 def cases_for(driver: Driver, seed: int) -> Iterator[Record]:
-    """Each valid call, the same with its source cut to the limit and past it, and malformed ones."""
-    choices = Choices.from_tape(shake_128(f"{driver.api} {seed}".encode()).digest(TAPE_BYTES))
+    """Each valid call, the same with its source cut to the limit and past it, and refused ones."""
+    choices = Choices.from_seed(f"{driver.api} {seed}")
     valid_calls = _webgl_calls if driver.api == "webgl" else _webgpu_calls
     for step in valid_calls(choices, driver):
-        yield step | {"readBack": not refusal(step)}
-        yield from _at_the_limit(step)
+        yield encode_step(step) | {"readBack": not refusal(step)}
+        yield from map(encode_step, _at_the_limit(step))
         if choices.chance(40):
-            yield from filter(refusal, _misshapen(step))
-        malformed = refused_call(choices, step)
+            yield from map(encode_step, filter(refusal, _misshapen(step)))
+        refused = refused_call(choices, step)
         # WebGPU binds nothing.
-        if driver.api == "webgl" or "unbound" not in malformed:
-            yield malformed
+        if driver.api == "webgl" or not refused.unbound:
+            yield encode_step(refused)
 
 
-def _webgl_calls(choices: Choices, driver: Driver) -> Iterator[Record]:
+def _webgl_calls(choices: Choices, driver: Driver) -> Iterator[Call]:
     for name in webgl_calls.BUFFER_CALLS:
         for tag in UNITS:
             yield _first(_writes, webgl_calls.buffer_call, choices, name, tag)
@@ -70,14 +70,14 @@ def _webgl_calls(choices: Choices, driver: Driver) -> Iterator[Record]:
             yield webgl_calls.valid_call(choices, name)
 
 
-def _partial_blocks(choices: Choices, format: str) -> Record:
+def _partial_blocks(choices: Choices, format: str) -> Call:
     """From level 2 on, every family takes sides that are not whole blocks."""
     width, height = choices.number(1, 25), choices.number(1, 25)
     view = {"$": "Uint8Array", "length": COMPRESSED_FORMATS[format].block.bytes_of(width, height, 1)}
-    return {"call": "compressedTexImage2D", "args": ["TEXTURE_2D", 2, format, width, height, 0, view]}
+    return Call("compressedTexImage2D", ["TEXTURE_2D", 2, format, width, height, 0, view])
 
 
-def _webgpu_calls(choices: Choices, driver: Driver) -> Iterator[Record]:
+def _webgpu_calls(choices: Choices, driver: Driver) -> Iterator[Call]:
     for tag in UNITS:
         for _ in range(4):
             yield webgpu_calls.write_buffer(choices, tag)
@@ -94,32 +94,35 @@ def _webgpu_calls(choices: Choices, driver: Driver) -> Iterator[Record]:
         yield webgpu_calls.copy_external_image(choices, tag)
 
 
-def _whole_depth_or_stencil(format: str) -> Record:
+def _whole_depth_or_stencil(format: str) -> Call:
     destination: Record = {"texture": {"$": "GPUTexture", "format": format}}
     if "-stencil" in format:
         destination["aspect"] = "stencil-only"
     source = {"$": "Uint8Array", "length": 256 * STORAGE_TEXELS}
-    return {"call": "writeTexture", "args": [destination, source, {"bytesPerRow": 256}, [STORAGE_TEXELS] * 2]}
+    return Call("writeTexture", [destination, source, {"bytesPerRow": 256}, [STORAGE_TEXELS] * 2])
 
 
-def _first(is_wanted: Callable[[Record], bool], generate: Callable[..., Record], *args: object) -> Record:
+def _first(is_wanted: Callable[[Call], bool], generate: Callable[..., Call], *args: object) -> Call:
     return next(filter(is_wanted, (generate(*args) for _ in range(100))))
 
 
-def _writes(step: Record) -> bool:
+def _writes(step: Call) -> bool:
     """No format may be covered by an empty region alone."""
-    return count_call(step).payload > 0
+    return count_bound(step.bound()).payload > 0
 
 
-def _writes_with_stride(step: Record) -> bool:
+def _writes_with_stride(step: Call) -> bool:
     """wgpu-py takes no call without one."""
-    return _writes(step) and isinstance(step["args"][2].get("bytesPerRow"), int)
+    layout = step.args[2]
+    return _writes(step) and isinstance(layout, dict) and isinstance(layout.get("bytesPerRow"), int)
 
 
-def _misshapen(step: Record) -> list[Record]:
+def _misshapen(step: Call) -> list[Call]:
     """Refusals that `refused_call` does not make."""
-    if step["call"] == "writeTexture":
-        destination, source, layout, size = step["args"]
+    if step.call == "writeTexture":
+        destination, source, layout, size = step.args
+        assert isinstance(destination, dict)
+        assert isinstance(layout, dict)
         block = GPU_FORMATS[destination["texture"]["format"]]
         changes = [
             (layout | {"bytesPerRow": block.size}, size),
@@ -128,25 +131,25 @@ def _misshapen(step: Record) -> list[Record]:
             (layout | {"rowsPerImage": sources.UNDEFINED}, size),
             (layout, [block.width + 1, block.height, 1]),
         ]
-        return [step | {"args": [destination, source, *change]} for change in changes]
-    if step["call"] == "bufferData":
-        return [step | {"args": [step["args"][0], None, step["args"][2]]}]
-    parameters = bind(step).parameters
-    if step["call"].startswith("texSub") and "width" in parameters:
-        return [step | {"args": [*step["args"][: parameters.index("source")], None]}]
+        return [replace(step, args=[destination, source, *change]) for change in changes]
+    if step.call == "bufferData":
+        return [replace(step, args=[step.args[0], None, step.args[2]])]
+    parameters = step.bound().parameters
+    if step.call.startswith("texSub") and "width" in parameters:
+        return [replace(step, args=[*step.args[: parameters.index("source")], None])]
     return []
 
 
-def _at_the_limit(step: Record) -> list[Record]:
-    position = bind(step).parameters.index("source")
-    source = step["args"][position]
+def _at_the_limit(step: Call) -> list[Call]:
+    position = step.bound().parameters.index("source")
+    source = step.args[position]
     if not (isinstance(source, dict) and "length" in source):
         return []
 
-    def cut_to(length: int) -> Record:
-        args = list(step["args"])
+    def cut_to(length: int) -> Call:
+        args = list(step.args)
         args[position] = source | {"length": length}
-        return step | {"args": args}
+        return replace(step, args=args)
 
     least = bisect_left(range(source["length"]), True, key=lambda length: not refusal(cut_to(length)))
     return [cut_to(length) for length in (least, least - 1) if 0 <= length < source["length"]]

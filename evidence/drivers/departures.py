@@ -36,9 +36,7 @@ def empty_write_is_refused(step: Record) -> Outcome | None:
     call = bind(step)
     if call.name != "writeBuffer":
         return None
-    is_empty = (
-        call.numbers.get("length") == 0 or call.numbers.get("offset", 0) == call.objects["source"].length
-    )
+    is_empty = call.numbers.get("length") == 0 or call.numbers.get("offset", 0) == call.memory.length
     return REFUSED if is_empty else None
 
 

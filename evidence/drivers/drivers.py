@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from conformance.judge.call_requests import call_request
-from evidence.drivers.outcome import Record
+from conformance.files.steps import encode_step
+from evidence.drivers.outcome import Record, call_of
 from refmodel.arguments import Image, enum_number
+from refmodel.call_requests import call_request
 from refmodel.enums import CUBE_FACES
 from refmodel.overloads import bind
 from refmodel.pixel_formats import FORMAT_NAMES, TYPE_NAMES
@@ -72,7 +73,7 @@ DRIVERS = {
 def _request(step: Record) -> Record:
     """The harness's request, and which enums name its format. Nothing in it gives a size in bytes."""
     call = bind(step)
-    request = call_request(call, step, json.dumps(step).encode())
+    request: Record = step | encode_step(call_request(call, call_of(step)))
     numbers = call.numbers
     if "storage" in request and numbers["target"] in CUBE_FACES.values():
         # A cube is square even where its blocks are not.

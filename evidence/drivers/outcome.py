@@ -2,8 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from conformance.files.steps import decode_step
 from refmodel.byte_rules import count_call
 from refmodel.refusals import refusal
+from refmodel.steps import Call
 
 Record = dict[str, Any]
 """A step, a request or an observation, as JSON."""
@@ -19,8 +21,14 @@ REFUSED = Outcome(True)
 ACCEPTED = Outcome(False)
 
 
+def call_of(step: Record) -> Call:
+    call = decode_step(step)
+    assert isinstance(call, Call)
+    return call
+
+
 def modelled(step: Record) -> Outcome:
-    if refusal(step):
+    if refusal(call_of(step)):
         return REFUSED
     return Outcome(False, count_call(step).payload) if step.get("readBack") else ACCEPTED
 

@@ -12,9 +12,9 @@ from statistics import median
 
 import click
 
+from conformance.files.programs import Program
 from conformance.files.spec import CLAUSES, PROFILES
 from conformance.generate import CORPUS, corpus
-from conformance.judge.planner import Program
 from conformance.run.results import Results
 from evidence.faults.trials import Catch, Sweep, catch, examine, sweep
 from evidence.faults.variants import FAULTS, RIGHT_VARIANTS, Fault, RightVariant, Variant
@@ -29,13 +29,18 @@ MOST_CORPUS_STEPS = 12
 @click.option("--seeds", type=click.IntRange(0), default=0, help="Sweep seeds 1 to N, and shrink nothing.")
 @click.option("--blame", is_flag=True, help="Run each fault to the end, to see every clause that it fails.")
 @click.option("--no-corpus", is_flag=True, help="Leave the corpus out.")
+@click.option("--machines", is_flag=True, help="Run only the programs that Hypothesis draws.")
 @click.option("--write-corpus", is_flag=True, help="Rebuild the corpus, or with -k add to it.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Variants that run at once.")
-def main(pattern: str, seeds: int, blame: bool, no_corpus: bool, write_corpus: bool, jobs: int) -> None:
+def main(
+    pattern: str, seeds: int, blame: bool, no_corpus: bool, machines: bool, write_corpus: bool, jobs: int
+) -> None:
     if write_corpus and seeds:
         raise click.UsageError("--write-corpus needs the default seed")
     faults = [fault for fault in FAULTS if re.search(pattern, _line(fault))]
-    right = [each for each in RIGHT_VARIANTS if re.search(pattern, _line(each)) and not write_corpus]
+    right = [
+        each for each in RIGHT_VARIANTS if re.search(pattern, _line(each)) and not (write_corpus or machines)
+    ]
     if not faults and not right:
         raise click.UsageError(f"no variant matches {pattern!r}")
     other_seeds, passed = range(1, seeds + 1), True
@@ -44,7 +49,9 @@ def main(pattern: str, seeds: int, blame: bool, no_corpus: bool, write_corpus: b
         if faults and seeds:
             passed = _report_sweeps(faults, pool.map(partial(sweep, seeds=other_seeds), faults), seeds)
         elif faults:
-            trial = partial(catch, with_corpus=not (no_corpus or write_corpus), to_the_end=blame)
+            trial = partial(
+                catch, with_corpus=not (no_corpus or write_corpus), to_the_end=blame, machines_only=machines
+            )
             programs = _report_catches(faults, pool.map(trial, faults))
             passed = len(programs) == len(faults)
             if write_corpus:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from conformance.files.programs import ProfileName
 from conformance.files.spec import CLAUSES
 from conformance.workers.targets import Target
 from evidence.faults.planting import PYTHON_TARGETS, Replacement
@@ -66,13 +67,13 @@ class Fault(Variant):
     """Where the same fault was seen in public."""
 
     @property
-    def profile(self) -> str:
+    def profile(self) -> ProfileName:
         return CLAUSES[self.breaks].profile
 
 
 @dataclass(frozen=True, kw_only=True)
 class RightVariant(Variant):
-    profiles: Sequence[str]
+    profiles: Sequence[ProfileName]
     warns: Sequence[str] = ()
     """The SHOULD clauses that it is warned about."""
 
@@ -92,7 +93,7 @@ class Catalogue:
         return self._adder(Fault(name=name, target=target, module=self._module, breaks=breaks, report=report))
 
     def right(
-        self, name: str, target: str, profiles: Sequence[str], warns: Sequence[str] = ()
+        self, name: str, target: str, profiles: Sequence[ProfileName], warns: Sequence[str] = ()
     ) -> Callable[..., None]:
         return self._adder(
             RightVariant(name=name, target=target, module=self._module, profiles=profiles, warns=warns)

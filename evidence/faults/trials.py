@@ -10,7 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from conformance import generate
+from conformance.files.programs import ProfileName
 from conformance.judge import Plan, plan
+from conformance.machines.drawing import machine_programs, sampled_programs
 from conformance.run.batches import BatchRunner
 from conformance.run.certification import SHRINK_SECONDS
 from conformance.run.reproduce import reproduce
@@ -21,25 +23,30 @@ from evidence.faults.variants import Fault, RightVariant, Variant
 DEFAULT_SEED = 0
 PROGRAMS_PER_BATCH = 6
 
-# Hypothesis draws in one thread at a time, and no round should be planned twice.
+# No round should be planned twice.
 _planning = threading.Lock()
 
 
 @cache
-def _corpus(profile: str) -> list[Plan]:
+def _corpus(profile: ProfileName) -> list[Plan]:
     return [plan(program) for program in generate.corpus() if program["profile"] == profile]
 
 
 @cache
-def _enumerated(profile: str) -> list[Plan]:
+def _enumerated(profile: ProfileName) -> list[Plan]:
     """With the examples of SPEC.md."""
     programs = list(chain.from_iterable(generate.fixed_programs([profile])))
     return [plan(program) for program in programs[len(_corpus(profile)) :]]
 
 
 @cache
-def _round(profile: str, seed: int, round: int) -> list[Plan]:
-    return [plan(program) for program in generate.fresh_programs([profile], seed, round)]
+def _round(profile: ProfileName, seed: int, round: int) -> list[Plan]:
+    return [plan(program) for program in sampled_programs([profile], seed, round)]
+
+
+@cache
+def _machines(profile: ProfileName, seed: int) -> list[Plan]:
+    return [plan(program) for program in machine_programs([profile], seed, generate.DEFAULT_ROUNDS)]
 
 
 def _batches(planner: Callable[..., list[Plan]], *key: object) -> Iterator[list[Plan]]:
@@ -49,12 +56,13 @@ def _batches(planner: Callable[..., list[Plan]], *key: object) -> Iterator[list[
         yield plans[start : start + PROGRAMS_PER_BATCH]
 
 
-def _fresh(profile: str, seed: int) -> Iterator[list[Plan]]:
+def _fresh(profile: ProfileName, seed: int) -> Iterator[list[Plan]]:
     for round in range(generate.DEFAULT_ROUNDS):
         yield from _batches(_round, profile, seed, round)
+    yield from _batches(_machines, profile, seed)
 
 
-def _default_run(profile: str, *, with_corpus: bool = True) -> Iterator[list[Plan]]:
+def _default_run(profile: ProfileName, *, with_corpus: bool = True) -> Iterator[list[Plan]]:
     if with_corpus:
         yield from _batches(_corpus, profile)
     yield from _batches(_enumerated, profile)
@@ -86,9 +94,11 @@ class Catch:
     blamed: list[str]
 
 
-def catch(fault: Fault, *, with_corpus: bool, to_the_end: bool) -> Catch:
+def catch(fault: Fault, *, with_corpus: bool, to_the_end: bool, machines_only: bool = False) -> Catch:
     with _session(fault) as session:
         batches = _default_run(fault.profile, with_corpus=with_corpus)
+        if machines_only:
+            batches = _batches(_machines, fault.profile, DEFAULT_SEED)
         results = _run(session, batches, None if to_the_end else fault.breaks)
         found = results.kept.get(fault.breaks)
         return Catch(reproduce(session, found, SHRINK_SECONDS[1]) if found else None, list(results.failures))

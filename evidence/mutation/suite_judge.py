@@ -7,6 +7,7 @@ from functools import cache, partial
 
 import orjson
 
+from conformance.files.programs import ProfileName
 from conformance.harness import python as harness
 from conformance.judge import Plan, plan
 from conformance.judge.compare import judge
@@ -81,7 +82,7 @@ def _served(file: str) -> list[str]:
 
 
 @cache
-def _plans(profile: str) -> list[Plan]:
+def _plans(profile: ProfileName) -> list[Plan]:
     return [plan(program) for batch in Schedule((profile,)) for program in batch.programs]
 
 

@@ -8,7 +8,7 @@ from tests.model.standards import ROOT
 
 def test_the_model_imports_only_the_standard_library():
     imported = set()
-    for path in (ROOT / "refmodel").glob("*.py"):
+    for path in (ROOT / "refmodel").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 imported |= {alias.name for alias in node.names}

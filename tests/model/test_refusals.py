@@ -5,7 +5,9 @@ from random import Random
 
 import pytest
 
-from refmodel.refusals import refusal, unpacked_span
+from refmodel import refusals
+from refmodel.refusals import unpacked_span
+from refmodel.steps import Call
 from tests.model.calls import (
     array,
     bitmap,
@@ -25,6 +27,10 @@ from tests.model.calls import (
 
 BC1 = "bc1-rgba-unorm"
 PLENTY = array(999)
+
+
+def refusal(step):
+    return refusals.refusal(Call(**step))
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from conformance.files.programs import ProfileName, Program
+from conformance.files.steps import encode_program
 from conformance.generate.enumerated import cache, counters, frame, texture
-from conformance.judge.planner import Program
 
 SCRIPTS = {"texture": texture.scripts, "cache": cache.scripts, "frame": frame.scripts}
 
 
-def programs(profile: str) -> Iterator[Program]:
+def programs(profile: ProfileName) -> Iterator[Program]:
     if profile == "counters":
         return counters.programs()
-    return ({"profile": profile, "steps": steps} for steps in SCRIPTS[profile]())
+    return (encode_program(profile, steps) for steps in SCRIPTS[profile]())

@@ -1,22 +1,23 @@
 """Every sampler state, and every change of a resident texture."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
-from typing import Any
 
 from conformance.generate.enumerated.batches import batched
 from conformance.generate.scale import GREEN, RED
-from conformance.generate.texture_sources import Fields
-from conformance.judge.planner import Step
+from conformance.generate.texture_sources import changed
+from refmodel.observations import PROPERTIES
 from refmodel.source import FILTERS, WORDS
+from refmodel.steps import Area, Assign, Create, Lose, Mark, Paint, Prepare, SetFields, Source, Step, Use
 
-TRILINEAR = {"width": 5, "height": 3, "data": 1, "mipmaps": True}
-OTHER_VALUES = {
+TRILINEAR = Source(5, 3, data=1, mipmaps=True)
+OTHER_VALUES: dict[str, bool | int | str | None] = {
     "role": "color",
-    "colorSpace": "srgb",
+    "color_space": "srgb",
     "mipmaps": False,
     "filter": "nearest",
-    "minFilter": "nearest-mipmap-linear",
+    "min_filter": "nearest-mipmap-linear",
     "wrap": "repeat",
     "anisotropy": 4,
     "data": None,
@@ -32,98 +33,78 @@ def scripts() -> Iterator[list[Step]]:
     yield from _occasions()
 
 
-def _with_other(field: str) -> Fields:
-    source = TRILINEAR | {field: OTHER_VALUES[field]}
-    return {key: value for key, value in source.items() if value is not None}
-
-
-def _traits() -> list[Fields]:
+def _traits() -> list[Source]:
     """Sources that each differ from the usual in one way. They are of one colour, so that mips are judged."""
-    changes: list[Fields] = [{"role": "data"}, {"wrap": "mirrored-repeat"}]
-    changes += [{"width": width, "height": height} for width, height in SHAPES]
-    sources = [*map(_with_other, OTHER_VALUES), *(TRILINEAR | change for change in changes)]
-    return [source | {"data": RED} if "data" in source else source for source in sources]
+    usual = replace(TRILINEAR, data=RED)
+    changes = [*OTHER_VALUES.items(), ("role", "data"), ("wrap", "mirrored-repeat")]
+    shaped = [replace(usual, width=width, height=height) for width, height in SHAPES]
+    return [*(changed(usual, {field: value}) for field, value in changes), *shaped]
 
 
 def _occasions() -> Iterator[list[Step]]:
     """Each cause of an upload may have code of its own, so each meets every trait, used or prepared."""
     named = {f"t{index}": source for index, source in enumerate(_traits())}
-    created = [{"op": "create", "texture": name, "source": source} for name, source in named.items()]
+    resident = [*(Create(name, source) for name, source in named.items()), *map(Use, named)]
 
-    def read(operations: Iterable[str], names: Iterable[str], **members: Any) -> list[Step]:
-        return [{"op": op, "texture": name, **members} for name, op in product(names, operations)]
+    def read(ways: Sequence[type[Use | Prepare]], names: Iterable[str]) -> list[Step]:
+        return [way(name) for name, way in product(names, ways)]
 
-    for operations in (["use"], ["prepare", "use"]):
+    for ways in ((Use,), (Prepare, Use)):
         for name, source in named.items():
-            yield [step for change in _life(name, source) for step in (*change, *read(operations, [name]))]
-        yield [*created, *read(["use"], named), {"op": "lose"}, *read(operations, named)]
-    yield [*created, *read(["use"], named), *read(["use"], named, reader=1)]
+            yield [step for change in _life(name, source) for step in (*change, *read(ways, [name]))]
+        yield [*resident, Lose(), *read(ways, named)]
+    yield [*resident, *(Use(name, reader=1) for name in named)]
 
 
-def _life(name: str, source: Fields) -> Iterator[list[Step]]:
+def _life(name: str, source: Source) -> Iterator[Sequence[Step]]:
     """Each kind of change ends on one colour, from levels that did not have it."""
-    on: Step = {"texture": name}
-    width, height = source["width"], source["height"]
-    yield [{"op": "create", **on, "source": source}]
-    if "data" in source:
-        corner = {"x": width // 2, "y": height // 2, "width": (width + 1) // 2, "height": (height + 1) // 2}
-        yield [{"op": "paint", **on, "region": corner, "data": GREEN}, {"op": "mark", **on}]
-        yield [{"op": "mark", **on, "region": corner, "data": RED}]
-        yield [{"op": "mark", **on, "data": GREEN}]
-    yield [{"op": "assign", **on, "source": source | {"data": RED}}]
-    for resized in (source | {"width": 2 * width, "height": 2 * height}, source):
-        yield [{"op": "assign", **on, "source": resized}]
+    width, height = source.width, source.height
+    assert isinstance(width, int)
+    assert isinstance(height, int)
+    yield [Create(name, source)]
+    if source.data:
+        corner = Area(width // 2, height // 2, (width + 1) // 2, (height + 1) // 2)
+        yield from (
+            [Paint(name, corner, GREEN), Mark(name)],
+            [Mark(name, corner, RED)],
+            [Mark(name, data=GREEN)],
+        )
+    for each in (replace(source, data=RED), replace(source, width=2 * width, height=2 * height), source):
+        yield [Assign(name, each)]
 
 
 def _field_changes() -> Iterator[list[Step]]:
     """Each field goes to another value and back while it is resident, by each kind of announcement."""
-    on: Step = {"texture": "a"}
-    use, corner = {"op": "use", **on}, {"x": 1, "y": 1, "width": 2, "height": 1}
+    use = Use("a")
     for field, other in OTHER_VALUES.items():
-        steps: list[Step] = [{"op": "create", **on, "source": TRILINEAR}, use]
-        for each in (_with_other(field), TRILINEAR):
-            steps += [{"op": "assign", **on, "source": each}, use]
+        steps: list[Step] = [Create("a", TRILINEAR), use]
+        for each in (changed(TRILINEAR, {field: other}), TRILINEAR):
+            steps += [Assign("a", each), use]
         if field != "data":
-            for mark, value in product(({"region": corner}, {}), (other, TRILINEAR.get(field))):
-                steps += [{"op": "set", **on, "fields": {field: value}}, {"op": "mark", **on, **mark}, use]
+            for area, value in product((Area(1, 1, 2, 1), None), (other, getattr(TRILINEAR, field))):
+                steps += [SetFields("a", {PROPERTIES[field].name: value}), Mark("a", area), use]
         yield steps
 
 
 def _resizes() -> Iterator[Step]:
     """Each side grows and shrinks, by itself and with the other."""
     for index, (across, down) in enumerate(product((-1, 0, 1), repeat=2)):
-        name, size = f"t{index}", {"width": 6 + across, "height": 3 + down}
-        yield {"op": "create", "texture": name, "source": {"width": 6, "height": 3, "data": 1}}
-        yield {"op": "use", "texture": name}
-        yield {"op": "assign", "texture": name, "source": size | {"data": 2}}
-        yield {"op": "use", "texture": name}
+        name = f"t{index}"
+        yield from (Create(name, Source(6, 3, data=1)), Use(name))
+        yield from (Assign(name, Source(6 + across, 3 + down, data=2)), Use(name))
 
 
 def _samplers() -> Iterator[list[Step]]:
     """Every state is seen at the API. One of each filter, wrap and colour space is also sampled."""
+    usual, wraps, spaces = Source(7, 5, data=1, mipmaps=True), WORDS["wrap"], WORDS["color_space"]
     states = [
-        {
-            "filter": filter,
-            "minFilter": min_filter,
-            "wrap": WORDS["wrap"][index % 3],
-            "colorSpace": WORDS["color_space"][index // 3 % 2],
-        }
-        for index, (filter, min_filter) in enumerate(product(FILTERS, WORDS["min_filter"]))
+        replace(
+            usual, filter=filter, min_filter=min_filter, wrap=wraps[n % 3], color_space=spaces[n // 3 % 2]
+        )
+        for n, (filter, min_filter) in enumerate(product(FILTERS, WORDS["min_filter"]))
     ]
-    for anisotropy in (1, 4, 1000):
-        for batch in batched(states, 4):
-            steps: list[Step] = []
-            for name, state in zip("abcd", batch, strict=True):
-                source = {
-                    "width": 7,
-                    "height": 5,
-                    "data": 1,
-                    "mipmaps": True,
-                    "anisotropy": anisotropy,
-                    **state,
-                }
-                steps += [
-                    {"op": "create", "texture": name, "source": source},
-                    {"op": "use", "texture": name, "sample": anisotropy == 1},
-                ]
-            yield steps
+    for anisotropy, batch in product((1, 4, 1000), batched(states, 4)):
+        steps: list[Step] = []
+        for name, state in zip("abcd", batch, strict=True):
+            steps += [Create(name, replace(state, anisotropy=anisotropy)), Use(name, sample=anisotropy == 1)]
+        yield steps

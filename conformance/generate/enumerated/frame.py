@@ -1,65 +1,77 @@
 """Every kind of map and uniform, alone and shared."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
-from typing import Any
 
-from conformance.judge.planner import Step
+from refmodel.steps import (
+    DrawFrame,
+    EditBuffer,
+    MakeScene,
+    MaterialOutline,
+    MeshOutline,
+    PaintHost,
+    SetMaterial,
+    SetShared,
+    Step,
+)
+
+FRAME = DrawFrame()
 
 
 def scripts() -> Iterator[list[Step]]:
     """Every kind of map at once, and each uniform changed in each channel alone."""
-    frame: Step = {"op": "frame"}
     for maps in (("host", "host2", "a.target", "b.target"), ("atlas", "atlas2", "a.target")):
-        materials = {name: {"map": map} for name, map in zip("abcd", maps, strict=False)}
-        steps: list[Step] = [
-            {"op": "scene", "meshes": {name: {} for name in materials}, "materials": materials},
-            frame,
-        ]
+        named = dict(zip("abcd", maps, strict=False))
+        steps = [scene_of(named, named), FRAME]
         for host in (map for map in maps if map.startswith("host")):
-            steps += [*[{"op": "host", "host": host}] * 2, frame]
-        yield [*steps, {"op": "edit", "buffer": "a.colors"}, frame, frame]
-    changes = product(({"op": "shared"}, {"op": "material", "material": "a"}), range(4))
-    steps = [step for change, channel in changes for step in ({**change, "channel": channel}, frame)]
-    yield [{"op": "scene", "meshes": {"a": {}}}, frame, *steps]
+            steps += [PaintHost(host), PaintHost(host), FRAME]
+        yield [*steps, EditBuffer("a.colors"), FRAME, FRAME]
+    yield _drawn(
+        scene_of("a"), *map(SetShared, range(4)), *(SetMaterial("a", channel) for channel in range(4))
+    )
     yield from _each_input()
     yield from _shared_inputs()
     yield from _several_targets()
 
 
+def scene_of(
+    meshes: Iterable[str],
+    maps: Mapping[str, str] | None = None,
+    passes: Sequence[Sequence[str]] | None = None,
+) -> MakeScene:
+    materials = {name: MaterialOutline(map) for name, map in (maps or {}).items()}
+    return MakeScene(dict.fromkeys(meshes, MeshOutline()), materials, passes)
+
+
+def _drawn(*steps: Step) -> list[Step]:
+    return [each for step in steps for each in (step, FRAME)]
+
+
 def _each_input() -> Iterator[list[Step]]:
     """Each input changes alone: those of a mesh with each kind of map, and of one drawn only in a target."""
-    changes: list[Step] = [{"op": "shared"}]
+    changes: list[Step] = [SetShared()]
     for name in "ab":
-        changes += [{"op": "edit", "buffer": f"{name}.{buffer}"} for buffer in ("colors", "matrices")]
-        changes.append({"op": "material", "material": name})
-    frame: Step = {"op": "frame"}
+        changes += [EditBuffer(f"{name}.colors"), EditBuffer(f"{name}.matrices"), SetMaterial(name)]
     for map in ("host", "atlas", "a.target"):
-        meshes: dict[str, Any] = {"a": {}, "b": {}}
-        scene = {"op": "scene", "meshes": meshes, "materials": {"b": {"map": map}}, "passes": [["b"]]}
-        yield [scene, frame, *(step for change in changes for step in (change, frame))]
+        yield _drawn(scene_of("ab", {"b": map}, [["b"]]), *changes)
 
 
 def _several_targets() -> Iterator[list[Step]]:
     """Three targets of different colours, each of which changes alone."""
-    frame: Step = {"op": "frame"}
-    materials = {reader: {"map": f"{shown}.target"} for reader, shown in zip("def", "abc", strict=True)}
-    changes = [step for name in "abc" for step in ({"op": "edit", "buffer": f"{name}.colors"}, frame)]
+    maps = {reader: f"{shown}.target" for reader, shown in zip("def", "abc", strict=True)}
     for passes in ([["d", "e", "f"]], [["f"], ["d", "e"]]):
-        meshes: dict[str, Any] = {name: {} for name in "abcdef"}
-        yield [{"op": "scene", "meshes": meshes, "materials": materials, "passes": passes}, frame, *changes]
+        yield _drawn(scene_of("abcdef", maps, passes), *(EditBuffer(f"{name}.colors") for name in "abc"))
 
 
 def _shared_inputs() -> Iterator[list[Step]]:
     """Each kind of map with two readers: of one material or two, in one pass or two, drawn apart or not."""
     for map, material, passes in product(("host", "atlas", "a.target"), "bc", ([["b", "c"]], [["b"], ["c"]])):
-        scene: Step = {
-            "op": "scene",
-            "meshes": {"a": {}, "b": {}, "c": {"material": material, "colors": material}},
-            "materials": {name: {"map": map} for name in ("b", material)},
-            "passes": passes,
+        meshes = {
+            "a": MeshOutline(),
+            "b": MeshOutline(),
+            "c": MeshOutline(colors=material, material=material),
         }
-        change: Step = {"op": "host", "host": map} if map == "host" else {"op": "edit", "buffer": "a.colors"}
-        together: Step = {"op": "frame"}
-        apart: list[Step] = [{**together, "passes": [index]} for index in range(len(passes))]
-        yield [scene, together, change, {"op": "edit", "buffer": "b.colors"}, *apart, together]
+        scene = MakeScene(meshes, dict.fromkeys(("b", material), MaterialOutline(map)), passes)
+        change = PaintHost(map) if map == "host" else EditBuffer("a.colors")
+        apart = [DrawFrame((index,)) for index in range(len(passes))]
+        yield [scene, FRAME, change, EditBuffer("b.colors"), *apart, FRAME]

@@ -14,7 +14,7 @@ from conformance.harness.python.steps import Step
 from conformance.harness.python.values import Hostile, materialise
 from refmodel.destinations import BUFFER_BYTES, STORAGE_LAYERS, STORAGE_TEXELS, is_cube
 from refmodel.enums import CUBE_FACES, ENUMS
-from refmodel.overloads import Call, bind
+from refmodel.overloads import BoundCall, bind
 from refmodel.pixel_formats import FORMAT_NAMES, FORMATS, TYPE_NAMES, bytes_per_pixel
 
 DTYPES = {
@@ -95,7 +95,7 @@ class ModernglSurface(GlContext):
             return partial(self.ctx.copy_buffer, self._buffer("write"), self._buffer("source"), 16)
         return partial(self._buffer("write").clear, 16)
 
-    def _buffer_call(self, call: Call, source: Any, step: Step) -> Translation:
+    def _buffer_call(self, call: BoundCall, source: Any, step: Step) -> Translation:
         is_size = isinstance(source, int | float)
         if is_size and step.get("keywords", 0) > 1:
             return self.ctx, "buffer", {"reserve": _spelt_size(int(source))}
@@ -121,7 +121,7 @@ class ModernglSurface(GlContext):
             return self._buffer("orphan"), "orphan", {"size": source}
         return self.ctx, "buffer", {"data": None, "reserve": source}
 
-    def _texture_call(self, call: Call, source: Any, step: Step) -> Translation:
+    def _texture_call(self, call: BoundCall, source: Any, step: Step) -> Translation:
         numbers, target = call.numbers, call.numbers["target"]
         format, type = FORMAT_NAMES[numbers["format"]], TYPE_NAMES[numbers["type"]]
         size = tuple(numbers[side] for side in ("width", "height", "depth") if side in numbers)

@@ -1,0 +1,8 @@
+"""A Hypothesis state machine for each profile. docs/property-testing.md shows how to run one on your code."""
+
+from conformance.machines.cache import CacheMachine
+from conformance.machines.counters import CountersMachine
+from conformance.machines.frame import FrameMachine
+from conformance.machines.texture import TextureMachine
+
+__all__ = ["CacheMachine", "CountersMachine", "FrameMachine", "TextureMachine"]

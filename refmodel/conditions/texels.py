@@ -1,0 +1,154 @@
+"""Conditions on what was read back from the GPU."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from refmodel.expectations import Condition, Images, Mismatch
+from refmodel.observations import SIZES, TEXELS, Field, Malformed, Observation
+from refmodel.region import BYTES_PER_TEXEL
+from refmodel.sampling import Level, OnTexelEdge, Sampler, decode_srgb, sample
+from refmodel.steps import Probe
+
+MIP_TOLERANCE = 3
+SAMPLE_TOLERANCE = 6
+PICTURE_TOLERANCE = 1
+# Hardware may sharpen the blend between two levels.
+LOD_TOLERANCE = 0.2
+
+
+@dataclass(frozen=True)
+class OnImages(Condition):
+    field: Field[list[bytes]]
+
+    def image(self, seen: Observation, index: int = 0) -> bytes:
+        if index >= len(seen[self.field]):
+            raise Malformed
+        return seen[self.field][index]
+
+
+@dataclass(frozen=True)
+class LevelZeroFrom(OnImages):
+    width: int
+    images: Sequence[bytes]
+
+    def check(self, seen: Observation) -> Mismatch | None:
+        actual, nearest = self.image(seen), self.images[0]
+        if actual in self.images:
+            return None
+        if len(actual) == len(nearest) and len(self.images) > 1:
+            choices = zip(*map(_split, (actual, *self.images)), strict=True)
+            nearest = b"".join(texel if texel in allowed else allowed[0] for texel, *allowed in choices)
+        return difference(nearest, actual, self.width, "texel")
+
+
+@dataclass(frozen=True)
+class NotDecodedFrom(OnImages):
+    """Names the cause when texels are wrong because the CPU decoded them."""
+
+    start: bytes
+
+    def check(self, seen: Observation) -> Mismatch | None:
+        actual = self.image(seen)[: len(self.start)]
+        if actual == self.start or len(actual) != len(self.start):
+            return None
+        decoded = [
+            value for *color, alpha in _split(self.start) for value in (*map(decode_srgb, color), alpha)
+        ]
+        if _distance(decoded, actual) > SAMPLE_TOLERANCE:
+            return None
+        return difference(self.start, actual, len(actual) // BYTES_PER_TEXEL, "texel")
+
+
+@dataclass(frozen=True)
+class LevelsAreColor(Condition):
+    color: Sequence[int]
+
+    def check(self, seen: Observation) -> Mismatch | None:
+        for index, (width, height, texels) in enumerate(levels_of(seen)):
+            expected = bytes(self.color) * (width * height)
+            if mismatch := difference(expected, texels, width, f"level {index} texel", MIP_TOLERANCE):
+                return mismatch
+        return None
+
+
+@dataclass(frozen=True)
+class ShowsColumns(OnImages):
+    position: int
+    picture: bytes
+    columns: Sequence[int]
+
+    def check(self, seen: Observation) -> Mismatch | None:
+        actual, expected = self.image(seen, self.position), self.picture
+        if actual != expected and len(actual) == len(expected):
+            pixels, right = _split(actual), _split(expected)
+            for column in self.columns:
+                pixels[column] = right[column]
+            expected = b"".join(pixels)
+        width = len(expected) // BYTES_PER_TEXEL
+        return difference(expected, actual, width, f"picture {self.position} pixel", PICTURE_TOLERANCE)
+
+
+@dataclass(frozen=True)
+class SampledWith(Condition):
+    """Judged against the levels that were read back, since the down-sampling filter is open."""
+
+    field: Field[bytes]
+    filter: str
+    min_filter: str
+    wrap: str
+    color_space: str
+    probes: Sequence[Probe]
+
+    def check(self, seen: Observation) -> Mismatch | None:
+        levels, colors = levels_of(seen), seen[self.field]
+        sampler = Sampler(self.filter, self.min_filter, self.wrap, self.color_space)
+        if len(colors) < BYTES_PER_TEXEL * len(self.probes):
+            raise Malformed
+        for (u, v, lod), color in zip(self.probes, _split(colors), strict=False):
+            lods = (lod - LOD_TOLERANCE, lod + LOD_TOLERANCE) if lod % 1 else (lod,)
+            try:
+                bounds = [sample(levels, sampler, u, v, each) for each in lods]
+                expected = [round(channel) for channel in sample(levels, sampler, u, v, lod)]
+            except OnTexelEdge:
+                continue
+            for actual, *ends in zip(color, *bounds, strict=True):
+                if not min(ends) - SAMPLE_TOLERANCE <= actual <= max(ends) + SAMPLE_TOLERANCE:
+                    return Mismatch(f"{expected} at u {u:.3g}, v {v:.3g}, lod {lod}", str(list(color)))
+        return None
+
+
+def levels_of(seen: Observation) -> list[Level]:
+    sizes, images = seen[SIZES], seen[TEXELS]
+    if not sizes or len(sizes) != len(images) or any(len(size) != 2 or min(size) < 1 for size in sizes):
+        raise Malformed
+    levels = [Level(width, height, texels) for (width, height), texels in zip(sizes, images, strict=True)]
+    if any(len(level.texels) != BYTES_PER_TEXEL * level.width * level.height for level in levels):
+        raise Malformed
+    return levels
+
+
+def difference(expected: bytes, actual: bytes, width: int, what: str, tolerance: int = 0) -> Mismatch | None:
+    if expected == actual:
+        return None
+    if len(expected) != len(actual):
+        return Mismatch(
+            f"{len(expected) // BYTES_PER_TEXEL} texels", f"{len(actual) // BYTES_PER_TEXEL} texels"
+        )
+    pairs = list(zip(_split(expected), _split(actual), strict=True))
+    wrong = [index for index, (a, b) in enumerate(pairs) if a != b and _distance(a, b) > tolerance]
+    if not wrong:
+        return None
+    (y, x), (right, found) = divmod(wrong[0], width), pairs[wrong[0]]
+    return Mismatch(
+        f"{list(right)} at {what} ({x}, {y})",
+        f"{list(found)} ({len(wrong)} of {len(pairs)} differ)",
+        Images(width, expected, actual),
+    )
+
+
+def _split(image: bytes) -> list[bytes]:
+    return [image[start : start + BYTES_PER_TEXEL] for start in range(0, len(image), BYTES_PER_TEXEL)]
+
+
+def _distance(first: Sequence[float], second: Sequence[float]) -> float:
+    return max(abs(a - b) for a, b in zip(first, second, strict=True))

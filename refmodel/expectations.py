@@ -1,0 +1,80 @@
+"""What the model says that a step may be seen to do."""
+
+import json
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from refmodel.observations import Field, Observation
+from refmodel.steps import Step
+
+EVERYTHING = "everything"
+"""The subject of an expectation after whose failure nothing more in the program is judged."""
+LONGEST_SHOWN = 300
+
+
+class Images(NamedTuple):
+    """Two RGBA8 pictures of one size."""
+
+    width: int
+    expected: bytes
+    actual: bytes
+
+
+class Mismatch(NamedTuple):
+    expected: str
+    actual: str
+    images: Images | None = None
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A statement about one field. It is plain data, so that vectors can carry it to other languages."""
+
+    field: Field[object]
+
+    def check(self, seen: Observation) -> Mismatch | None:
+        return None if self.holds(seen) else Mismatch(self.expected(), show(seen[self.field]))
+
+    def holds(self, seen: Observation) -> bool:
+        raise NotImplementedError
+
+    def expected(self) -> str:
+        return "a well-formed observation"
+
+
+class Expectation(NamedTuple):
+    clause: str
+    condition: Condition
+    subject: Hashable
+    """Once an expectation fails, later ones on its subject would only echo it, and are not judged."""
+    needs: str | None = None
+    """The capability without which it does not apply."""
+    unless: Field[object] | None = None
+    """It does not apply if the observation has this field set."""
+
+
+class PlannedStep(NamedTuple):
+    request: Step
+    """The step as a target gets it: with its data spelt out, and enums as numbers."""
+    expectations: Sequence[Expectation]
+    clause: str
+    """The clause that is broken if the step crashes, hangs or throws."""
+    may_throw: bool = False
+
+
+class Oracle(Protocol):
+    """Follows one program, a step at a time."""
+
+    needs: set[str]
+    """The capabilities without which the steps so far cannot run."""
+
+    def plan(self, index: int, step: Step) -> PlannedStep:
+        """Raises InvalidProgram if the step cannot come here."""
+
+
+def show(value: object) -> str:
+    text = json.dumps(
+        value, ensure_ascii=False, default=lambda each: each.hex() if type(each) is bytes else vars(each)
+    )
+    return text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]}…"

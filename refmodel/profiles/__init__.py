@@ -1,0 +1,20 @@
+"""One oracle for each profile. A step goes in, and expectations come out: every clause is decided here."""
+
+from collections.abc import Callable
+
+from refmodel.expectations import Oracle
+from refmodel.profiles.cache import CacheOracle
+from refmodel.profiles.counters import CountersOracle
+from refmodel.profiles.frame import FrameOracle
+from refmodel.profiles.texture import TextureOracle
+
+ORACLES: dict[str, Callable[[], Oracle]] = {
+    "texture": TextureOracle,
+    "cache": CacheOracle,
+    "frame": FrameOracle,
+}
+
+
+def oracle_for(profile: str, api: str | None = None) -> Oracle:
+    """Only the counters profile depends on the API."""
+    return CountersOracle(api) if profile == "counters" else ORACLES[profile]()

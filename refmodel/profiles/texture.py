@@ -1,0 +1,227 @@
+"""The `texture` profile: the TEX clauses."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from refmodel import observations as seen
+from refmodel.conditions.values import (
+    AtLeast,
+    Contains,
+    Equals,
+    IdAfterStep,
+    NotNull,
+    NullOrCovers,
+    OneOf,
+    SameAsStep,
+)
+from refmodel.expectations import EVERYTHING, Expectation, PlannedStep
+from refmodel.history import RECOMMENDED_DEPTH, REQUIRED_DEPTH
+from refmodel.named_textures import Applied, NamedTextures, Tracked
+from refmodel.source import DimensionNotImplemented, InvalidSource, chain_bytes, describe
+from refmodel.steps import (
+    Ask,
+    Assign,
+    Create,
+    Dispose,
+    InvalidProgram,
+    Mark,
+    Paint,
+    Read,
+    SetFields,
+    Step,
+    TextureStep,
+    require,
+)
+
+STEP_CLAUSES: dict[type[Step], str] = {
+    Create: "TEX-2",
+    Assign: "TEX-8",
+    Paint: "TEX-7",
+    SetFields: "TEX-7",
+    Mark: "TEX-11",
+    Read: "TEX-11",
+    Ask: "TEX-12",
+    Dispose: "TEX-14",
+}
+DERIVED_PROPERTIES = {"color_space": "TEX-3", "min_filter": "TEX-4"}
+LARGEST_DEVICE_SIDE = 2048
+
+
+class Moment(NamedTuple):
+    texture: str
+    version: int
+    step: int
+
+
+class TextureOracle:
+    def __init__(self) -> None:
+        self.needs: set[str] = set()
+        self.textures = NamedTextures()
+        self.live: dict[str, Tracked] = {}
+        self.created_at: dict[str, int] = {}
+        self.moments: dict[str, Moment] = {}
+        self.switched: set[str] = set()
+        self.last_bad_region: dict[str, int] = {}
+        self.asked: set[str] = set()
+        self.disposed_versions: dict[str, int] = {}
+
+    def plan(self, index: int, step: Step) -> PlannedStep:
+        if type(step) not in STEP_CLAUSES or not isinstance(step, TextureStep):
+            raise InvalidProgram("the texture profile has no such step")
+        name, clause = step.texture, STEP_CLAUSES[type(step)]
+        was_disposed = name in self.disposed_versions
+        applied = self.textures.apply(step)
+        tracked, expectations = applied.tracked, []
+        is_revival = was_disposed and isinstance(step, Mark | Assign)
+        if is_revival:
+            clause = "TEX-15"
+        elif applied.refusal:
+            expectations.append(self._refusal(applied.refusal))
+            clause = "TEX-8" if tracked else "TEX-16"
+        elif applied.is_bad_region:
+            self.needs.add("validation")
+            self.last_bad_region[name] = index
+            unchanged = (Contains(seen.ERROR, ""), Equals(seen.VERSION_ADDED, 0))
+            expectations += [Expectation("TEX-12.c", each, index) for each in unchanged]
+
+        if tracked:
+            self._follow(step, tracked)
+            expectations.append(self._identity(index, name))
+            if not applied.is_bad_region:
+                expectations += _version(step, applied, was_disposed=was_disposed)
+            if tracked.texture.disposed:
+                expectations += self._disposed(name, "TEX-14" if isinstance(step, Dispose) else "TEX-15")
+            else:
+                expectations += self._alive(name, tracked, clause, is_refused=bool(applied.refusal))
+            if isinstance(step, Ask):
+                expectations += self._dirty_region(index, step, tracked)
+            if step.label is not None:
+                self.moments[step.label] = Moment(name, tracked.texture.version, index)
+        expectations += self._totals(clause if was_disposed or applied.refusal else "TEX-16", step)
+        is_ahead = isinstance(step, Ask) and step.ahead > 0
+        may_throw = is_revival or is_ahead or applied.is_bad_region or bool(applied.refusal)
+        return PlannedStep(applied.request, expectations, clause, may_throw)
+
+    def _follow(self, step: TextureStep, tracked: Tracked) -> None:
+        texture = tracked.texture
+        if texture.disposed:
+            self.live.pop(step.texture, None)
+            self.disposed_versions.setdefault(step.texture, texture.version)
+        else:
+            self.live[step.texture] = tracked
+        if isinstance(step, SetFields) and "mipmaps" in step.fields:
+            self.switched |= {
+                name for name, each in self.live.items() if each.texture.source is texture.source
+            }
+
+    def _refusal(self, refusal: InvalidSource) -> Expectation:
+        self.needs.add("validation")
+        word = refusal.code if isinstance(refusal, DimensionNotImplemented) else ""
+        clause = "TEX-10" if refusal.field == "dimension" else "TEX-9"
+        # If it is accepted, the target holds a texture that the model does not, so nothing more is known.
+        return Expectation(clause, Contains(seen.ERROR, word), EVERYTHING)
+
+    def _identity(self, index: int, name: str) -> Expectation:
+        if name in self.created_at:
+            return Expectation("TEX-1", SameAsStep(seen.ID, self.created_at[name]), "id")
+        last_creation = next(reversed(self.created_at.values()), None)
+        self.created_at[name] = index
+        return Expectation("TEX-1", IdAfterStep(seen.ID, last_creation), "id")
+
+    def _disposed(self, name: str, clause: str) -> Iterator[Expectation]:
+        yield Expectation(clause, Equals(seen.DISPOSED, True), (name, "disposed"))
+        yield Expectation(clause, Equals(seen.BYTE_LENGTH, 0), "size")
+        if clause == "TEX-14":
+            yield Expectation(clause, Equals(seen.SOURCE_INTACT, True), EVERYTHING)
+            if self.textures[name].texture.version == self.disposed_versions[name]:
+                yield Expectation(clause, Equals(seen.DATA, "null"), (name, "data"))
+
+    def _alive(self, name: str, tracked: Tracked, clause: str, *, is_refused: bool) -> Iterator[Expectation]:
+        def reads(own_clause: str, field: seen.Field[object], value: object) -> Expectation:
+            # A refused source that left a trace breaks TEX-8, whichever field shows it.
+            blamed, subject = ("TEX-8", EVERYTHING) if is_refused else (own_clause, (name, field.name))
+            return Expectation(blamed, Equals(field, value), subject)
+
+        texture, current = tracked.texture, describe(tracked.texture.source)
+        if max(current.width, current.height) > LARGEST_DEVICE_SIDE:
+            self.needs.add("huge-textures")
+        yield reads("TEX-7", seen.SOURCE_HELD, True)
+        named_clause = "TEX-2" if clause in ("TEX-2", "TEX-8") else "TEX-7"
+        for attribute, field in seen.PROPERTIES.items():
+            if (value := getattr(current, attribute)) == getattr(tracked.announced, attribute):
+                yield reads(DERIVED_PROPERTIES.get(attribute, named_clause), field, value)
+        yield Expectation("TEX-14", Equals(seen.DISPOSED, False), (name, "disposed"))
+        yield (
+            reads("TEX-2", seen.DATA, "null")
+            if texture.data is None
+            else reads("TEX-7", seen.DATA, "current")
+        )
+        if name in self.switched:
+            yield Expectation("TEX-6", OneOf(seen.BYTE_LENGTH, self._sizes(name)), "size")
+        else:
+            size_clause = "TEX-8" if is_refused else "TEX-6" if current.mipmaps else "TEX-5"
+            yield Expectation(size_clause, Equals(seen.BYTE_LENGTH, texture.byte_length), "size")
+
+    def _sizes(self, name: str) -> list[int]:
+        texture = self.live[name].texture
+        if name not in self.switched:
+            return [texture.byte_length]
+        return sorted({chain_bytes(texture.width, texture.height, mipmaps) for mipmaps in (False, True)})
+
+    def _totals(self, clause: str, step: TextureStep) -> Iterator[Expectation]:
+        live, totals = self.live, {0}
+        for name in live:
+            sizes = self._sizes(name)
+            totals = {total + size for total in totals for size in sizes}
+        clause = clause if clause in ("TEX-8", "TEX-14", "TEX-15") else "TEX-16"
+        yield Expectation(clause, Equals(seen.LIVE, len(live)), "live")
+        if self.switched - live.keys():
+            clause = "TEX-17"
+        yield Expectation(clause, OneOf(seen.MEMORY, sorted(totals)), "size")
+        is_announcement = isinstance(step, Mark) and step.texture in self.switched and step.texture in live
+        if is_announcement and not any(each.has_unannounced_fields for each in live.values()):
+            exact = sum(each.texture.byte_length for each in live.values())
+            yield Expectation("TEX-17.a", Equals(seen.MEMORY, exact), "billing")
+
+    def _dirty_region(self, index: int, step: Ask, tracked: Tracked) -> Iterator[Expectation]:
+        name, texture, moment = step.texture, tracked.texture, self.moments.get(step.since)
+        if moment is None or moment.texture != name:
+            raise InvalidProgram("since must name a version of the same texture")
+        behind, region = texture.version - moment.version, texture.get_dirty_region(moment.version)
+        require(step.ahead >= 0, "ahead must be positive")
+        require(not step.ahead or not (behind or texture.disposed), "ahead needs the current version")
+        if self.last_bad_region.get(name, -1) > moment.step:
+            return
+        if step.ahead:
+            yield from (
+                Expectation("TEX-12.b", Equals(each, None), "future") for each in (seen.ERROR, seen.REGION)
+            )
+            return
+        if texture.disposed and moment.version >= self.disposed_versions[name]:
+            return
+        if region is None:
+            yield Expectation("TEX-12", Equals(seen.REGION, None), index)
+            return
+        covers = NullOrCovers(seen.REGION, region, texture.width, texture.height)
+        # A part breaks TEX-12 in any case, and TEX-13 if an earlier ask or a short history may be the cause.
+        yield Expectation("TEX-12", covers, index)
+        if behind > REQUIRED_DEPTH or name in self.asked:
+            yield Expectation("TEX-13", covers, "history")
+        self.asked.add(name)
+        if 1 <= behind <= RECOMMENDED_DEPTH:
+            clause = "TEX-13" if behind <= REQUIRED_DEPTH else "TEX-13.a"
+            yield Expectation(clause, NotNull(seen.REGION), clause)
+        if behind:
+            yield Expectation("TEX-12.a", OneOf(seen.REGION, [region, None]), index)
+
+
+def _version(step: TextureStep, applied: Applied, *, was_disposed: bool) -> Iterator[Expectation]:
+    yield Expectation("TEX-11", Equals(seen.VERSION_MOVED_BY_READING, False), "version")
+    clause = "TEX-11" if isinstance(step, Ask) else STEP_CLAUSES[type(step)]
+    if was_disposed and isinstance(step, Mark | Assign):
+        yield Expectation("TEX-11", AtLeast(seen.VERSION_ADDED, 0), "version")
+    elif isinstance(step, Assign | Dispose) and not applied.refusal and not was_disposed:
+        yield Expectation(clause, AtLeast(seen.VERSION_ADDED, 1), "version")
+    elif not isinstance(step, Create):
+        added = step.times if isinstance(step, Mark) else 0
+        yield Expectation(clause, Equals(seen.VERSION_ADDED, added), "version")

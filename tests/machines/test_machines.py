@@ -1,0 +1,111 @@
+"""A user's own state-machine test, run as they would run it."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import Phase, settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from conformance.files.spec import PROFILES
+from conformance.judge import plan
+from conformance.machines import CacheMachine, TextureMachine
+from conformance.machines.drawing import MACHINES, machine_programs
+from conformance.messages.errors import CannotJudge
+from tests.support import ROOT
+
+QUICK = settings(
+    TextureMachine.TestCase.settings, max_examples=6, stateful_step_count=12, derandomize=True, database=None
+)
+[README_TEST] = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
+FORGETFUL = """
+_mark_dirty = Texture.mark_dirty
+Texture.mark_dirty = lambda self, region=None: _mark_dirty(self) if region is None else None
+"""
+
+
+def run_pytest(directory, *arguments):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
+    # Under CI, Hypothesis's default settings keep no example database.
+    return subprocess.run(
+        ["env", "-u", "CI", "-u", "GITHUB_ACTIONS", *command],
+        cwd=directory,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+@pytest.fixture
+def project(tmp_path):
+    shutil.copy(ROOT / "examples/texture.py", tmp_path / "mine.py")
+    (tmp_path / "test_mine.py").write_text(README_TEST)
+    return tmp_path
+
+
+def test_the_test_in_the_readme_passes_on_a_right_texture(project):
+    result = run_pytest(project, "--hypothesis-seed=0")
+    assert "1 passed" in result.stdout, result.stdout
+
+
+def test_hypothesis_shrinks_a_failure_and_finds_it_again_in_its_database(project):
+    with (project / "mine.py").open("a") as file:
+        file.write(FORGETFUL)
+    first = run_pytest(project).stdout
+    assert "1 failed" in first
+    assert len(re.findall(r"^E +state\.\w+\((?!\))", first, re.M)) == 2, first
+    assert "TEX-11 Version" in first
+
+    only_the_database = (
+        "from hypothesis import Phase\nMyTextures.TestCase.settings = settings(phases=[Phase.reuse])\n"
+    )
+    (project / "test_mine.py").write_text(README_TEST + only_the_database)
+    assert "TEX-11 Version" in run_pytest(project).stdout
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("name", ["moderngl", "wgpu"])
+def test_each_machine_passes_on_a_built_in_backend(name, profile):
+    checked = []
+
+    class Mine(MACHINES[profile]):
+        target = name
+
+        def check(self, program):
+            super().check(program)
+            checked.append(program)
+
+    run_state_machine_as_test(Mine, settings=QUICK)
+    assert len(checked) >= QUICK.max_examples
+
+
+class Broken:
+    def __init__(self, source):
+        raise RuntimeError("it does not work")
+
+    mark_dirty = None
+    texture_memory_bytes = live_texture_count = staticmethod(lambda: 0)
+
+
+@pytest.mark.parametrize(
+    ("machine", "members", "error", "cause"),
+    [
+        (TextureMachine, {"target": Broken}, AssertionError, "it does not work"),
+        (TextureMachine, {}, CannotJudge, "names no target"),
+        (TextureMachine, {"target": "modrngl"}, CannotJudge, "did you mean moderngl"),
+        (TextureMachine, {"target": "wgpu", "command": "true"}, CannotJudge, "not both"),
+        (CacheMachine, {"command": f"perl {ROOT}/examples/texture.pl"}, CannotJudge, "has no cache profile"),
+    ],
+)
+def test_a_machine_that_cannot_be_satisfied_never_passes(machine, members, error, cause):
+    with pytest.raises(error, match=cause):
+        run_state_machine_as_test(
+            type("Mine", (machine,), members), settings=settings(QUICK, phases=[Phase.generate])
+        )
+
+
+def test_hypothesis_draws_valid_programs_for_a_run():
+    programs = machine_programs(list(PROFILES), seed=0, rounds=1)
+    assert {plan(program).program["profile"] for program in programs} == set(PROFILES)
