@@ -9,7 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 Color = tuple[float, float, float, float]
+Array = NDArray[np.generic]
 
 
 @dataclass
@@ -156,6 +160,90 @@ class FrameTarget(Protocol):
     """Also has `moderngl_renderer(ctx)` or `wgpu_renderer(device)`."""
 
     Scene: Callable[[SceneDescription], Scene]
+
+
+@dataclass(frozen=True)
+class Sampling:
+    filter: str
+    min_filter: str
+    wrap: tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class EngineTexture:
+    """The description of a texture. docs/any-engine.md explains these fields, and those that follow."""
+
+    type = "texture"
+    dimension: str
+    format: str
+    width: int
+    height: int
+    layers: int
+    mipmaps: str
+    data: Sequence[Array]
+    flip_y: bool
+    premultiply: bool
+    sampling: Sampling
+    shared_with: Any = None
+
+
+@dataclass(frozen=True)
+class EngineBuffer:
+    type = "buffer"
+    role: str
+    data: Array
+
+
+@dataclass(frozen=True)
+class EngineTarget:
+    type = "target"
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class TextureChange:
+    level: int
+    x: int
+    y: int
+    z: int
+    width: int
+    height: int
+    layers: int
+    data: Array | None = None
+
+
+@dataclass(frozen=True)
+class BufferChange:
+    offset: int
+    length: int
+    byte_offset: int
+    byte_length: int
+    unit: str
+    data: Array | None = None
+
+
+@dataclass(frozen=True)
+class Bound:
+    """What an engine's draw binds: a texture or a buffer of the GPU library.
+
+    On GL either may also be the object's GL name, or any object that has it as `glo`.
+    """
+
+    texture: Any = None
+    sampler: Any = None
+    view: Any = None
+    buffer: Any = None
+    offset: int = 0
+
+
+class Engine(Protocol):
+    """Also has `update(resource, change)` or `announce(resource, change)`, and what its kinds need."""
+
+    def create(self, description: EngineTexture | EngineBuffer | EngineTarget) -> Any: ...
+    def draw(self, resource: Any, through: Any) -> Bound | None: ...
+    def dispose(self, resource: Any) -> None: ...
+    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
