@@ -195,3 +195,9 @@ WEBGL1_EXTENSION_PAIRS = (
     )
     | {("SRGB_EXT", "UNSIGNED_BYTE"), ("SRGB_ALPHA_EXT", "UNSIGNED_BYTE")}
 ) - WEBGL2_PAIRS
+
+_GL_ONLY = {"RGB8": "rgb8unorm", "RGB32F": "rgb32float", "RGB565": "rgb565unorm", "RGBA4": "rgba4unorm"}
+NAMED_FORMATS = {
+    name: row for row in TEXTURE_FORMATS if (name := _GL_ONLY.get(row.gl_name or "", row.webgpu_name))
+}
+"""By the names that the content and lifetime profiles use."""

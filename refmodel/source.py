@@ -80,6 +80,12 @@ def describe(source: TextureSource) -> Description:
     )
 
 
+def like_min_filters(min_filter: str) -> list[str]:
+    """Those that sample a texture of one level as this one does."""
+    within = min_filter.partition("-")[0]
+    return [within, *(word for word in MIP_FILTERS if word.startswith(within))]
+
+
 def level_sizes(width: int, height: int, mipmaps: bool) -> list[tuple[int, int]]:
     sizes = [(width, height)]
     while mipmaps and sizes[-1] != (1, 1):

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 MAX_STEPS = 5000
 
-ProfileName = Literal["counters", "texture", "cache", "frame"]
+ProfileName = Literal["counters", "texture", "cache", "frame", "content", "lifetime"]
 Api = Literal["webgl", "webgpu"]
 JsonObject = dict[str, JsonValue]
 

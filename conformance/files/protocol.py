@@ -28,6 +28,8 @@ class DeclaredBinding(Record):
     driver: str = ""
     lacks: Lacks = Field(default_factory=dict)
     """The reason for each capability that the target does not have."""
+    kinds: Annotated[list[Text], Field(max_length=100)] = Field(default_factory=list)
+    """The kinds that it opts in to."""
 
 
 class Handshake(Record):

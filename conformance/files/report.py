@@ -1,6 +1,6 @@
 """report.json, and the record of programs that lies beside it. docs/reports.md describes them."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import ConfigDict, Field, Strict, model_validator
 
@@ -15,7 +15,7 @@ MAX_IMAGE_LENGTH = 256 * 256 * DIGITS_PER_TEXEL
 Verdict = Literal["conformant", "not conformant", "not judged"]
 Status = Literal["passed", "failed", "warned", "not applicable", "not exercised"]
 ObservedBy = Literal["harness", "target"]
-Profiles = Annotated[list[ProfileName], Field(max_length=4)]
+Profiles = Annotated[list[ProfileName], Field(max_length=len(get_args(ProfileName)))]
 Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Texels = Annotated[
     str, Field(min_length=DIGITS_PER_TEXEL, max_length=MAX_IMAGE_LENGTH, pattern="^[0-9a-f]*$")

@@ -21,7 +21,10 @@ PROFILES: "dict[ProfileName, tuple[str, ...]]" = {
     "texture": ("TEX",),
     "cache": ("CACHE",),
     "frame": ("FRAME",),
+    "content": ("CONT",),
+    "lifetime": ("LIFE",),
 }
+ENGINE_PROFILES = ("content", "lifetime")
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,12 @@ class Capability:
     clauses: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Kind:
+    group: str
+    clauses: tuple[str, ...]
+
+
 # A wheel carries the document inside the package; a checkout has it at the top.
 _PLACES = (Path(__file__).parents[1] / "SPEC.md", Path(__file__).parents[2] / "SPEC.md")
 TEXT = next(filter(Path.exists, _PLACES)).read_text(encoding="utf-8")
@@ -76,6 +85,14 @@ CAPABILITIES = {
     for name, profile, kind, clauses in re.findall(
         r"^\| `(\S+)` \| (\w+) \| (optional|required) \|([^|]*)\|", TEXT, re.M
     )
+}
+
+KINDS = {
+    name: Kind(group, tuple(clauses.split()))
+    for names, group, clauses in re.findall(
+        r"^\| (`.+?`) \| (\w+) \|([^|]*)\|", TEXT.partition("### Kinds")[2].partition("\n## ")[0], re.M
+    )
+    for name in re.findall(r"`(\S+)`", names)
 }
 
 

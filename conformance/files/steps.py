@@ -8,7 +8,8 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
 from conformance.files.programs import Api, JsonObject, ProfileName, Program
-from refmodel import steps
+from refmodel import engine_steps, steps
+from refmodel.engine_steps import Repeat
 from refmodel.steps import InvalidProgram, Step
 
 Value = TypeVar("Value")
@@ -20,11 +21,14 @@ JSON_FORM = ConfigDict(
     val_json_bytes="hex",
     ser_json_bytes="hex",
 )
-STEP_TYPES = {
-    kind.op: kind
-    for kind in vars(steps).values()
-    if isinstance(kind, type) and issubclass(kind, Step) and "op" in vars(kind)
-}
+STEP_TYPES, ENGINE_STEP_TYPES = (
+    {
+        kind.op: kind
+        for kind in vars(module).values()
+        if isinstance(kind, type) and "op" in vars(kind) and issubclass(kind, Step)
+    }
+    for module in (steps, engine_steps)
+)
 _adapters: dict[object, TypeAdapter[Any]] = {}
 
 
@@ -48,7 +52,15 @@ def whole(value: object) -> object:
 
 def decode_step(step: JsonObject) -> Step:
     operation = step.get("op")
+    if operation == Repeat.op:
+        cycle = step.get("steps")
+        if not isinstance(cycle, list) or not all(isinstance(each, dict) for each in cycle):
+            raise InvalidProgram("steps: it must be a list of steps")
+        return Repeat([decode_step(each) for each in cycle if isinstance(each, dict)])
     kind = steps.Call if "call" in step else STEP_TYPES.get(str(operation))
+    # Both families of steps have a `dispose`.
+    if kind is None or (kind is steps.Dispose and "texture" not in step):
+        kind = ENGINE_STEP_TYPES.get(str(operation))
     if kind is None:
         raise InvalidProgram("'op' is missing" if operation is None else f"unknown op {operation!r:.40}")
     try:
@@ -65,6 +77,9 @@ def decode_step(step: JsonObject) -> Step:
 
 
 def encode_step(step: Step) -> JsonObject:
+    if isinstance(step, Repeat):
+        times: JsonObject = {"times": step.times} if step.times else {}
+        return {"op": step.op, "steps": list(map(encode_step, step.steps)), **times}
     members: JsonObject = _adapter(type(step)).dump_python(
         step, mode="json", by_alias=True, exclude_defaults=True
     )

@@ -23,7 +23,7 @@ MACHINES: dict[str, type[Machine]] = {
     machine.profile: machine for machine in (getattr(machines, name) for name in machines.__all__)
 }
 # Small enough that memory stays flat, and that the next round is drawn while targets run this one.
-SAMPLES_PER_ROUND = {"counters": 60, "texture": 24, "cache": 10, "frame": 5}
+SAMPLES_PER_ROUND = {"counters": 60, "texture": 24, "cache": 10, "frame": 5, "content": 15, "lifetime": 3}
 EXAMPLES_PER_ROUND = 4
 RULES_PER_EXAMPLE = 20
 

@@ -9,7 +9,7 @@ from conformance.files.report import (
     Report,
 )
 from conformance.files.reproducers import reproducer_of, reproducer_path, reproducer_text
-from conformance.files.spec import CAPABILITIES, CLAUSES
+from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS
 from conformance.messages.errors import CannotJudge
 from conformance.reports.render import write_renderings
 
@@ -28,7 +28,7 @@ def checked_report(document: object, path: Path) -> Report:
     report = validated(document, Report, str(path))
     for target in report.targets:
         lacks = {name for binding in target.bindings for name in binding.lacks}
-        if unknown := (target.clauses.keys() - CLAUSES.keys()) | (lacks - CAPABILITIES.keys()):
+        if unknown := (target.clauses.keys() - CLAUSES.keys()) | (lacks - CAPABILITIES.keys() - KINDS.keys()):
             fault = f"{min(unknown)!r:.60} is not in this gpuconform's specification; upgrade it"
             raise CannotJudge(f"{path}: {target.name:.60}: {fault}")
     return report

@@ -12,7 +12,7 @@ from conformance.files.report import (
     TargetResult,
     Verdict,
 )
-from conformance.files.spec import CAPABILITIES, CLAUSES, PROFILES, Clause
+from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, PROFILES, Clause
 
 CONFORMANT: Final = "conformant"
 NOT_CONFORMANT: Final = "not conformant"
@@ -145,7 +145,11 @@ def _status(clause: Clause, result: ClauseResult, target: TargetResult) -> tuple
 
 def _exemption(clause: Clause, bindings: list[BindingRecord]) -> tuple[Status, str] | None:
     """The status and reason of a clause that none of the bindings can be held to."""
-    lacking = [_lack(binding, clause) for binding in bindings if binding.profile == clause.profile]
+    own = [binding for binding in bindings if binding.profile == clause.profile]
+    kinds = {name for name, kind in KINDS.items() if clause.id in kind.clauses}
+    if own and kinds and all(kinds <= binding.lacks.keys() for binding in own):
+        return "not applicable", "it has none of the kinds that the clause is about"
+    lacking = [_lack(binding, clause) for binding in own]
     if not lacking:
         return "not applicable", f"the target has no {clause.profile} profile"
     if not all(lacking):
@@ -170,7 +174,9 @@ def _why_unreached(clause: Clause, target: TargetResult) -> str:
 
 def _lack(binding: BindingRecord, clause: Clause) -> tuple[str, str] | None:
     lacks = [
-        (name, reason) for name, reason in binding.lacks.items() if clause.id in CAPABILITIES[name].clauses
+        (name, reason)
+        for name, reason in binding.lacks.items()
+        if name in CAPABILITIES and clause.id in CAPABILITIES[name].clauses
     ]
     return min(lacks, key=lambda lack: not lack[0].endswith("-calls"), default=None)
 

@@ -9,7 +9,7 @@ from conformance.files.programs import Program
 from refmodel import count_call
 
 # Dropping one of these changes which call is made, or leaves a value that means nothing.
-ESSENTIAL_KEYS = frozenset({"op", "call", "args", "texture", "$", "length", "format", "source", "items"})
+ESSENTIAL_KEYS = frozenset({"op", "call", "args", "texture", "$", "length", "items"})
 LONGEST_SPELT_RUN = 3
 MOST_BYTES_ALLOCATED = 1 << 24
 
@@ -43,8 +43,8 @@ def _fewer_steps(steps: list[Any]) -> Iterator[list[Any]]:
     """The last step is the one that fails, so it stays."""
     *before, last = steps
     yield [last]
-    if "texture" in last:
-        yield [step for step in steps if step.get("texture", last["texture"]) == last["texture"]]
+    for key in {"texture", "name"} & last.keys():
+        yield [step for step in steps if step.get(key, last[key]) == last[key]]
     yield [*(step for step in before if step.get("op") != last.get("op")), last]
     yield from _runs_as_repeats(steps)
     size = len(before)
@@ -97,7 +97,7 @@ def _simpler(value: Any) -> Iterator[Any]:
             if not _is_essential(key, value):
                 yield {other: member for other, member in value.items() if other != key}
         for key, member in value.items():
-            if key in ("passes", "dynamic", "sample") and isinstance(member, list):
+            if key in ("passes", "dynamic", "sample", "steps") and isinstance(member, list):
                 yield from (value | {key: fewer} for fewer in _without_one(member))
             yield from (value | {key: simpler} for simpler in _simpler(member))
     elif isinstance(value, list):
@@ -110,7 +110,7 @@ def _is_essential(key: str, owner: dict[str, Any]) -> bool:
     if key == "unbound" and "call" in owner:
         # With a destination, the driver would really allocate what a huge call counts.
         return count_call(owner).bytes > MOST_BYTES_ALLOCATED
-    return key in ESSENTIAL_KEYS
+    return key in ESSENTIAL_KEYS or (key in ("format", "source") and "name" not in owner)
 
 
 def _without_one(items: list[Any]) -> Iterator[list[Any]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.protocol import DeclaredBinding
-from conformance.files.spec import CAPABILITIES, spelled
+from conformance.files.spec import CAPABILITIES, ENGINE_PROFILES, KINDS, spelled
 from conformance.judge import Plan, plan
 from conformance.judge.compare import Judgement, Violation, judge
 from conformance.workers.process import Crash, TargetProcess
@@ -100,7 +100,11 @@ class Session:
         return min(self.timeout, HANG_SEARCH_SECONDS) if crash and crash.is_hang else self.timeout
 
     def _binding(self, declared: DeclaredBinding) -> Binding:
-        lacks = {spelled(name, CAPABILITIES, "capability"): reason for name, reason in declared.lacks.items()}
+        known = [*CAPABILITIES, *KINDS]
+        lacks = {spelled(name, known, "capability"): reason for name, reason in declared.lacks.items()}
+        if declared.profile in ENGINE_PROFILES:
+            kinds = {spelled(name, KINDS, "kind") for name in declared.kinds} - lacks.keys()
+            lacks = {name: lacks.get(name, "not opted in") for name in KINDS if name not in kinds}
         if declared.profile == "counters" and declared.api in ("webgl", "webgpu"):
             other = "webgpu" if declared.api == "webgl" else "webgl"
             lacks.setdefault(

@@ -4,14 +4,18 @@ from collections.abc import Callable
 
 from refmodel.expectations import Oracle
 from refmodel.profiles.cache import CacheOracle
+from refmodel.profiles.content import ContentOracle
 from refmodel.profiles.counters import CountersOracle
 from refmodel.profiles.frame import FrameOracle
+from refmodel.profiles.lifetime import LifetimeOracle
 from refmodel.profiles.texture import TextureOracle
 
 ORACLES: dict[str, Callable[[], Oracle]] = {
     "texture": TextureOracle,
     "cache": CacheOracle,
     "frame": FrameOracle,
+    "content": ContentOracle,
+    "lifetime": LifetimeOracle,
 }
 
 

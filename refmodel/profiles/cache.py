@@ -20,7 +20,7 @@ from refmodel.conditions.values import (
 from refmodel.expectations import Condition, Expectation, PlannedStep
 from refmodel.named_textures import NamedTextures, Tracked
 from refmodel.region import BYTES_PER_TEXEL
-from refmodel.source import MIP_FILTERS, Description, level_sizes
+from refmodel.source import Description, level_sizes, like_min_filters
 from refmodel.steps import (
     Assign,
     Create,
@@ -212,8 +212,7 @@ def _sampler(
 
     state, min_filters = outcome.description, [outcome.description.min_filter]
     if len(level_sizes(state.width, state.height, state.mipmaps)) == 1:
-        within = state.min_filter.partition("-")[0]
-        min_filters = [within, *(word for word in MIP_FILTERS if word.startswith(within))]
+        min_filters = like_min_filters(state.min_filter)
     clauses = ["CACHE-8"]
     if outcome.occasion is Occasion.UP_TO_DATE and tracked.has_unannounced_fields:
         clauses.append("CACHE-4")

@@ -4,9 +4,15 @@ from collections.abc import Iterator
 
 from conformance.files.programs import ProfileName, Program
 from conformance.files.steps import encode_program
-from conformance.generate.enumerated import cache, counters, frame, texture
+from conformance.generate.enumerated import cache, content, counters, frame, lifetime, texture
 
-SCRIPTS = {"texture": texture.scripts, "cache": cache.scripts, "frame": frame.scripts}
+SCRIPTS = {
+    "texture": texture.scripts,
+    "cache": cache.scripts,
+    "frame": frame.scripts,
+    "content": content.scripts,
+    "lifetime": lifetime.scripts,
+}
 
 
 def programs(profile: ProfileName) -> Iterator[Program]:

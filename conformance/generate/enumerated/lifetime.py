@@ -1,0 +1,79 @@
+"""Every kind of resource, through each way to replace its storage or give it up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from conformance.generate.enumerated import resources
+from conformance.generate.enumerated.resources import PLAIN, changes, redefinitions, texture
+from refmodel.engine_steps import (
+    Close,
+    Collect,
+    DefineTarget,
+    DisposeResource,
+    Draw,
+    Repeat,
+    Sampling,
+    SetSampling,
+)
+from refmodel.steps import Lose, Restore, Step
+
+DRAW, DISPOSE, THROUGH = Draw("a"), DisposeResource("a"), Draw("a", through="t")
+TARGET = DefineTarget("t", PLAIN.width, PLAIN.height)
+
+
+def scripts() -> Iterator[list[Step]]:
+    sources = [each for each in resources.of_each_source() if not (each.flip_y or each.premultiply)]
+    common: list[resources.Definition] = [*resources.of_each_shape()[:-1], *sources, *resources.buffers()]
+    for definition in resources.of_each_kind(with_formats=True):
+        yield [
+            Repeat([definition, DRAW, DISPOSE]),
+            *[Collect()] * (definition in common),
+            definition,
+            DRAW,
+            Close(),
+        ]
+    for definition in common:
+        larger, smaller, _ = redefinitions(definition)
+        yield [definition, DRAW, Repeat([next(changes(definition)), DRAW]), Close()]
+        yield [definition, DRAW, Repeat([larger, DRAW, smaller, DRAW]), DISPOSE, Collect(), Close()]
+    for script in _textures(), _shared_sources(), _targets(), _losses():
+        yield from ([*steps, Close()] for steps in script)
+
+
+def _textures() -> Iterator[list[Step]]:
+    in_place = replace(PLAIN, in_place=True)
+    yield [Repeat([PLAIN, DISPOSE]), Collect(), PLAIN]
+    yield [in_place, DRAW, Repeat([next(changes(PLAIN)), DRAW]), DISPOSE, Collect()]
+    yield [Repeat([PLAIN, DRAW, next(changes(PLAIN)), DISPOSE]), Collect()]
+    for other in (
+        texture("rgba8unorm-srgb"),
+        texture("r8unorm"),
+        texture(mipmaps="generated"),
+        replace(PLAIN, data=2),
+    ):
+        yield [PLAIN, Repeat([other, DRAW, PLAIN, DRAW])]
+    yield [PLAIN, Repeat([SetSampling("a", Sampling("linear")), DRAW, SetSampling("a", Sampling()), DRAW])]
+    yield [PLAIN, replace(PLAIN, name="b", data=2), DRAW, Draw("b"), DISPOSE, Collect(), Draw("b")]
+
+
+def _shared_sources() -> Iterator[list[Step]]:
+    for first in (PLAIN, replace(PLAIN, source="canvas"), replace(PLAIN, source="image")):
+        second = replace(first, name="b", source_of="a")
+        for gone, kept in ("ab", "ba"):
+            yield [first, second, DRAW, Draw("b"), DisposeResource(gone), Draw(kept), Collect(), Draw(kept)]
+        yield [Repeat([first, second, DRAW, Draw("b"), DISPOSE, DisposeResource("b")]), Collect()]
+
+
+def _targets() -> Iterator[list[Step]]:
+    wider = replace(PLAIN, name="b", width=7)
+    yield [PLAIN, Repeat([TARGET, THROUGH, DisposeResource("t")]), Collect(), TARGET, THROUGH]
+    yield [PLAIN, TARGET, Repeat([THROUGH])]
+    yield [PLAIN, wider, TARGET, Repeat([replace(TARGET, width=7), Draw("b", through="t"), TARGET, THROUGH])]
+
+
+def _losses() -> Iterator[list[Step]]:
+    for definition in (PLAIN, resources.buffers()[0]):
+        yield [definition, DRAW, Repeat([Lose(), Restore(), DRAW]), DISPOSE, Collect()]
+        yield [definition, DRAW, Lose(), Restore(), DRAW, Repeat([DISPOSE, definition, DRAW])]
+        yield [Repeat([definition, DRAW, Lose(), DISPOSE, Restore()]), Collect()]
+    yield [PLAIN, TARGET, Repeat([THROUGH, Lose(), Restore()]), THROUGH]

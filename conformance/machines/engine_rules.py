@@ -1,0 +1,193 @@
+"""The rules that the content and lifetime machines share."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from typing import get_args
+
+from conformance.files.spec import KINDS
+from conformance.generate import resources as make
+from conformance.generate.choices import Choices
+from conformance.machines.base import Machine, action
+from refmodel.encodings import ENCODINGS
+from refmodel.engine_resources import EngineBuffer, Resources, fits_target
+from refmodel.engine_steps import (
+    DefineTarget,
+    DisposeResource,
+    Draw,
+    ImageSource,
+    ResourceStep,
+    Role,
+    SetSampling,
+)
+from refmodel.engine_textures import EngineTexture
+from refmodel.steps import Lose, Restore, Step
+
+NAMES = "abcde"
+TARGET = "t"
+MAX_LOSSES = 2
+# A target runs only the programs whose kinds it has, so each program draws a few from one of these.
+THEMES = {
+    (
+        "rgba8unorm-srgb",
+        "sampling-changes",
+        "generated-mips",
+        "shared-sources",
+        "late-data",
+        "redefinition",
+        "loss",
+    ): 3,
+    tuple(name for name in KINDS if name not in get_args(ImageSource)): 5,
+    tuple(name for name, kind in KINDS.items() if kind.group not in ("dimension", "format")): 2,
+}
+PERCENT_BY_GROUP = {
+    "dimension": 30,
+    "format": 7,
+    "sampling": 50,
+    "mips": 55,
+    "source": 35,
+    "resource": 30,
+    "event": 60,
+}
+LOSS_PERCENT = 15
+
+
+class EngineRules(Machine):
+    kinds: Collection[str] = ()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.resources = Resources()
+
+    def opening(self, choices: Choices) -> list[Step]:
+        """Also settles which kinds the later rules choose from."""
+        kinds: list[str] = []
+        for name in choices.weighted(THEMES):
+            percent = LOSS_PERCENT if name == "loss" else PERCENT_BY_GROUP[KINDS[name].group]
+            if choices.chance(percent) and self.target_has(*kinds, name):
+                kinds.append(name)
+        self.kinds = kinds
+        return self.follow_up(choices, [make.some_texture(choices, kinds, NAMES[0])])
+
+    def perform(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            self.steps.append(step)
+            self.resources.apply(step)
+
+    @property
+    def textures(self) -> list[EngineTexture]:
+        return [each for each in self.resources.by_name.values() if isinstance(each, EngineTexture)]
+
+    @property
+    def drawable(self) -> list[str]:
+        return [name for name in self.resources.by_name if name != TARGET]
+
+    @property
+    def free_names(self) -> list[str]:
+        return [name for name in NAMES if name not in self.resources.by_name]
+
+    def can_lose(self) -> bool:
+        return "loss" in self.kinds and self.steps.count(Lose()) < MAX_LOSSES
+
+    def shareable(self) -> list[EngineTexture]:
+        is_possible = "shared-sources" in self.kinds and self.free_names
+        return [each for each in self.textures if is_possible and each.step.data is not None]
+
+    def redefinable(self) -> list[str]:
+        shown_twice = [
+            each.step.name
+            for each in self.textures
+            if each.step.source == "canvas" and each.source.textures[1:]
+        ]
+        return [name for name in self.drawable if "redefinition" in self.kinds and name not in shown_twice]
+
+    def copyable(self) -> list[EngineTexture]:
+        return [each for each in self.textures if "render-targets" in self.kinds and fits_target(each)]
+
+    @action(5, when=lambda machine: machine.free_names, share=100)
+    def create(self, choices: Choices) -> Iterator[Step]:
+        yield self.creation(choices)
+
+    @action(3, when=shareable)
+    def share_a_source(self, choices: Choices) -> Iterator[Step]:
+        first = choices.pick(self.shareable()).step
+        sampling = make.some_sampling(choices, self.kinds, first)
+        yield replace(first, name=self.free_names[0], source_of=first.name, sampling=sampling)
+
+    @action(10, when=lambda machine: machine.drawable, share=100)
+    def update(self, choices: Choices) -> Iterator[Step]:
+        name = choices.pick(self.drawable)
+        yield from (self.change(choices, name) for _ in range(choices.weighted({1: 6, 2: 3, 4: 1})))
+
+    @action(4, when=redefinable)
+    def redefine(self, choices: Choices) -> Iterator[Step]:
+        yield self.redefinition(choices, choices.pick(self.redefinable()))
+
+    @action(3, when=lambda machine: machine.textures and "sampling-changes" in machine.kinds)
+    def set_sampling(self, choices: Choices) -> Iterator[Step]:
+        texture = choices.pick(self.textures).step
+        yield SetSampling(texture.name, make.some_sampling(choices, self.kinds, texture))
+
+    @action(4, when=lambda machine: machine.drawable)
+    def draw(self, choices: Choices) -> Iterator[Step]:
+        yield Draw(choices.pick(self.drawable))
+
+    @action(4, when=copyable)
+    def draw_through_a_target(self, choices: Choices) -> Iterator[Step]:
+        texture = choices.pick(self.copyable()).step
+        wanted, present = (
+            DefineTarget(TARGET, texture.width, texture.height),
+            self.resources.by_name.get(TARGET),
+        )
+        if present != wanted:
+            yield from [DisposeResource(TARGET)] if present and "redefinition" not in self.kinds else []
+            yield wanted
+        yield Draw(texture.name, through=TARGET)
+
+    @action(2, when=lambda machine: machine.resources.by_name)
+    def dispose(self, choices: Choices) -> Iterator[Step]:
+        yield DisposeResource(choices.pick(list(self.resources.by_name)))
+
+    @action(5, when=can_lose, share=100)
+    def lose_and_restore(self, choices: Choices) -> Iterator[Step]:
+        yield Lose()
+        if "while-lost" in self.kinds and self.drawable:
+            name = choices.pick(self.drawable)
+            meanwhile = [self.change(choices, name), DisposeResource(name)]
+            meanwhile += [self.creation(choices)] if self.free_names else []
+            meanwhile += [self.redefinition(choices, name)] if name in self.redefinable() else []
+            yield choices.pick(meanwhile)
+        yield Restore()
+
+    def creation(self, choices: Choices) -> ResourceStep:
+        roles = [role for role in get_args(Role) if f"{role}-buffers" in self.kinds]
+        if roles and choices.chance(50):
+            return make.some_buffer(choices, self.kinds, self.free_names[0], choices.pick(roles))
+        return make.some_texture(choices, self.kinds, self.free_names[0])
+
+    def change(self, choices: Choices, name: str) -> Step:
+        if isinstance(buffer := self.resources.by_name[name], EngineBuffer):
+            return make.some_write(choices, buffer.step)
+        return make.some_update(choices, self.resources.named(name, EngineTexture))
+
+    def redefinition(self, choices: Choices, name: str) -> Step:
+        """Half of the textures keep their size, so only something else tells that storage does not fit."""
+        if isinstance(buffer := self.resources.by_name[name], EngineBuffer):
+            return make.some_buffer(choices, self.kinds, name, buffer.step.role)
+        old = self.resources.named(name, EngineTexture)
+        new = make.some_texture(choices, self.kinds, name, old.step.dimension)
+        if ENCODINGS[new.format].block[:2] == old.encoding.block[:2] and choices.chance(50):
+            return replace(new, width=old.step.width, height=old.step.height)
+        return new
+
+    def follow_up(self, choices: Choices, steps: list[Step]) -> list[Step]:
+        last = steps[-1]
+        if (
+            isinstance(last, ResourceStep)
+            and not isinstance(last, Draw | DisposeResource)
+            and choices.chance(75)
+        ):
+            steps.append(Draw(last.name))
+        return steps
+
+    def closing(self) -> list[Step]:
+        return [Draw(name) for name in self.drawable]

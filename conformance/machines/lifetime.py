@@ -1,0 +1,57 @@
+"""The state machine of the lifetime profile."""
+
+from collections.abc import Iterable, Iterator
+
+from conformance.generate.choices import Choices
+from conformance.machines.base import action
+from conformance.machines.engine_rules import EngineRules
+from refmodel.engine_steps import Close, Collect, DisposeResource, Draw, Repeat
+from refmodel.steps import Lose, Restore, Step
+
+
+def can_repeat(machine: "LifetimeMachine") -> bool:
+    """A repeat costs as much as a few hundred other steps."""
+    return not any(isinstance(step, Repeat) for step in machine.steps)
+
+
+class LifetimeMachine(EngineRules):
+    profile = "lifetime"
+
+    @action(4, when=lambda machine: can_repeat(machine) and machine.free_names)
+    def repeat_a_short_life(self, choices: Choices) -> Iterator[Step]:
+        creation = self.creation(choices)
+        draws = [Draw(creation.name)] if choices.chance(80) else []
+        yield Repeat([creation, *draws, DisposeResource(creation.name)])
+
+    @action(3, when=lambda machine: can_repeat(machine) and machine.drawable)
+    def repeat_an_update(self, choices: Choices) -> Iterator[Step]:
+        name = choices.pick(self.drawable)
+        yield Repeat([self.change(choices, name), Draw(name)])
+
+    @action(4, when=lambda machine: can_repeat(machine) and machine.redefinable())
+    def repeat_a_redefinition(self, choices: Choices) -> Iterator[Step]:
+        name = choices.pick(self.redefinable())
+        yield Repeat([step for _ in range(2) for step in (self.redefinition(choices, name), Draw(name))])
+
+    @action(2, when=lambda machine: can_repeat(machine) and machine.can_lose() and machine.drawable)
+    def repeat_a_loss(self, choices: Choices) -> Iterator[Step]:
+        yield Repeat([Lose(), Restore(), Draw(choices.pick(self.drawable))])
+
+    @action(3, when=lambda machine: machine.drawable and Collect() not in machine.steps)
+    def dispose_and_collect(self, choices: Choices) -> Iterator[Step]:
+        yield from (DisposeResource(choices.pick(self.drawable)), Collect())
+
+    def perform(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            if isinstance(step, Repeat | Collect | Close):
+                self.steps.append(step)
+                for each in step.steps if isinstance(step, Repeat) else ():
+                    self.resources.apply(each)
+            else:
+                super().perform([step])
+
+    def closing(self) -> list[Step]:
+        return [*super().closing(), Close()]
+
+    def longest_sample(self) -> int:
+        return 10

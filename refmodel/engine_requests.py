@@ -1,0 +1,102 @@
+"""The steps of the content and lifetime profiles as a target gets them, with nothing left to a default."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from refmodel.encodings import Scalar
+from refmodel.engine_steps import ResourceStep
+
+
+@dataclass(frozen=True)
+class FullSampling:
+    filter: str
+    min_filter: str
+    wrap: tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class TextureRequest(ResourceStep):
+    op = "texture"
+    redefines: bool
+    dimension: str
+    format: str
+    width: int
+    height: int
+    layers: int
+    mipmaps: str
+    flip_y: bool
+    premultiply: bool
+    sampling: FullSampling
+    source: str
+    data: Sequence[bytes]
+    source_of: str | None
+    array: str
+    block: tuple[int, int, int]
+    in_place: bool
+
+
+@dataclass(frozen=True)
+class BufferRequest(ResourceStep):
+    op = "buffer"
+    redefines: bool
+    role: str
+    array: str
+    data: bytes
+    source: str
+    in_place: bool
+
+
+@dataclass(frozen=True)
+class TargetRequest(ResourceStep):
+    op = "target"
+    redefines: bool
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class UpdateRequest(ResourceStep):
+    op = "update"
+    level: int
+    x: int
+    y: int
+    z: int
+    width: int
+    height: int
+    layers: int
+    data: bytes
+    announced: bool
+
+
+@dataclass(frozen=True)
+class WriteRequest(ResourceStep):
+    op = "write"
+    offset: int
+    length: int
+    unit: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class SamplingRequest(ResourceStep):
+    op = "sampling"
+    sampling: FullSampling
+
+
+@dataclass(frozen=True)
+class ReadsTexture:
+    dimension: str
+    levels: int
+    scalar: Scalar
+
+
+@dataclass(frozen=True)
+class ReadsBuffer:
+    role: str
+
+
+@dataclass(frozen=True)
+class DrawRequest(ResourceStep):
+    op = "draw"
+    through: str | None
+    reads: ReadsTexture | ReadsBuffer | None

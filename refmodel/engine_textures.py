@@ -1,0 +1,216 @@
+"""What an engine's texture must hold, texel by texel."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from math import prod
+from typing import get_args
+
+from refmodel.encodings import ENCODINGS
+from refmodel.engine_requests import FullSampling, TextureRequest, UpdateRequest
+from refmodel.engine_steps import RGBA8, Box, DefineTexture, ImageSource, Sampling, Update
+from refmodel.mip_levels import Size, chain_sizes
+from refmodel.source import FILTERS, WORDS
+from refmodel.steps import pattern, require
+
+Cell = bytes | None
+"""The colour that a texel or a compressed block was made from, or None where it is open."""
+
+CUBE_FACES = 6
+# The sides are the least that WebGL2 guarantees.
+MAX_SIDE, MAX_LAYERS, MAX_TEXELS = 2048, 256, 1 << 14
+IMAGE_SOURCES = get_args(ImageSource)
+# The browser premultiplies these as it holds them, which loses the colour of a texel that is not opaque.
+OPAQUE_SOURCES = ("canvas", "video-frame")
+# A generated level is bounded by the values beneath it, so those must lie close together to tell anything.
+NARROW_RANGE = 32
+# So that an update with a small seed never repeats what a level was given.
+SEEDS_PER_LEVEL = 1000
+
+
+@dataclass(eq=False)
+class SharedSource:
+    levels: list[list[Cell]]
+    """What a texture that is made from it now would hold."""
+    textures: list["EngineTexture"] = field(default_factory=list)
+
+
+class EngineTexture:
+    source: SharedSource
+    in_place: bool
+
+    def __init__(self, step: DefineTexture, sharing: "EngineTexture | None") -> None:
+        require(step.format in ENCODINGS, f"unknown format {step.format!r}")
+        self.step, self.encoding, self.is_image = step, ENCODINGS[step.format], step.source in IMAGE_SOURCES
+        size = step.width, step.height, CUBE_FACES if step.dimension == "cube" else step.layers
+        self._require_legal(size)
+        self.sizes = [size] if step.mipmaps == "none" else chain_sizes(size, is_volume=step.dimension == "3d")
+        self.set_sampling(step.sampling)
+        given = self.sizes if step.mipmaps == "supplied" else [size]
+        if sharing:
+            require(sharing.step.data is not None and step.data is not None, "a shared source has data")
+            require(_shape(sharing.step) == _shape(step), "textures of one source are described alike")
+            self.source, self.in_place = sharing.source, sharing.in_place
+        else:
+            seeds = [] if step.data is None else count(step.data, SEEDS_PER_LEVEL)
+            levels = [self._picture(seed, self._grid(each)) for seed, each in zip(seeds, given, strict=False)]
+            self.source, self.in_place = SharedSource(levels), step.in_place
+        self.source.textures.append(self)
+        self.levels = [list(level) for level in self.source.levels]
+        """Empty until it has data."""
+
+    def request(self, *, redefines: bool) -> TextureRequest:
+        step, (width, height, layers) = self.step, self.sizes[0]
+        data = [] if step.source_of else list(map(self._bytes, self.levels))
+        described = (
+            step.dimension,
+            step.format,
+            width,
+            height,
+            layers,
+            step.mipmaps,
+            step.flip_y,
+            step.premultiply,
+        )
+        source = step.source, data, step.source_of, self.encoding.array, self.encoding.block, self.in_place
+        return TextureRequest(step.name, redefines, *described, self.sampling, *source)
+
+    def kinds(self) -> Iterator[str]:
+        step, of_source = self.step, "images" if self.is_image else "arrays"
+        yield from {step.dimension, step.format} - {"2d", RGBA8}
+        yield from [f"{step.mipmaps}-mips"] * (step.mipmaps != "none")
+        yield from [step.source] if self.is_image else ["views"] * (step.source == "view")
+        yield from [f"flip-{of_source}"] * step.flip_y + [f"premultiply-{of_source}"] * step.premultiply
+        yield from ["shared-sources"] * bool(step.source_of) + ["late-data"] * (step.data is None)
+        yield from ["wrap-per-axis"] * (len(set(self.sampling.wrap)) > 1)
+
+    def set_sampling(self, sampling: Sampling) -> None:
+        min_filters = FILTERS if self.step.mipmaps == "none" else WORDS["min_filter"]
+        require(sampling.filter in FILTERS and sampling.min_filter in min_filters, "the filters do not fit")
+        require(set(sampling.wrap) <= set(WORDS["wrap"]), "unknown wrap")
+        is_linear = "linear" in sampling.filter + sampling.min_filter
+        require(self.encoding.is_filterable or not is_linear, f"{self.step.format} cannot be filtered")
+        self.sampling = FullSampling(sampling.filter, sampling.min_filter, sampling.wrap)
+
+    @property
+    def takes_regions(self) -> bool:
+        return bool(self.levels) and not self.is_image and not self.step.flip_y
+
+    def update(self, step: Update) -> UpdateRequest:
+        require(0 <= step.level < (len(self.levels) or 1), "the application gives no such level")
+        require(
+            step.announced or (self.step.data is not None and not self.is_image), "it has no array to edit"
+        )
+        width, height, layers = self.sizes[step.level]
+        box = step.region or Box(0, 0, width, height, 0, layers)
+        require(self.takes_regions or not step.region, "this texture is only updated whole")
+        places = self._places(box, self.sizes[step.level])
+        cells = self._picture(step.data, self._grid((box.width, box.height, box.layers)))
+        self.levels = self.levels or [[None] * len(places)]
+        # Whether the source itself changes depends on how the engine takes updates.
+        for levels in filter(None, (self.source.levels, *(each.levels for each in self.source.textures))):
+            for place, cell in zip(places, cells, strict=True):
+                levels[step.level][place] = cell if levels is self.levels and step.announced else None
+        region = box.x, box.y, box.z, box.width, box.height, box.layers
+        return UpdateRequest(step.name, step.level, *region, self._bytes(cells), step.announced)
+
+    def values(self, level: int) -> list[float | None]:
+        """Four for each texel, as a shader fetches them. None is open."""
+        (width, height, layers), block = self.sizes[level], self.encoding.block
+        columns, rows, _ = self._grid(self.sizes[level])
+        cells = list(map(self._fetched, self.levels[level]))
+        return [
+            value
+            for z in range(layers)
+            for y in (reversed(range(height)) if self.step.flip_y else range(height))
+            for x in range(width)
+            for value in cells[(z * rows + y // block.height) * columns + x // block.width]
+        ]
+
+    def _fetched(self, cell: Cell) -> Sequence[float | None]:
+        if cell is None:
+            return [None] * 4
+        if self.step.premultiply:
+            cell = bytes([*(round(channel * cell[3] / 255) for channel in cell[:3]), cell[3]])
+        _, values = self.encoding.encode(cell)
+        return [*values, 1] if len(values) == 3 else [*values, *[None] * (4 - len(values))]
+
+    def _bytes(self, cells: Sequence[Cell]) -> bytes:
+        return b"".join(self.encoding.encode(cell)[0] for cell in cells if cell)
+
+    def _grid(self, size: Size) -> Size:
+        return self.encoding.block.columns(size[0]), self.encoding.block.rows(size[1]), size[2]
+
+    def _places(self, box: Box, size: Size) -> list[int]:
+        """Where the box's cells lie in their level."""
+        block, (columns, rows, _) = self.encoding.block, self._grid(size)
+        axes = zip(
+            (box.x, box.y, box.z), (box.width, box.height, box.layers), size, (*block[:2], 1), strict=True
+        )
+        spans = []
+        for start, length, side, unit in axes:
+            require(0 <= start < start + length <= side, "the region must be inside its level")
+            require(
+                start % unit == 0 and (length % unit == 0 or start + length == side),
+                "it must be whole blocks",
+            )
+            spans.append(range(start // unit, -(-(start + length) // unit)))
+        return [(z * rows + y) * columns + x for z in spans[2] for y in spans[1] for x in spans[0]]
+
+    def _picture(self, seed: int, grid: Size) -> list[Cell]:
+        noise = pattern(seed, 4 * (prod(grid) + grid[2]))
+        cells = [noise[start : start + 4] for start in range(0, len(noise), 4)]
+        cells, bases, per_layer = cells[: prod(grid)], cells[prod(grid) :], grid[0] * grid[1]
+        if self.step.mipmaps == "generated":
+            cells = [_near(bases[index // per_layer], cell) for index, cell in enumerate(cells)]
+        return [cell[:3] + b"\xff" if self.step.source in OPAQUE_SOURCES else cell for cell in cells]
+
+    def _require_legal(self, size: Size) -> None:
+        step, block, (width, height, layers) = self.step, self.encoding.block, size
+        is_small = max(width, height) <= MAX_SIDE and layers <= MAX_LAYERS and prod(size) <= MAX_TEXELS
+        require(
+            min(size) >= 1 and is_small,
+            f"a texture has 1 to {MAX_TEXELS} texels, and at most {MAX_SIDE} a side",
+        )
+        require(step.dimension != "3d" or max(size) <= MAX_LAYERS, f"a volume is at most {MAX_LAYERS} a side")
+        is_flat, is_compressed = step.dimension == "2d", block.width > 1
+        require(
+            step.layers == 1 or step.dimension in ("array", "3d"),
+            "only an array or a volume names its layers",
+        )
+        require(step.dimension != "cube" or width == height, "a cube map is square")
+        require(width % block.width == height % block.height == 0, "a compressed texture is whole blocks")
+        require(not (is_compressed and step.dimension == "3d"), "a volume is not compressed")
+        require(
+            step.mipmaps != "generated" or self.encoding.has_generated_mips, "no API generates such levels"
+        )
+        is_plain = is_flat and step.mipmaps != "supplied"
+        if self.is_image:
+            require(
+                is_plain and step.format.startswith(RGBA8) and step.data is not None, "an image is 2D RGBA8"
+            )
+        require(not step.flip_y or (is_plain and not is_compressed), "only a plain 2D texture is flipped")
+        require(not step.premultiply or (is_plain and step.format == RGBA8), "only 2D RGBA8 is premultiplied")
+        require(
+            step.source != "bitmap" or not (step.flip_y or step.premultiply),
+            "that is open for an ImageBitmap",
+        )
+        require(step.data is not None or step.mipmaps != "supplied", "supplied levels need data")
+
+
+def _shape(step: DefineTexture) -> tuple[object, ...]:
+    return (
+        step.width,
+        step.height,
+        step.layers,
+        step.dimension,
+        step.format,
+        step.source,
+        step.mipmaps == "supplied",
+    )
+
+
+def _near(base: bytes, noise: bytes) -> bytes:
+    return bytes(
+        low % (256 - NARROW_RANGE) + extra % NARROW_RANGE for low, extra in zip(base, noise, strict=True)
+    )
