@@ -62,6 +62,7 @@ export class Renderer {
    * @param {number[]} passes Indexes into the description's `passes`.
    */
   render(scene, passes) {
+    this.#caches.textures.sweep();
     return this.#caches.frames.render(scene, passes);
   }
 

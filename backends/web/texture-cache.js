@@ -1,7 +1,7 @@
 // Decides what each use of a texture must upload. A TextureDriver does it on one API.
 
 import { TEXEL_BYTES, checkData } from "./texture-source.js";
-import { mipLevels } from "./texture.js";
+import { disposalCount, mipLevels } from "./texture.js";
 
 /** @import { Region, Texture } from "./texture.js" */
 /** @typedef {{width: number, height: number, levels: number, srgb: boolean}} Layout */
@@ -25,13 +25,12 @@ import { mipLevels } from "./texture.js";
  */
 
 const DISPOSED = "disposed resource still in use";
-const FIRST_SWEEP = 16;
 
 /** @template Storage, Binding */
 export class TextureCache {
   /** @type {Map<string, Entry<Storage, Binding>>} */
   entries = new Map();
-  #sweepAt = FIRST_SWEEP;
+  #sweptAt = disposalCount();
 
   /** @param {TextureDriver<Storage, Binding>} driver */
   constructor(driver) {
@@ -43,10 +42,8 @@ export class TextureCache {
    * @returns {Binding | {skipped: string}}
    */
   use(texture) {
-    if (texture.disposed) {
-      this.#evict(texture.id);
-      return { skipped: DISPOSED };
-    }
+    this.sweep();
+    if (texture.disposed) return { skipped: DISPOSED };
     const entry = this.entries.get(texture.id);
     if (entry?.version === texture.version) return entry.binding;
     return this.upload(texture, entry).binding;
@@ -60,6 +57,13 @@ export class TextureCache {
     const residency = { version: entry.version, bytes: texture.byteLength };
     await this.driver.finished();
     return residency;
+  }
+
+  /** Frees the storage of disposed textures. They notify no one, so that they keep no renderer alive. */
+  sweep() {
+    if (this.#sweptAt === disposalCount()) return;
+    this.#sweptAt = disposalCount();
+    for (const [id, entry] of this.entries) if (entry.texture.disposed) this.#evict(id);
   }
 
   dispose() {
@@ -95,14 +99,7 @@ export class TextureCache {
    */
   #reallocate(id, layout) {
     this.#evict(id);
-    if (this.entries.size >= this.#sweepAt) this.#sweep();
     return this.driver.allocate(layout);
-  }
-
-  /** A disposed texture notifies no one, so look for them whenever the cache has doubled. */
-  #sweep() {
-    for (const [id, entry] of this.entries) if (entry.texture.disposed) this.#evict(id);
-    this.#sweepAt = Math.max(FIRST_SWEEP, 2 * this.entries.size);
   }
 
   /** @param {string} id */

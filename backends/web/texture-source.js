@@ -3,6 +3,7 @@
 /** @typedef {"nearest" | "linear"} Filter */
 /** @typedef {Filter | `${Filter}-mipmap-${Filter}`} MinFilter */
 /** @typedef {"clamp-to-edge" | "repeat" | "mirrored-repeat"} Wrap */
+/** @typedef {{filter: Filter, minFilter: MinFilter, wrap: Wrap | Wrap[]}} SamplerState One wrap, or one for each axis. */
 /** @typedef {"srgb" | "linear"} ColorSpace */
 
 /**

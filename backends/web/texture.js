@@ -21,6 +21,11 @@ export function liveTextureCount() {
   return liveCount;
 }
 
+/** The number of textures ever disposed. A reader that sees it change looks for the ones that it holds. */
+export function disposalCount() {
+  return lastId - liveCount;
+}
+
 export class Texture {
   #id;
   #source;

@@ -57,3 +57,42 @@ export function createStorage(gl, levels, format, width, height) {
   gl.texStorage2D(gl.TEXTURE_2D, levels, format, width, height);
   return texture;
 }
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {string} vertexShader
+ * @param {string} fragmentShader
+ */
+export function linkProgram(gl, vertexShader, fragmentShader) {
+  const program = gl.createProgram();
+  for (const [type, source] of /** @type {const} */ ([
+    [gl.VERTEX_SHADER, vertexShader],
+    [gl.FRAGMENT_SHADER, fragmentShader],
+  ])) {
+    const shader = gl.createShader(type);
+    if (!shader) return program;
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    gl.deleteShader(shader);
+  }
+  gl.linkProgram(program);
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
+    throw new Error(`a program did not link: ${gl.getProgramInfoLog(program)}`);
+  }
+  return program;
+}
+
+/**
+ * Switches off whatever would alter a draw, and selects texture unit 0 with no sampler object.
+ * @param {WebGL2RenderingContext} gl
+ */
+export function resetDrawState(gl) {
+  // Depth and stencil tests do nothing on a framebuffer that has neither.
+  for (const feature of [gl.BLEND, gl.CULL_FACE, gl.DITHER, gl.SCISSOR_TEST, gl.RASTERIZER_DISCARD]) {
+    gl.disable(feature);
+  }
+  gl.colorMask(true, true, true, true);
+  gl.activeTexture(gl.TEXTURE0);
+  gl.bindSampler(0, null);
+}

@@ -1,7 +1,7 @@
 // The frame cache's work on WebGL2.
 
 import { COLOR_STRIDE, MATRIX_STRIDE } from "./scene.js";
-import { createStorage, perContext, withUnpackState } from "./webgl-context.js";
+import { createStorage, linkProgram, perContext, resetDrawState, withUnpackState } from "./webgl-context.js";
 
 /** @import { Draw, FrameDriver, Pass } from "./frame-cache.js" */
 
@@ -42,7 +42,7 @@ void main() {
 }`;
 
 const drawingKit = perContext((gl) => {
-  const program = linkProgram(gl);
+  const program = linkProgram(gl, vertexShader, fragmentShader);
   gl.uniformBlockBinding(program, gl.getUniformBlockIndex(program, "Shared"), SHARED_BINDING);
   gl.uniformBlockBinding(program, gl.getUniformBlockIndex(program, "Material"), MATERIAL_BINDING);
   const vertexArray = gl.createVertexArray();
@@ -119,39 +119,12 @@ function bc1Format(gl) {
 }
 
 /** @param {WebGL2RenderingContext} gl */
-function linkProgram(gl) {
-  const program = gl.createProgram();
-  for (const [type, source] of /** @type {const} */ ([
-    [gl.VERTEX_SHADER, vertexShader],
-    [gl.FRAGMENT_SHADER, fragmentShader],
-  ])) {
-    const shader = gl.createShader(type);
-    if (!shader) return program;
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-    gl.deleteShader(shader);
-  }
-  gl.linkProgram(program);
-  if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
-    throw new Error(`the scene's program did not link: ${gl.getProgramInfoLog(program)}`);
-  }
-  return program;
-}
-
-/** @param {WebGL2RenderingContext} gl */
 function beginFrame(gl) {
   const { program, vertexArray, framebuffer } = drawingKit(gl);
-  // Depth and stencil tests do nothing on a framebuffer that has neither.
-  for (const feature of [gl.BLEND, gl.CULL_FACE, gl.DITHER, gl.SCISSOR_TEST, gl.RASTERIZER_DISCARD]) {
-    gl.disable(feature);
-  }
-  gl.colorMask(true, true, true, true);
+  resetDrawState(gl);
   gl.useProgram(program);
   gl.bindVertexArray(vertexArray);
   gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
-  gl.activeTexture(gl.TEXTURE0);
-  gl.bindSampler(0, null);
 }
 
 /**

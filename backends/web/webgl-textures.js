@@ -4,6 +4,7 @@ import { TEXEL_BYTES } from "./texture-source.js";
 import { createStorage, perContext, withUnpackState } from "./webgl-context.js";
 
 /** @import { Sampling, TextureDriver } from "./texture-cache.js" */
+/** @import { SamplerState } from "./texture-source.js" */
 
 const FILTERS = /** @type {const} */ ({
   nearest: "NEAREST",
@@ -49,7 +50,7 @@ export function webglTextureDriver(gl) {
     },
     bind(storage, sampling) {
       gl.bindTexture(gl.TEXTURE_2D, storage);
-      setSampler(gl, sampling);
+      setSampler(gl, gl.TEXTURE_2D, sampling);
       setAnisotropy(gl, sampling);
       return { texture: storage };
     },
@@ -60,13 +61,16 @@ export function webglTextureDriver(gl) {
 
 /**
  * @param {WebGL2RenderingContext} gl
- * @param {Sampling} sampling
+ * @param {number} target Where the texture is bound.
+ * @param {SamplerState} state
  */
-function setSampler(gl, { filter, minFilter, wrap }) {
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl[FILTERS[filter]]);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl[FILTERS[minFilter]]);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl[WRAPS[wrap]]);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl[WRAPS[wrap]]);
+export function setSampler(gl, target, { filter, minFilter, wrap }) {
+  const [u, v = u, w = u] = [wrap].flat();
+  gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl[FILTERS[filter]]);
+  gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl[FILTERS[minFilter]]);
+  gl.texParameteri(target, gl.TEXTURE_WRAP_S, gl[WRAPS[u]]);
+  gl.texParameteri(target, gl.TEXTURE_WRAP_T, gl[WRAPS[v]]);
+  gl.texParameteri(target, gl.TEXTURE_WRAP_R, gl[WRAPS[w]]);
 }
 
 /**

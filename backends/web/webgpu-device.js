@@ -36,9 +36,12 @@ export function createStorage(device, mipLevelCount, format, width, height) {
  * @param {GPUCommandEncoder} encoder
  * @param {GPUTextureView} view
  * @param {GPURenderPipeline} pipeline
+ * @param {number} [depthSlice] For a view of a 3D texture.
  */
-export function beginPass(encoder, view, pipeline) {
-  const pass = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp: "clear", storeOp: "store" }] });
+export function beginPass(encoder, view, pipeline, depthSlice) {
+  const pass = encoder.beginRenderPass({
+    colorAttachments: [{ view, depthSlice, loadOp: "clear", storeOp: "store" }],
+  });
   pass.setPipeline(pipeline);
   return pass;
 }

@@ -1,8 +1,10 @@
 // The texture cache's work on WebGPU.
 
-import { beginPass, createBindGroup, createStorage, perDevice } from "./webgpu-device.js";
+import { createStorage } from "./webgpu-device.js";
+import { generateMips } from "./webgpu-passes.js";
 
-/** @import { Sampling, TextureDriver } from "./texture-cache.js" */
+/** @import { TextureDriver } from "./texture-cache.js" */
+/** @import { SamplerState } from "./texture-source.js" */
 
 const MAXIMUM_ANISOTROPY = 16;
 /** Above 0, so that the min filter still applies, and below 0.5, so that the nearest level is level 0. */
@@ -12,30 +14,6 @@ const ADDRESS_MODES = /** @type {const} */ ({
   "clamp-to-edge": "clamp-to-edge",
   repeat: "repeat",
   "mirrored-repeat": "mirror-repeat",
-});
-
-const downsampleShader = /* wgsl */ `
-@group(0) @binding(0) var larger: texture_2d<f32>;
-@group(0) @binding(1) var bilinear: sampler;
-
-struct Corner { @builtin(position) position: vec4f, @location(0) uv: vec2f }
-
-@vertex fn cover(@builtin(vertex_index) index: u32) -> Corner {
-  let uv = vec2f(f32((index & 1) * 2), f32(index & 2));
-  return Corner(vec4f(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), uv);
-}
-
-@fragment fn average(corner: Corner) -> @location(0) vec4f {
-  return textureSampleLevel(larger, bilinear, corner.uv, 0);
-}`;
-
-const downsampler = perDevice((device, /** @type {GPUTextureFormat} */ format) => {
-  const module = device.createShaderModule({ code: downsampleShader });
-  const fragment = { module, targets: [{ format }] };
-  return {
-    pipeline: device.createRenderPipeline({ layout: "auto", vertex: { module }, fragment }),
-    bilinear: device.createSampler({ magFilter: "linear", minFilter: "linear" }),
-  };
 });
 
 /**
@@ -61,10 +39,11 @@ export function webgpuTextureDriver(device) {
 }
 
 /**
- * @param {Sampling} sampling
+ * @param {SamplerState & {anisotropy?: number}} state
  * @returns {GPUSamplerDescriptor}
  */
-export function samplerDescriptor({ filter, minFilter, wrap, anisotropy }) {
+export function samplerDescriptor({ filter, minFilter, wrap, anisotropy = 1 }) {
+  const [u, v = u, w = u] = [wrap].flat();
   const [texelFilter, levelFilter] = /** @type {GPUFilterMode[]} */ (minFilter.split("-mipmap-"));
   return {
     magFilter: filter,
@@ -72,27 +51,9 @@ export function samplerDescriptor({ filter, minFilter, wrap, anisotropy }) {
     mipmapFilter: levelFilter ?? "nearest",
     // WebGPU has no filter that ignores the other levels, so a clamp hides them.
     ...(levelFilter === undefined && { lodMaxClamp: LEVEL_0_CLAMP }),
-    addressModeU: ADDRESS_MODES[wrap],
-    addressModeV: ADDRESS_MODES[wrap],
+    addressModeU: ADDRESS_MODES[u],
+    addressModeV: ADDRESS_MODES[v],
+    addressModeW: ADDRESS_MODES[w],
     maxAnisotropy: Math.min(anisotropy, MAXIMUM_ANISOTROPY),
   };
-}
-
-/**
- * Renders each level from the one above it.
- * @param {GPUDevice} device
- * @param {GPUTexture} texture
- */
-function generateMips(device, texture) {
-  const { pipeline, bilinear } = downsampler(device, texture.format);
-  const levelView = (/** @type {number} */ level) =>
-    texture.createView({ baseMipLevel: level, mipLevelCount: 1 });
-  const encoder = device.createCommandEncoder();
-  for (let level = 1; level < texture.mipLevelCount; level += 1) {
-    const pass = beginPass(encoder, levelView(level), pipeline);
-    pass.setBindGroup(0, createBindGroup(device, pipeline, [levelView(level - 1), bilinear]));
-    pass.draw(3);
-    pass.end();
-  }
-  device.queue.submit([encoder.finish()]);
 }

@@ -31,6 +31,7 @@ function firstLayer(texture) {
   return {
     format,
     mipLevelCount,
+    depthOrArrayLayers: 1,
     createView: (fields) => texture.createView({ ...fields, dimension: "2d" }),
   };
 }
