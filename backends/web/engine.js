@@ -1,0 +1,171 @@
+// An engine owns resources, and the storage that holds them on one context or device. It uploads at a draw, so
+// nothing but `draw` needs a working GPU.
+
+import { BufferResource } from "./engine-buffer.js";
+import { TargetResource, TextureResource } from "./engine-texture.js";
+import { WebGLBufferStorage, WebGLTextureStorage } from "./webgl-storage.js";
+import { WebGPUBufferStorage, WebGPUTextureStorage } from "./webgpu-storage.js";
+
+/** @import { BufferChange, BufferDescription, BufferLayout, BufferStorage } from "./engine-buffer.js" */
+/** @import { Sampling, TargetDescription, TextureChange, TextureDescription, TextureStorage } from "./engine-texture.js" */
+/** @import { TextureLayout } from "./texels.js" */
+/** @typedef {TextureResource | BufferResource} Resource */
+/** @typedef {TextureDescription | BufferDescription | TargetDescription} Description */
+
+/**
+ * The classes that an engine is made of.
+ * @template Gpu
+ * @typedef {object} Parts
+ * @property {typeof TextureResource} Texture
+ * @property {typeof BufferResource} Buffer
+ * @property {typeof TargetResource} Target
+ * @property {new (gpu: Gpu, layout: TextureLayout) => TextureStorage} TextureStorage
+ * @property {new (gpu: Gpu, layout: BufferLayout) => BufferStorage} BufferStorage
+ */
+
+const RESOURCES = { Texture: TextureResource, Buffer: BufferResource, Target: TargetResource };
+export const WEBGL_PARTS = {
+  ...RESOURCES,
+  TextureStorage: WebGLTextureStorage,
+  BufferStorage: WebGLBufferStorage,
+};
+export const WEBGPU_PARTS = {
+  ...RESOURCES,
+  TextureStorage: WebGPUTextureStorage,
+  BufferStorage: WebGPUBufferStorage,
+};
+
+/** @param {WebGL2RenderingContext} gl */
+export function createWebGLEngine(gl) {
+  return new Engine(gl, WEBGL_PARTS);
+}
+
+/** @param {GPUDevice} device */
+export function createWebGPUEngine(device) {
+  return new Engine(device, WEBGPU_PARTS);
+}
+
+/** @template Gpu */
+export class Engine {
+  /** @type {Set<Resource>} */
+  resources = new Set();
+
+  /**
+   * @param {Gpu} gpu
+   * @param {Parts<Gpu>} parts
+   */
+  constructor(gpu, parts) {
+    this.gpu = gpu;
+    this.parts = parts;
+  }
+
+  /** @param {Description} description */
+  create(description) {
+    const resource = this.#construct(description);
+    this.resources.add(resource);
+    return resource;
+  }
+
+  /**
+   * @param {Resource} resource
+   * @param {TextureChange & BufferChange} change The fields for the resource's type.
+   */
+  update(resource, change) {
+    this.#live(resource).update(change);
+  }
+
+  /**
+   * @param {Resource} resource
+   * @param {TextureChange & BufferChange} change The fields for the resource's type.
+   */
+  announce(resource, change) {
+    this.#live(resource).announce(change);
+  }
+
+  /**
+   * Returns the resource that takes this one's place.
+   * @param {Resource} resource
+   * @param {Description} description
+   */
+  redefine(resource, description) {
+    this.#live(resource);
+    const replacement = this.create(description);
+    this.dispose(resource);
+    return replacement;
+  }
+
+  /**
+   * @param {TextureResource} texture
+   * @param {Sampling} sampling
+   */
+  setSampling(texture, sampling) {
+    this.#live(texture).setSampling(sampling);
+  }
+
+  /**
+   * Brings the resource up to date, and returns what a draw binds.
+   * @param {Resource} resource
+   * @param {TargetResource | null} [through] A target to copy the texture into, and to draw with in its place.
+   */
+  draw(resource, through) {
+    const storage = this.#live(resource).prepare(this);
+    if (!through) return resource.bind();
+    this.#live(through)
+      .prepare(this)
+      .copyFrom(/** @type {TextureStorage} */ (storage));
+    return through.bind();
+  }
+
+  /** @param {Resource} resource */
+  dispose(resource) {
+    if (!this.resources.delete(resource)) return;
+    if (resource.storage) this.free(resource.storage);
+    resource.storage = null;
+  }
+
+  /**
+   * Starts over after a loss. Nothing is freed: deleting an object of a lost context is a WebGL error.
+   * @param {Gpu} gpu The restored context, or the device that replaces the lost one.
+   */
+  restore(gpu) {
+    this.gpu = gpu;
+    for (const resource of this.resources) resource.storage = null;
+  }
+
+  close() {
+    for (const resource of this.resources) this.dispose(resource);
+  }
+
+  /** @param {TextureLayout} layout */
+  allocateTexture(layout) {
+    return new this.parts.TextureStorage(this.gpu, layout);
+  }
+
+  /** @param {BufferLayout} layout */
+  allocateBuffer(layout) {
+    return new this.parts.BufferStorage(this.gpu, layout);
+  }
+
+  /** @param {TextureStorage | BufferStorage} storage */
+  free(storage) {
+    storage.free();
+  }
+
+  /** @param {Description} description */
+  #construct(description) {
+    const { type } = description;
+    if (type === "texture") return new this.parts.Texture(description);
+    if (type === "buffer") return new this.parts.Buffer(description);
+    if (type === "target") return new this.parts.Target(description);
+    throw new TypeError(`a resource's type is "texture", "buffer" or "target", not "${type}"`);
+  }
+
+  /**
+   * @template {Resource} Given
+   * @param {Given} resource
+   */
+  #live(resource) {
+    if (!this.resources.has(resource)) throw new Error("the resource is disposed, or is another engine's");
+    return resource;
+  }
+}
