@@ -1,5 +1,6 @@
 """When and what a texture cache uploads (the CACHE clauses), whatever the GPU API."""
 
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from backends.sources import level_count, storage_bytes
-from backends.texture import Texture
+from backends.texture import Texture, disposal_count
 from conformance.adapter import Region, Residency, Use
 
 DISPOSED = "disposed resource still in use"
@@ -59,11 +60,14 @@ class TextureCache:
     def __init__(self, allocate: Callable[[Layout], Storage]) -> None:
         self._allocate = allocate
         self._entries: dict[str, _Entry] = {}
+        self._owners: weakref.WeakValueDictionary[str, Texture] = weakref.WeakValueDictionary()
+        self._disposals_seen = disposal_count()
 
     def use(self, texture: Texture) -> Use:
+        self.evict_disposed()
         if texture.disposed:
-            self._evict(texture.id)
             return Use(skipped=DISPOSED)
+        self._owners.setdefault(texture.id, texture)
         return self._current_entry(texture).storage.binding()
 
     def prepare(self, texture: Texture) -> Residency:
@@ -71,6 +75,16 @@ class TextureCache:
             return Residency(texture.version, 0)
         layout = self._entries[texture.id].layout
         return Residency(texture.version, storage_bytes(layout.width, layout.height, layout.levels))
+
+    def evict_disposed(self) -> None:
+        """A texture tells no one of its disposal (TEX-14), so the cache looks after there has been one."""
+        if self._disposals_seen == disposal_count():
+            return
+        self._disposals_seen = disposal_count()
+        for texture_id in list(self._entries):
+            owner = self._owners.get(texture_id)
+            if owner is None or owner.disposed:
+                self._evict(texture_id)
 
     def release(self) -> None:
         for texture_id in list(self._entries):

@@ -41,6 +41,7 @@ class Renderer(ABC):
 
     def render(self, scene: Scene, passes: Sequence[int]) -> list[Any]:
         """Draws one frame, and returns the GPU texture that holds each pass's picture."""
+        self._textures.evict_disposed()
         return self._frames.render(scene, passes)
 
     def restore(self, gpu: Any) -> None:

@@ -24,6 +24,7 @@ __all__ = ["Region", "Texture", "TextureError", "TextureSource", "live_texture_c
 _serial_numbers = itertools.count(1)
 # What each live texture was last billed, so that an edit in place cannot make the totals drift.
 _billed_bytes: dict[str, int] = {}
+_disposals = 0
 
 
 def texture_memory_bytes() -> int:
@@ -32,6 +33,11 @@ def texture_memory_bytes() -> int:
 
 def live_texture_count() -> int:
     return len(_billed_bytes)
+
+
+def disposal_count() -> int:
+    """Of the whole process. While it stands still, a cache has nothing to free."""
+    return _disposals
 
 
 class Texture:
@@ -146,8 +152,10 @@ class Texture:
         return None if regions is None else _bounding_box(regions)
 
     def dispose(self) -> None:
+        global _disposals
         if self._disposed:
             return
+        _disposals += 1
         self._disposed = True
         # Lets go of the data without altering a source that other textures may share.
         self._source = TextureSource(self.width, self.height)

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
+import moderngl
 import numpy as np
 import pytest
 
@@ -55,6 +56,20 @@ def test_srgb_mip_levels_are_averaged_as_light(backend):
     assert read(renderer.use(texture).texture, 1) == pytest.approx([188, 188, 188, 128], abs=2)
     texture.dispose()
     assert renderer.prepare_texture(texture).bytes == 0
+
+
+@pytest.mark.parametrize("next_call", ["use", "render"])
+def test_a_disposed_textures_storage_is_freed_at_the_renderers_next_call(ctx, next_call):
+    renderer = ModernglRenderer(ctx)
+    disposed, kept = Texture(TextureSource(1, 1)), Texture(TextureSource(1, 1))
+    storages = [renderer.use(texture).texture for texture in (disposed, kept)]
+    disposed.dispose()
+    if next_call == "use":
+        renderer.use(kept)
+    else:
+        renderer.render(Scene(describe_scene()), [])
+    assert [isinstance(storage.mglo, moderngl.InvalidObject) for storage in storages] == [True, False]
+    kept.dispose()
 
 
 def test_a_texture_too_large_for_the_context_is_an_error(ctx):
