@@ -40,6 +40,13 @@ class Transfer:
         driver.bind_buffer(GL.GL_PIXEL_UNPACK_BUFFER, 0)
 
 
+def reset_unpack_state() -> None:
+    """Undoes whatever an application has set for uploads of its own."""
+    driver.bind_buffer(GL.GL_PIXEL_UNPACK_BUFFER, 0)
+    for name, value in _DEFAULTS.items():
+        driver.pixel_store(name, value)
+
+
 def zeros(size: int) -> Transfer:
     """WebGL never shows uninitialized memory."""
     require(size <= MAX_BYTES, OUT_OF_MEMORY)

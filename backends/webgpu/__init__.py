@@ -1,5 +1,6 @@
 """The wgpu-py backend."""
 
+from backends.webgpu.engine import WgpuEngine
 from backends.webgpu.renderer import WgpuRenderer
 
-__all__ = ["WgpuRenderer"]
+__all__ = ["WgpuEngine", "WgpuRenderer"]

@@ -56,14 +56,24 @@ class WgpuStorage:
         self._texture.destroy()
 
 
+def address_mode(wrap: str) -> str:
+    return "mirror-repeat" if wrap == "mirrored-repeat" else wrap
+
+
+def filter_fields(mag_filter: str, min_filter: str, mipmap_filter: str | None) -> dict[str, object]:
+    """Of a sampler. WebGPU always filters between levels, so without a `mipmap_filter` it is held to one."""
+    return {
+        "mag_filter": mag_filter,
+        "min_filter": min_filter,
+        "mipmap_filter": mipmap_filter or "nearest",
+        "lod_max_clamp": _ALL_LEVELS if mipmap_filter else _LEVEL_ZERO_ONLY,
+    }
+
+
 def _create_sampler(device: Any, sampling: Sampling) -> Any:
-    wrap = "mirror-repeat" if sampling.wrap == "mirrored-repeat" else sampling.wrap
     return device.create_sampler(
-        address_mode_u=wrap,
-        address_mode_v=wrap,
-        mag_filter=sampling.mag_filter,
-        min_filter=sampling.min_filter,
-        mipmap_filter=sampling.mipmap_filter or "nearest",
-        lod_max_clamp=_ALL_LEVELS if sampling.mipmap_filter else _LEVEL_ZERO_ONLY,
+        address_mode_u=address_mode(sampling.wrap),
+        address_mode_v=address_mode(sampling.wrap),
         max_anisotropy=min(sampling.anisotropy, _MAX_ANISOTROPY),
+        **filter_fields(sampling.mag_filter, sampling.min_filter, sampling.mipmap_filter),
     )

@@ -1,0 +1,83 @@
+"""The engine for a moderngl context, with its buffers and render targets."""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+from OpenGL import GL
+
+from backends.gl import driver
+from backends.gl.engine_textures import GL_FORMATS, GlTexture
+from backends.renderer import built_once
+from backends.resources.engine import KINDS, Engine
+from backends.resources.layouts import BufferLayout, TargetLayout
+from conformance.adapter import Bound
+
+_VERTEX_SHADER = """#version 330
+void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }
+"""
+_COPY_SHADER = """#version 330
+uniform sampler2D source;
+out vec4 pixel;
+void main() { pixel = texelFetch(source, ivec2(gl_FragCoord.xy), 0); }
+"""
+
+
+class GlBuffer:
+    def __init__(self, ctx: Any, layout: BufferLayout) -> None:
+        self._buffer = ctx.buffer(reserve=layout.size)
+
+    def write(self, offset: int, data: NDArray[np.uint8]) -> None:
+        self._buffer.write(data, offset)
+
+    def binding(self) -> Bound:
+        return Bound(buffer=self._buffer)
+
+    def release(self) -> None:
+        self._buffer.release()
+
+
+class GlRenderTarget:
+    def __init__(self, ctx: Any, layout: TargetLayout) -> None:
+        self._ctx = ctx
+        self._texture = ctx.texture((layout.width, layout.height), 4)
+        self._framebuffer = ctx.framebuffer([self._texture])
+        self._framebuffer.clear()
+        self._scope = ctx.scope(self._framebuffer, moderngl.NOTHING)
+
+    def copy_from(self, texture: Bound) -> None:
+        triangle, unit = built_once(self._ctx, _create_copy_triangle), self._ctx.default_texture_unit
+        self._ctx.clear_samplers(unit, unit + 1)
+        driver.active_texture(GL.GL_TEXTURE0 + unit)
+        driver.bind_texture(GL.GL_TEXTURE_2D, getattr(texture.texture, "glo", texture.texture))
+        with self._scope:
+            triangle.render(vertices=3)
+
+    def binding(self) -> Bound:
+        return Bound(self._texture)
+
+    def release(self) -> None:
+        self._scope.release()
+        self._framebuffer.release()
+        self._texture.release()
+
+
+class ModernglEngine(Engine):
+    """Its context must be current whenever it is called."""
+
+    kinds = (*KINDS, *(format for format in GL_FORMATS if format != "rgba8unorm"))
+    _texture_storage = GlTexture
+    _buffer_storage = GlBuffer
+    _target_storage = GlRenderTarget
+
+    def lost(self) -> None:
+        # Collected automatically, the lost objects would delete their namesakes in the new context.
+        self._gpu.gc_mode = None
+        super().lost()
+
+
+def _create_copy_triangle(ctx: Any) -> Any:
+    program = ctx.program(vertex_shader=_VERTEX_SHADER, fragment_shader=_COPY_SHADER)
+    program["source"] = ctx.default_texture_unit
+    return ctx.vertex_array(program, [])

@@ -1,0 +1,124 @@
+"""The engine for a wgpu-py device, with its textures, buffers and render targets."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from wgpu import BufferUsage, TextureFormat, TextureUsage
+
+from backends.renderer import built_once
+from backends.resources.engine import KINDS, Engine
+from backends.resources.formats import FORMATS
+from backends.resources.layouts import Box, BufferLayout, TargetLayout, TextureLayout
+from backends.resources.texels import Texels
+from backends.webgpu.passes import begin_cleared_pass, create_bind_group, create_pipeline
+from backends.webgpu.storage import TEXTURE_USAGE, address_mode, filter_fields
+from conformance.adapter import Bound, Sampling
+
+_ROLES = {"vertex": BufferUsage.VERTEX, "index": BufferUsage.INDEX, "uniform": BufferUsage.UNIFORM}
+_COPY_SHADER = """
+@group(0) @binding(0) var source: texture_2d<f32>;
+
+@vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(4.0 * f32(index & 1u) - 1.0, 2.0 * f32(index & 2u) - 1.0, 0.0, 1.0);
+}
+
+@fragment fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    return textureLoad(source, vec2i(position.xy), 0);
+}
+"""
+
+
+class WgpuTexture:
+    def __init__(self, device: Any, layout: TextureLayout) -> None:
+        self._device, self._layout = device, layout
+        self._texture = device.create_texture(
+            size=(layout.width, layout.height, layout.layers),
+            mip_level_count=layout.levels,
+            dimension="3d" if layout.dimension == "3d" else "2d",
+            format=layout.format,
+            usage=TextureUsage.TEXTURE_BINDING | TextureUsage.COPY_DST | TextureUsage.COPY_SRC,
+        )
+        dimension = "2d-array" if layout.dimension == "array" else layout.dimension
+        self._view = self._texture.create_view(dimension=dimension)
+        self._sampler = None
+
+    def write(self, level: int, box: Box, texels: Texels) -> None:
+        format = FORMATS[self._layout.format]
+        layers, rows, columns, block_bytes = texels.shape
+        self._device.queue.write_texture(
+            {"texture": self._texture, "mip_level": level, "origin": box[:3]},
+            np.ascontiguousarray(texels),
+            {"bytes_per_row": columns * block_bytes, "rows_per_image": rows},
+            # A copy covers whole blocks, also in a level that is smaller than one.
+            (columns * format.block_width, rows * format.block_height, layers),
+        )
+
+    def set_sampling(self, sampling: Sampling) -> None:
+        words = sampling.filter, sampling.min_filter, *sampling.wrap
+        self._sampler = built_once(self._device, _create_sampler, *words)
+
+    def binding(self) -> Bound:
+        return Bound(self._texture, self._sampler, self._view)
+
+    def release(self) -> None:
+        self._texture.destroy()
+
+
+class WgpuBuffer:
+    def __init__(self, device: Any, layout: BufferLayout) -> None:
+        self._device = device
+        usage = _ROLES[layout.role] | BufferUsage.COPY_DST | BufferUsage.COPY_SRC
+        self._buffer = device.create_buffer(size=layout.size, usage=usage)
+
+    def write(self, offset: int, data: NDArray[np.uint8]) -> None:
+        self._device.queue.write_buffer(self._buffer, offset, data)
+
+    def binding(self) -> Bound:
+        return Bound(buffer=self._buffer)
+
+    def release(self) -> None:
+        self._buffer.destroy()
+
+
+class WgpuRenderTarget:
+    def __init__(self, device: Any, layout: TargetLayout) -> None:
+        self._device = device
+        size = layout.width, layout.height, 1
+        self._texture = device.create_texture(size=size, format="rgba8unorm", usage=TEXTURE_USAGE)
+        self._view = self._texture.create_view()
+
+    def copy_from(self, texture: Bound) -> None:
+        pipeline = built_once(self._device, create_pipeline, _COPY_SHADER, "rgba8unorm")
+        bind_group = create_bind_group(self._device, pipeline, [texture.view])
+        encoder = self._device.create_command_encoder()
+        render_pass = begin_cleared_pass(encoder, self._view, pipeline)
+        render_pass.set_bind_group(0, bind_group)
+        render_pass.draw(3)
+        render_pass.end()
+        self._device.queue.submit([encoder.finish()])
+
+    def binding(self) -> Bound:
+        return Bound(self._texture, view=self._view)
+
+    def release(self) -> None:
+        self._texture.destroy()
+
+
+class WgpuEngine(Engine):
+    """A compressed format needs a device with its `texture-compression-*` feature."""
+
+    kinds = (*KINDS, *(format for format in FORMATS if format in TextureFormat and format != "rgba8unorm"))
+    _texture_storage = WgpuTexture
+    _buffer_storage = WgpuBuffer
+    _target_storage = WgpuRenderTarget
+
+
+def _create_sampler(device: Any, mag_filter: str, min_filter: str, u: str, v: str, w: str) -> Any:
+    within, _, between = min_filter.partition("-mipmap-")
+    return device.create_sampler(
+        address_mode_u=address_mode(u),
+        address_mode_v=address_mode(v),
+        address_mode_w=address_mode(w),
+        **filter_fields(mag_filter, within, between or None),
+    )
