@@ -27,7 +27,7 @@ def find_chromium() -> str:
 
 
 @contextmanager
-def chromium() -> Iterator["Browser"]:
+def chromium(*extra_flags: str) -> Iterator["Browser"]:
     try:
         from playwright.sync_api import Error, sync_playwright
     except ImportError as error:
@@ -37,6 +37,7 @@ def chromium() -> Iterator["Browser"]:
         "--enable-unsafe-webgpu",
         # Chromium otherwise bans a page that loses its context a few times.
         "--disable-domain-blocking-for-3d-apis",
+        *extra_flags,
         *shlex.split(os.environ.get("GPUCONFORM_CHROMIUM_FLAGS", SOFTWARE_GPU)),
     ]
     with sync_playwright() as playwright:

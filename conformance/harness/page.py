@@ -11,8 +11,10 @@ from urllib.parse import quote
 from conformance.adapter import BrowserModule
 from conformance.browser.chromium import chromium
 from conformance.browser.server import serve
+from conformance.files.spec import KINDS
 from conformance.messages.errors import CannotJudge
 from conformance.observe import web as watchers
+
 
 WEB = Path(__file__).with_name("web")
 ROOT_HINT = "only {root} is served; --root DIR serves a wider directory"
@@ -41,7 +43,7 @@ class PageHarness:
             f'<!doctype html><link rel="icon" href="data:,"><script type="importmap">{import_map}</script>'
         )
         origin = stack.enter_context(serve(mounts, isolated=True))
-        browser = stack.enter_context(chromium())
+        browser = stack.enter_context(chromium("--js-flags=--expose-gc"))
         page = browser.new_page()
         missing: list[str] = []
         page.on("crash", lambda _: _die("the page crashed"))
@@ -54,9 +56,8 @@ class PageHarness:
         url = "/target/" + quote(module.path.resolve().relative_to(root).as_posix())
         try:
             self._evaluate('import("/harness/web/main.js").then((harness) => (self.harness = harness, ""))')
-            handshake = self._evaluate(
-                f"harness.load({json.dumps(url)}, {json.dumps(watchers.format_tables())})"
-            )
+            arguments = json.dumps([url, watchers.format_tables(), list(KINDS)])
+            handshake = self._evaluate(f"harness.load(...{arguments})")
         except CannotJudge as error:
             hint = f" ({missing[0]} was not found; {ROOT_HINT.format(root=root)})" if missing else ""
             raise CannotJudge(f"{error}{hint}".replace(f"{origin}/target/", "")) from error

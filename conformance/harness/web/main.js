@@ -5,6 +5,9 @@ import { makeTexturesCopyable } from "../../observe/web/webgpu-uploads.js";
 import { runCache } from "./cache.js";
 import { driverName } from "./contexts.js";
 import { counted, countersRunner } from "./counters.js";
+import { bindEngine } from "./engine-binding.js";
+import { EngineWatch, engineListener, watchEngines } from "./engine-watch.js";
+import { runEngine } from "./engine.js";
 import { runFrame } from "./frame.js";
 import { Readers } from "./readers.js";
 import { spyOn } from "./spy.js";
@@ -13,20 +16,33 @@ import { runTexture } from "./texture.js";
 import { listener } from "./traffic.js";
 import { WebGLSurface } from "./webgl-calls.js";
 import { WebGLGpu } from "./webgl-gpu.js";
+import { WebGLHost } from "./webgl-host.js";
 import { QueueSurface } from "./webgpu-calls.js";
 import { WebGPUGpu } from "./webgpu-gpu.js";
+import { WebGPUHost } from "./webgpu-host.js";
 
-/** @typedef {(steps: import("./steps.js").Step[]) => Promise<unknown[]>} Runner */
+/** @typedef {(steps: any[]) => Promise<unknown[]>} Runner */
 
 const LOG_CHARACTERS = 4000;
+const CONSOLE_METHODS = "debug log info warn error trace dir dirxml table group groupCollapsed".split(" ");
 const APIS = /** @type {const} */ ([
-  { api: "webgl", wrap: "wrapWebGL", renderer: "createWebGLRenderer", Surface: WebGLSurface, Gpu: WebGLGpu },
+  {
+    api: "webgl",
+    wrap: "wrapWebGL",
+    renderer: "createWebGLRenderer",
+    engine: "createWebGLEngine",
+    Surface: WebGLSurface,
+    Gpu: WebGLGpu,
+    Host: WebGLHost,
+  },
   {
     api: "webgpu",
     wrap: "wrapWebGPU",
     renderer: "createWebGPURenderer",
+    engine: "createWebGPUEngine",
     Surface: QueueSurface,
     Gpu: WebGPUGpu,
+    Host: WebGPUHost,
   },
 ]);
 
@@ -39,20 +55,37 @@ function captureConsole() {
   const note = (/** @type {unknown[]} */ ...values) => {
     log = `${log}${values.map(describe).join(" ")}\n`.slice(-LOG_CHARACTERS);
   };
-  Object.assign(console, { debug: note, log: note, info: note, warn: note, error: note });
-  addEventListener("error", (event) => note(event.error ?? event.message));
-  addEventListener("unhandledrejection", (event) => note(event.reason));
+  // The browser's own console would keep alive whatever it is shown.
+  for (const method of CONSOLE_METHODS) Reflect.set(console, method, note);
+  console.assert = (holds, ...values) => holds || note(...values);
+  addEventListener("error", (event) => (event.preventDefault(), note(event.error ?? event.message)));
+  addEventListener("unhandledrejection", (event) => (event.preventDefault(), note(event.reason)));
+}
+
+/** Tells each event to every listener. @param {Record<string, any>[]} listeners */
+function together(...listeners) {
+  const tell =
+    (/** @type {string} */ event) =>
+    (/** @type {unknown[]} */ ...args) =>
+      listeners.forEach((each) => each[event]?.(...args));
+  return Object.fromEntries(listeners.flatMap(Object.keys).map((event) => [event, tell(event)]));
 }
 
 /**
  * Gives the handshake, as JSON.
  * @param {string} url
  * @param {import("../../observe/web/resources.js").Formats} formats
+ * @param {string[]} allKinds
  */
-export async function load(url, formats) {
+export async function load(url, formats, allKinds) {
   captureConsole();
-  watch(formats, listener, (receiver) => !counted.has(receiver));
-  if (navigator.gpu) makeTexturesCopyable();
+  watch(
+    formats,
+    together(listener, engineListener),
+    (receiver) => !EngineWatch.isPaused && !counted.has(receiver),
+  );
+  watchEngines();
+  if (navigator.gpu) makeTexturesCopyable(() => !EngineWatch.current);
   const spied = navigator.gpu
     ? [GPUDevice, GPUQueue, GPUBuffer, GPUTexture, GPUCommandEncoder, GPURenderPassEncoder]
     : [];
@@ -66,30 +99,50 @@ export async function load(url, formats) {
     /** @type {string} */ api,
     /** @type {string} */ driver,
     /** @type {Runner} */ runner,
+    /** @type {object} */ abilities = { lacks: withoutKinds(target.lacks, allKinds) },
   ) => {
     runners.set(`${profile} ${api}`, runner);
-    // What the browser can do is not the target's to opt out of.
-    bindings.push({ profile, api, driver, lacks: profile === "counters" ? {} : target.lacks });
+    bindings.push({ profile, api, driver, ...abilities });
   };
 
   if (has("Texture", "textureMemoryBytes", "liveTextureCount"))
     bind("texture", "javascript", "", (steps) => runTexture(target, steps));
-  for (const { api, wrap, renderer, Surface, Gpu } of APIS) {
-    if (!has(wrap) && !has(renderer)) continue;
+  for (const { api, wrap, renderer, engine, Surface, Gpu, Host } of APIS) {
+    if (!has(wrap) && !has(renderer) && !has(engine)) continue;
     const driver = await driverName(api);
     /** @type {Promise<import("./readers.js").Gpu>[]} */
     const gpus = [];
     const readers = () => new Readers(target[renderer], (reader) => (gpus[reader] ??= Gpu.open()));
+    // What the browser can do is not the target's to opt out of.
     if (has(wrap, "readCounters"))
-      bind("counters", api, driver, countersRunner(Surface.open, target[wrap], target.readCounters));
+      bind("counters", api, driver, countersRunner(Surface.open, target[wrap], target.readCounters), {
+        lacks: {},
+      });
     if (has(renderer, "Texture")) bind("cache", api, driver, (steps) => runCache(target, readers(), steps));
     if (has(renderer, "Scene")) bind("frame", api, driver, (steps) => runFrame(target, readers(), steps));
+    if (has(engine) || has(renderer, "Texture")) {
+      const host = new Host();
+      const { makeEngine, ...abilities } = await bindEngine(
+        target,
+        { api, engine, renderer },
+        host,
+        allKinds,
+      );
+      for (const profile of ["content", "lifetime"])
+        bind(profile, api, driver, (steps) => runEngine(makeEngine, host, steps), abilities);
+    }
   }
   if (!bindings.length) {
     const exported = Object.keys(target).join(", ") || "nothing";
-    throw `it exports ${exported}; a profile needs readCounters with wrapWebGL or wrapWebGPU, or Texture with textureMemoryBytes and liveTextureCount`;
+    throw `it exports ${exported}; a profile needs readCounters with wrapWebGL or wrapWebGPU, or createWebGLEngine or createWebGPUEngine, or Texture with textureMemoryBytes and liveTextureCount`;
   }
   return JSON.stringify({ bindings, name: typeof target.name === "string" ? target.name : undefined });
+}
+
+/** What is not an object is left for the judge to refuse. @param {any} lacks @param {string[]} allKinds */
+function withoutKinds(lacks, allKinds) {
+  if (lacks?.constructor !== Object) return lacks;
+  return Object.fromEntries(Object.entries(lacks).filter(([name]) => !allKinds.includes(name)));
 }
 
 /**

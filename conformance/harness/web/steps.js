@@ -64,3 +64,12 @@ export function fromHex(text) {
   for (let index = 0; index < bytes.length; index++) bytes[index] = parseInt(text.substr(2 * index, 2), 16);
   return bytes;
 }
+
+/** Returns to the event loop, without the 4 ms that nested timers wait. */
+export function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}

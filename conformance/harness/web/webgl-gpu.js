@@ -29,6 +29,21 @@ const UNPACK_STATE = [
   ...[GL.UNPACK_FLIP_Y_WEBGL, GL.UNPACK_PREMULTIPLY_ALPHA_WEBGL],
 ];
 
+/** In the specification's words. @param {WebGLTexture} texture @param {WebGLSampler | null} sampler */
+export function samplerState(texture, sampler) {
+  const state = parametersOf(sampler ?? texture).numbers;
+  const maxLevel = resourceOf(texture)?.parameters.numbers[GL.TEXTURE_MAX_LEVEL] ?? 1;
+  const reachesLevels = Math.min(state[GL.TEXTURE_MAX_LOD] ?? 1, maxLevel) >= 0.5;
+  const minFilter = WORDS[state[GL.TEXTURE_MIN_FILTER] ?? GL.NEAREST_MIPMAP_LINEAR] ?? "other";
+  return {
+    filter: WORDS[state[GL.TEXTURE_MAG_FILTER] ?? GL.LINEAR],
+    minFilter: reachesLevels ? minFilter : minFilter.split("-")[0],
+    wrap: [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T, GL.TEXTURE_WRAP_R].map(
+      (name) => WORDS[state[name] ?? GL.REPEAT],
+    ),
+  };
+}
+
 export class WebGLGpu {
   handle = openContext();
   /** @type {Probe | undefined} */
@@ -87,12 +102,8 @@ export class WebGLGpu {
    */
   inspect({ texture, sampler = null }, probes, seen) {
     const [own, state] = [resourceOf(texture), parametersOf(sampler ?? texture).numbers];
-    const maxLevel = own?.parameters.numbers[GL.TEXTURE_MAX_LEVEL] ?? 1;
-    const reachesLevels = Math.min(state[GL.TEXTURE_MAX_LOD] ?? 1, maxLevel) >= 0.5;
-    const minFilter = WORDS[state[GL.TEXTURE_MIN_FILTER] ?? GL.NEAREST_MIPMAP_LINEAR] ?? "other";
-    seen.filter = WORDS[state[GL.TEXTURE_MAG_FILTER] ?? GL.LINEAR];
-    seen.minFilter = reachesLevels ? minFilter : minFilter.split("-")[0];
-    seen.wrap = [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T].map((name) => WORDS[state[name] ?? GL.REPEAT]);
+    const { wrap, ...filters } = samplerState(texture, sampler);
+    Object.assign(seen, filters, { wrap: wrap.slice(0, 2) });
     seen.anisotropy = state[ANISOTROPY] ?? 1;
     seen.maxAnisotropy = this.#maxAnisotropy;
     seen.srgb = own?.images.get(0)?.format === GL.SRGB8_ALPHA8;

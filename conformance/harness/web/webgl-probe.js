@@ -10,21 +10,27 @@ uniform vec3 probes[${MAX_PROBES}];
 out vec4 color;
 void main() { vec3 probe = probes[int(gl_FragCoord.x)]; color = textureLod(map, probe.xy, probe.z); }`;
 
+/** Three vertices of it cover the viewport. @param {WebGL2RenderingContext} gl @param {string} fragmentShader */
+export function linkProgram(gl, fragmentShader) {
+  const program = gl.createProgram();
+  for (const [type, source] of new Map([
+    [gl.VERTEX_SHADER, VERTEX_SHADER],
+    [gl.FRAGMENT_SHADER, fragmentShader],
+  ])) {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(type));
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  return program;
+}
+
 export class Probe {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    this.program = gl.createProgram();
-    for (const [type, source] of new Map([
-      [gl.VERTEX_SHADER, VERTEX_SHADER],
-      [gl.FRAGMENT_SHADER, FRAGMENT_SHADER],
-    ])) {
-      const shader = /** @type {WebGLShader} */ (gl.createShader(type));
-      gl.shaderSource(shader, source);
-      gl.compileShader(shader);
-      gl.attachShader(this.program, shader);
-    }
-    gl.linkProgram(this.program);
+    this.program = linkProgram(gl, FRAGMENT_SHADER);
     this.vertexArray = gl.createVertexArray();
     this.framebuffer = gl.createFramebuffer();
     this.renderbuffer = gl.createRenderbuffer();

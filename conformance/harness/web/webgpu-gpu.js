@@ -88,7 +88,12 @@ export class WebGPUGpu {
   inspect({ texture, sampler, view, bindsNoSampler }, probes, seen) {
     const viewed = descriptorOf(view) ?? {};
     const levels = viewed.mipLevelCount ?? texture.mipLevelCount;
-    Object.assign(seen, bindsNoSampler ? { bindsNoSampler } : samplerState(sampler, levels));
+    if (bindsNoSampler) seen.bindsNoSampler = true;
+    else {
+      const { wrap, ...filters } = samplerState(sampler, levels);
+      const anisotropy = descriptorOf(sampler).maxAnisotropy ?? 1;
+      Object.assign(seen, filters, { wrap: wrap.slice(0, 2), anisotropy, maxAnisotropy: MAX_ANISOTROPY });
+    }
     seen.srgb = (viewed.format ?? texture.format).endsWith("srgb");
     const layers = [texture.depthOrArrayLayers].filter((count) => count > 1);
     seen.sizes = Array.from({ length: texture.mipLevelCount }, (_, level) => [
@@ -187,18 +192,16 @@ export class WebGPUGpu {
  * @param {GPUSampler} sampler
  * @param {number} levels
  */
-function samplerState(sampler, levels) {
+export function samplerState(sampler, levels) {
   const state = descriptorOf(sampler);
   if (!state) throw new Error("use() returned no GPUSampler");
   const reachesLevels = levels > 1 && (state.lodMaxClamp ?? 32) >= 0.5;
   return {
     filter: state.magFilter ?? "nearest",
     minFilter: `${state.minFilter ?? "nearest"}${reachesLevels ? `-mipmap-${state.mipmapFilter ?? "nearest"}` : ""}`,
-    wrap: [state.addressModeU, state.addressModeV].map((mode = "clamp-to-edge") =>
+    wrap: [state.addressModeU, state.addressModeV, state.addressModeW].map((mode = "clamp-to-edge") =>
       mode.replace("mirror-", "mirrored-"),
     ),
-    anisotropy: state.maxAnisotropy ?? 1,
-    maxAnisotropy: MAX_ANISOTROPY,
   };
 }
 

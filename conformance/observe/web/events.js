@@ -11,8 +11,10 @@
  * @typedef {Region & {key: number, texels: number, isCompressed: boolean, isAccepted: boolean,
  *   read?: () => {grid: Grid, rows: Rows, fromHost: boolean, unit: number} | undefined}} TextureWrite
  *   `read` gives the source's content, where it can be read. `unit` is the bytes of a block as the call states it.
- * @typedef {{resource?: Resource, view?: GPUTextureView, sampler?: any, uniform?: {name: string, type: number}}} Binding
+ * @typedef {{resource?: Resource, view?: GPUTextureView, sampler?: any, uniform?: {name: string, type: number},
+ *   role?: string, offset?: number, size?: number}} Binding
  *   A buffer, a texture or a sampler. WebGL names the uniform that samples a texture, and gives its sampler with it.
+ *   A buffer that the draw reads has the role in which it does, and the bytes from which it is bound.
  * @typedef {{owner: Owner, targets: Region[], color?: Region, hash: number, isRepeatable: boolean, end?: () => void}} Pass
  *   `hash` covers its commands and state, but not the content of its inputs. A repeatable pass would leave the same
  *   result if it ran again, and have no other effect. A WebGL pass stays open until a later call, or `end`, ends it.

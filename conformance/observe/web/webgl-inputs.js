@@ -24,11 +24,12 @@ class GlProgram {
 
 /** @param {WebGLProgram} program */
 const programOf = (program) => factsOf(program, () => new GlProgram());
-/** @param {GlState} state @returns {{settings: Settings, buffers: Binding[]}} */
+/** @param {GlState} state @returns {{settings: Settings, buffers: Binding[], enabled: boolean[]}} */
 const vertexArrayOf = (state) =>
   factsOf(state.gl.getParameter(GL.VERTEX_ARRAY_BINDING) ?? state, () => ({
     settings: new Settings(),
     buffers: [],
+    enabled: [],
   }));
 /** @param {string} name A uniform's, with or without an index. @param {number} step */
 const elementName = (name, step) =>
@@ -49,8 +50,12 @@ function layoutOf(gl, program) {
   return { samplers, blocks };
 }
 
-/** What is bound, and a hash of all else that a draw reads. @param {GlState} state @returns {{bindings: Binding[], hash: number}} */
-export function drawInputs(state) {
+/**
+ * What is bound, and a hash of all else that a draw reads.
+ * @param {GlState} state @param {number} [indexOffset] In bytes, for a draw that has indices.
+ * @returns {{bindings: Binding[], hash: number}}
+ */
+export function drawInputs(state, indexOffset) {
   const [{ gl }, vertexArray] = [state, vertexArrayOf(state)];
   const handle = gl.getParameter(GL.CURRENT_PROGRAM);
   // Asking about a deleted program can raise a GL error.
@@ -64,9 +69,19 @@ export function drawInputs(state) {
     return { resource, sampler: state.samplers[unit], uniform };
   });
   const blocks = program.layout.blocks.map((binding) => state.uniformBuffers[binding] ?? {});
-  const indices = { resource: state.bound(GL.ELEMENT_ARRAY_BUFFER) };
+  const uniforms = blocks.map(({ resource, range }) => ({
+    resource,
+    role: "uniform",
+    offset: range?.[0],
+    size: range?.[1],
+  }));
+  const vertices = vertexArray.buffers.flatMap((it, index) =>
+    vertexArray.enabled[index] ? { ...it, role: "vertex" } : it,
+  );
+  const role = indexOffset === undefined ? undefined : "index";
+  const indices = { resource: state.bound(GL.ELEMENT_ARRAY_BUFFER), role, offset: indexOffset };
   return {
-    bindings: [...textures, ...vertexArray.buffers.filter(Boolean), indices, ...blocks],
+    bindings: [...textures, ...vertices, indices, ...uniforms],
     hash: mix(program.uniforms.hash, [
       [handle, vertexArray.settings.hash, blocks.map(({ range }) => range)],
       textures.map(({ resource, sampler }) => [
@@ -110,9 +125,12 @@ export function watchWebGlInputs() {
     ["(en|dis)ableVertexAttribArray", "enabled"],
   ]) {
     on(names, (state, args, name) => {
-      const { settings, buffers } = vertexArrayOf(state);
+      const { settings, buffers, enabled } = vertexArrayOf(state);
       settings.set(key + args[0], [name, args]);
-      if (key === "pointer" && args[0] < 64) buffers[args[0]] = { resource: state.bound(GL.ARRAY_BUFFER) };
+      if (!(args[0] < 64)) return;
+      if (key === "pointer")
+        buffers[args[0]] = { resource: state.bound(GL.ARRAY_BUFFER), offset: args.at(-1) };
+      if (key === "enabled") enabled[args[0]] = name.startsWith("enable");
     });
   }
 }

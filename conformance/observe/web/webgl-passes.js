@@ -61,6 +61,12 @@ function noteOutput(state, args, name) {
   return pass;
 }
 
+/** Of several draws in one call, the first's. @param {string} name @param {any[]} args @returns {number | undefined} */
+function indexOffsetOf(name, args) {
+  if (!name.includes("Elements")) return undefined;
+  return name.startsWith("multi") ? args[4][args[5]] : args[name.includes("Range") ? 5 : 3];
+}
+
 /** @type {GlObserver} */
 function noteDraw(state, args, name) {
   const pass = noteOutput(state, args, name);
@@ -68,12 +74,13 @@ function noteDraw(state, args, name) {
   for (const resource of state.feedback) emit.overwritten?.({ resource });
   const accumulates = state.enabled.has(GL.STENCIL_TEST) || (state.enabled.has(GL.BLEND) && !pass.isCleared);
   if (accumulates || state.feedback.length > 0 || state.queries > 0) pass.isRepeatable = false;
-  const inputs = pass.isRepeatable ? drawInputs(state) : undefined;
+  const indexOffset = indexOffsetOf(name, args);
+  const inputs = pass.isRepeatable ? drawInputs(state, indexOffset) : undefined;
   if (inputs) pass.hash = mix(pass.hash, inputs.hash);
   emit.drew?.(
     pass,
     name.endsWith("Instanced") ? args.at(-1) : 1,
-    () => (inputs ?? drawInputs(state)).bindings,
+    () => (inputs ?? drawInputs(state, indexOffset)).bindings,
   );
 }
 

@@ -12,7 +12,9 @@ import { deviceOwner, gpuResource, textureWrite } from "./webgpu-uploads.js";
 /** @typedef {Region & Binding & {isStorage: boolean, identity: unknown[], handle: object, descriptor?: any}} Bound */
 
 const SAMPLER_MEMBERS =
-  "magFilter minFilter mipmapFilter addressModeU addressModeV lodMaxClamp maxAnisotropy";
+  "magFilter minFilter mipmapFilter addressModeU addressModeV addressModeW lodMaxClamp maxAnisotropy";
+/** @type {Record<string, string>} */
+const BUFFER_ROLES = { setVertexBuffer: "vertex", setIndexBuffer: "index" };
 const VIEW_MEMBERS =
   "format dimension aspect swizzle baseMipLevel mipLevelCount baseArrayLayer arrayLayerCount";
 
@@ -21,6 +23,8 @@ const copyOf = (descriptor, members) =>
   Object.fromEntries(members.split(" ").map((member) => [member, descriptor?.[member]]));
 /** What a sampler or a view was made from. @param {any} handle */
 export const descriptorOf = (handle) => facts.get(handle)?.descriptor;
+/** @param {GPUTextureView} view @returns {GPUTexture | undefined} */
+export const textureOfView = (view) => facts.get(view)?.handle;
 
 /** The commands of a pass or a render bundle. */
 class Commands {
@@ -32,8 +36,11 @@ class Commands {
   accumulates = false;
   /** Null stands for a bind group that was not understood. @type {Set<Region | null>} */
   writes = new Set();
-  /** @type {({hash: number, entries: [number, any][]} | undefined)[]} */
+  /** @type {({hash: number, entries: [number, any][], dynamic?: number[]} | undefined)[]} */
   groups = [];
+  /** The dynamic offsets of each group. @type {number[][]} */
+  offsets = [];
+  indexBytes = 0;
   /** The vertex buffers by slot, and the index and indirect buffers. @type {Map<unknown, Binding>} */
   buffers = new Map();
   /** @type {import("./webgpu-pipelines.js").Pipeline | undefined} */
@@ -49,21 +56,26 @@ class Commands {
     if (name === "executeBundles") return [...args[0]].forEach((bundle) => this.#include(facts.get(bundle)));
     const buffer = args.find((argument) => argument instanceof GPUBuffer);
     const slot = name === "setVertexBuffer" ? args[0] : name;
-    if (buffer) this.buffers.set(slot, { resource: gpuResource(buffer) });
+    if (buffer)
+      this.buffers.set(slot, {
+        resource: gpuResource(buffer),
+        role: BUFFER_ROLES[name] ?? "indirect",
+        ...(name in BUFFER_ROLES && { offset: args[2], size: args[3] }),
+      });
     else this.buffers.delete(slot);
     if (name === "setBindGroup") {
       const [index, group, offsets, start = 0, length] = args;
       this.groups[index] = group ? facts.get(group) : { hash: 0, entries: [] };
-      args = [
-        index,
-        this.groups[index]?.hash,
-        length === undefined ? offsets : offsets.subarray(start, start + length),
+      this.offsets[index] = [
+        ...((length === undefined ? offsets : offsets.subarray(start, start + length)) ?? []),
       ];
-    } else if (name === "setPipeline") this.pipeline = facts.get(args[0]);
+      args = [index, this.groups[index]?.hash, this.offsets[index]];
+    } else if (name === "setIndexBuffer") this.indexBytes = args[1] === "uint16" ? 2 : 4;
+    else if (name === "setPipeline") this.pipeline = facts.get(args[0]);
     else if (name === "setImmediates")
       emit.uniformsSet?.(this.owner, sourceBytes(args[1], args[2], args[3]).length);
     else if (!name.startsWith("set")) {
-      const bindings = this.#runShaders();
+      const bindings = this.#runShaders(name, args);
       this.buffers.delete(name);
       if (name.startsWith("dispatch")) this.dispatches++;
       else this.draws.push({ instances: buffer ? 1 : (args[1] ?? 1), bindings: () => bindings });
@@ -71,13 +83,20 @@ class Commands {
     this.hash = mix(mix(this.hash, name), args);
   }
 
-  #runShaders() {
-    const bindings = [...this.buffers.values()];
+  /** @param {string} name @param {any[]} args */
+  #runShaders(name, args) {
+    const skipped = name === "drawIndexed" ? (args[2] ?? 0) * this.indexBytes : 0;
+    const bindings = [...this.buffers.values()].map((bound) => {
+      if (bound.role !== "index") return bound;
+      const [offset, size] = [(bound.offset ?? 0) + skipped, bound.size && bound.size - skipped];
+      return name.includes("Indexed") ? { ...bound, offset, size } : { resource: bound.resource };
+    });
     this.accumulates ||= this.pipeline?.accumulates ?? true;
     this.groups.forEach((group, index) => {
       if (!group) return this.writes.add(null);
       for (const [binding, bound] of group.entries) {
-        bindings.push(bound);
+        const moved = this.offsets[index][group.dynamic?.indexOf(binding) ?? -1];
+        bindings.push(moved ? { ...bound, offset: bound.offset + moved } : bound);
         if (bound.isStorage && !this.pipeline?.readOnly.has(`${index},${binding}`)) this.writes.add(bound);
       }
     });
@@ -124,18 +143,28 @@ function describeBinding(bound) {
   // A dynamic offset can move the range up, but not down.
   const region = byteRange(gpuResource(handle), bound.offset);
   const isStorage = Boolean(handle.usage & GPUBufferUsage.STORAGE);
-  return { ...region, handle, isStorage, identity: [region.resource.id, bound.offset, bound.size] };
+  const role = handle.usage & GPUBufferUsage.UNIFORM ? "uniform" : "storage";
+  const { offset = 0, size } = bound;
+  return {
+    ...region,
+    handle,
+    isStorage,
+    role,
+    offset,
+    size,
+    identity: [region.resource.id, bound.offset, size],
+  };
 }
 
-/** @param {Iterable<GPUBindGroupEntry>} given */
-function describeBindGroup(given) {
+/** @param {Iterable<GPUBindGroupEntry>} given @param {number[]} [dynamic] The bindings that take an offset, in order. */
+function describeBindGroup(given, dynamic) {
   let hash = 0;
   const entries = [...given].map(({ binding, resource }) => {
     const bound = describeBinding(resource);
     hash = mix(hash, [binding, bound.identity ?? resource]);
     return [binding, bound];
   });
-  return "next" in given ? undefined : { hash, entries };
+  return "next" in given ? undefined : { hash, entries, dynamic };
 }
 
 /** @param {any} descriptor @param {Commands} commands @returns {() => void} What submitting the pass does. */
@@ -178,7 +207,18 @@ function watchDevice() {
   on("createSampler", (_, [given], sampler) =>
     facts.set(sampler, { sampler, descriptor: copyOf(given, SAMPLER_MEMBERS) }),
   );
-  on("createBindGroup", (_, [{ entries }], group) => facts.set(group, describeBindGroup(entries)));
+  on("createBindGroupLayout", (_, [{ entries }], layout) => {
+    const dynamic = [...entries]
+      .filter(({ buffer }) => buffer?.hasDynamicOffset)
+      .map(({ binding }) => binding);
+    facts.set(
+      layout,
+      dynamic.sort((one, other) => one - other),
+    );
+  });
+  on("createBindGroup", (_, [{ entries, layout }], group) =>
+    facts.set(group, describeBindGroup(entries, facts.get(layout))),
+  );
   on("createCommandEncoder", (device, _, encoder) =>
     facts.set(encoder, { owner: deviceOwner(device), effects: [] }),
   );

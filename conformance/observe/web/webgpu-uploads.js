@@ -101,10 +101,11 @@ function copyExternalImage(_, [from, destination, size]) {
   emit.textureWritten?.(write);
 }
 
-/** Lets textures of 8-bit colour be read back, whatever usage they were made with. */
-export function makeTexturesCopyable() {
+/** Lets textures of 8-bit colour be read back, whatever usage they were made with. @param {() => boolean} isWanted */
+export function makeTexturesCopyable(isWanted) {
   patch(GPUDevice.prototype, "createTexture", (original, device, [descriptor]) => {
-    const isCopyable = (descriptor.sampleCount ?? 1) === 1 && descriptor.format.includes("8unorm");
+    const isCopyable =
+      isWanted() && (descriptor.sampleCount ?? 1) === 1 && descriptor.format.includes("8unorm");
     const usage = descriptor.usage | (isCopyable ? GPUTextureUsage.COPY_SRC : 0);
     return original.call(device, Object.create(descriptor, { usage: { value: usage } }));
   });

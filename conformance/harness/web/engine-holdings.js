@@ -1,0 +1,58 @@
+/** Tells whether an engine still holds what was disposed of. Nothing here keeps an object alive. */
+
+/** An image that has just loaded, or a function that is being compiled, is held by the browser for a moment. */
+const PAUSES_MS = [0, 1, 10, 50, 150];
+
+/** Everything that one resource has been, and has been given. */
+export class Holdings {
+  /** @type {WeakRef<object>[]} */
+  objects = [];
+  /** Those that its descriptions named as `sharedWith`, and which it may therefore keep. @type {Set<Holdings>} */
+  lenders = new Set();
+  isDisposed = false;
+
+  /** @param {string} name */
+  constructor(name) {
+    this.name = name;
+  }
+
+  /** @param {unknown[]} values An array stands for its buffer, which any view of it keeps alive. */
+  add(...values) {
+    for (const value of values) {
+      const object = ArrayBuffer.isView(value) ? value.buffer : value;
+      if (Object(object) === object) this.objects.push(new WeakRef(/** @type {object} */ (object)));
+    }
+  }
+
+  reachable() {
+    return this.objects.flatMap((reference) => {
+      const object = reference.deref();
+      return object ? [object] : [];
+    });
+  }
+}
+
+/** @param {Holdings[]} all */
+function reachableNames(all) {
+  const inUse = new Set(all.filter(({ isDisposed }) => !isDisposed));
+  for (const { lenders } of inUse) for (const lender of lenders) inUse.add(lender);
+  const excused = new Set([...inUse].flatMap((holdings) => holdings.reachable()));
+  const retained = all.filter((holdings) => holdings.reachable().some((object) => !excused.has(object)));
+  return [...new Set(retained.map(({ name }) => name))].sort();
+}
+
+/** The names of the disposed resources that outlive a full collection. @param {Holdings[]} all */
+export async function retainedAmong(all) {
+  const gc = Reflect.get(globalThis, "gc");
+  if (!gc) throw new Error("Chromium must be started with --js-flags=--expose-gc");
+  /** @type {string[]} */
+  let names = [];
+  for (const pause of PAUSES_MS) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
+    // In a task of its own the collector has no stack to scan, and so is exact.
+    await gc({ type: "major", execution: "async" });
+    names = reachableNames(all);
+    if (!names.length) break;
+  }
+  return names;
+}

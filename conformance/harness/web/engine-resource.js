@@ -1,0 +1,163 @@
+/** One texture, buffer or render target, as the application holds it: its source, and the engine's object. */
+
+import { Holdings } from "./engine-holdings.js";
+import { IMAGE_MAKERS, blocksOf, bytesOf, makeArray, paint, repaint } from "./engine-sources.js";
+import { fromHex } from "./steps.js";
+
+/** @import { SourceImage, TypedArray } from "./engine-sources.js" */
+/** @import { BufferStep, Definition, Engine, Sampling, TextureStep, UpdateStep, WriteStep } from "./engine-types.js" */
+/** @typedef {{arrays: TypedArray[], image?: SourceImage, texels?: Uint8Array}} Source `texels` are the image's. */
+
+export class EngineResource {
+  /** What stands for it in the engine. @type {unknown} */
+  object;
+  /** @type {Source} */
+  source = { arrays: [] };
+  #engine;
+  #step;
+  #isInPlace;
+
+  /** @param {Engine} engine @param {Definition} step */
+  constructor(engine, step) {
+    this.#engine = engine;
+    this.#step = step;
+    this.#isInPlace = !engine.update || Boolean(engine.announce && "inPlace" in step && step.inPlace);
+    this.holdings = new Holdings(step.name);
+  }
+
+  /**
+   * @param {Definition} step
+   * @param {EngineResource | undefined} lender The texture whose source it takes.
+   * @param {boolean} isShared Whether another texture has its present source.
+   */
+  async define(step, lender, isShared) {
+    this.#step = step;
+    if (lender) {
+      this.source = lender.source;
+      this.holdings.lenders.add(lender.holdings);
+    } else if (step.op === "texture") {
+      this.source = await this.#makeSource(step, step.data.map(fromHex), !isShared);
+    } else {
+      this.source = { arrays: step.op === "buffer" ? [makeArray(step, fromHex(step.data))] : [] };
+    }
+    await this.#describe(step.redefines, lender === this ? null : lender?.object);
+  }
+
+  /** @param {UpdateStep} step */
+  async update({ level, x, y, z, width, height, layers, data, announced }) {
+    const texture = /** @type {TextureStep} */ (this.#step);
+    const [region, bytes] = [{ level, x, y, z, width, height, layers }, fromHex(data)];
+    const change = { ...region, data: null, image: null };
+    const { arrays, image, texels } = this.source;
+
+    if (image instanceof HTMLCanvasElement && texels) {
+      paint(texels, texture, region, bytes);
+      repaint(image, texels, texture.width, texture.height);
+      if (announced) await this.#tell(this.#isInPlace ? "announce" : "update", { ...change, image });
+    } else if (arrays[level] && (this.#isInPlace || !announced)) {
+      paint(bytesOf(arrays[level]), texture, region, bytes);
+      if (announced) await this.#tell("announce", change);
+    } else if (!announced) {
+      return;
+    } else if (this.#engine.update && !(texture.source in IMAGE_MAKERS)) {
+      await this.#tell("update", { ...change, data: makeArray(texture, bytes) });
+    } else {
+      const levels = texels ? [texels.slice()] : blankLevels(texture);
+      paint(levels[level], texture, region, bytes);
+      this.source = await this.#makeSource(texture, levels, false);
+      if (this.#engine.update) await this.#tell("update", { ...change, image: this.source.image });
+      else await this.#describe(true, null);
+    }
+  }
+
+  /** @param {WriteStep} step */
+  write({ offset, length, unit, data }) {
+    const [[array], bytes] = [this.source.arrays, fromHex(data)];
+    const byteOffset = offset * array.BYTES_PER_ELEMENT;
+    const change = { offset, length, byteOffset, byteLength: bytes.length, unit, data: null };
+    if (!this.#isInPlace)
+      return this.#tell("update", {
+        ...change,
+        data: makeArray(/** @type {BufferStep} */ (this.#step), bytes),
+      });
+    bytesOf(array).set(bytes, byteOffset);
+    return this.#tell("announce", change);
+  }
+
+  /** @param {Sampling} sampling */
+  async setSampling(sampling) {
+    this.#step = { .../** @type {TextureStep} */ (this.#step), sampling };
+    this.#adopt(await callEngine(this.#engine, "setSampling", this.object, structuredClone(sampling)));
+  }
+
+  /** @param {TextureStep} step @param {Uint8Array[]} levels @param {boolean} mayReuseCanvas @returns {Promise<Source>} */
+  async #makeSource(step, levels, mayReuseCanvas) {
+    const [texels] = levels;
+    if (!texels || !(step.source in IMAGE_MAKERS)) return { arrays: levels.map((it) => makeArray(step, it)) };
+    const old = this.source.image;
+    const image =
+      mayReuseCanvas && step.source === "canvas" && old instanceof HTMLCanvasElement
+        ? repaint(old, texels, step.width, step.height)
+        : await IMAGE_MAKERS[step.source](texels, step.width, step.height);
+    return { arrays: [], image, texels };
+  }
+
+  /** @param {boolean} exists @param {unknown} sharedWith */
+  async #describe(exists, sharedWith) {
+    const description = descriptionOf(this.#step, this.source, sharedWith ?? null);
+    this.holdings.add(...this.source.arrays, this.source.image);
+    if (exists && this.#engine.redefine)
+      return this.#adopt(await this.#engine.redefine(this.object, description));
+    if (exists) await this.#engine.dispose(this.object);
+    const created = await this.#engine.create(description);
+    if (created === undefined) throw new Error("create() returned nothing");
+    this.#adopt(created);
+  }
+
+  /** @param {"update" | "announce"} method @param {{data: unknown, image?: unknown}} change */
+  async #tell(method, change) {
+    this.holdings.add(change.data, change.image);
+    this.#adopt(await callEngine(this.#engine, method, this.object, change));
+  }
+
+  /** @param {unknown} returned */
+  #adopt(returned) {
+    this.object = returned ?? this.object;
+    this.holdings.add(returned);
+  }
+}
+
+/** @param {Engine} engine @param {keyof Engine} method An optional one. @param {unknown[]} args */
+export function callEngine(engine, method, ...args) {
+  if (!engine[method]) throw new Error(`the engine has no ${method}()`);
+  return Reflect.apply(engine[method], engine, args);
+}
+
+/** @param {Definition} step @param {Source} source @param {unknown} sharedWith */
+function descriptionOf(step, { arrays, image }, sharedWith) {
+  if (step.op === "buffer") return { type: step.op, role: step.role, data: arrays[0] };
+  if (step.op === "target") return { type: step.op, width: step.width, height: step.height };
+  const { op: type, dimension, format, width, height, layers, mipmaps, flipY, premultiply } = step;
+  const source = { data: [...arrays], image: image ?? null, flipY, premultiply, sharedWith };
+  return {
+    type,
+    dimension,
+    format,
+    width,
+    height,
+    layers,
+    mipmaps,
+    sampling: structuredClone(step.sampling),
+    ...source,
+  };
+}
+
+/** For a texture whose first data is about to come. @param {TextureStep} step */
+function blankLevels(step) {
+  const is3d = step.dimension === "3d";
+  const longest = Math.max(step.width, step.height, is3d ? step.layers : 1);
+  return Array.from({ length: step.mipmaps === "supplied" ? 32 - Math.clz32(longest) : 1 }, (_, level) => {
+    const [columns, rows] = blocksOf(step, level);
+    return new Uint8Array(columns * rows * (is3d ? step.layers >> level || 1 : step.layers) * step.block[2]);
+  });
+}

@@ -1,0 +1,27 @@
+/** What the two APIs' read-backs agree on. */
+
+export const MAX_BUFFER_BYTES = 64 << 10;
+/** Four 32-bit numbers. */
+export const TEXEL_BYTES = 16;
+/** More than a program may give a texture, so only wrong storage is this large. */
+const MAX_TEXELS = 1 << 21;
+
+/** @param {number[]} size */
+export const texelsIn = ([width, height, layers]) => width * height * layers;
+
+/** @param {string} bound @param {import("./engine-types.js").Dimension} described */
+export function requireDimension(bound, described) {
+  const name = bound === "2d-array" ? "array" : bound;
+  if (name !== described)
+    throw new Error(`the draw bound a texture of dimension "${name}", not "${described}"`);
+}
+
+/**
+ * The first levels, less those that a mip filter cannot reach. A sampler that stays at level 0 shows in `minFilter`.
+ * @param {number[][]} sizes @param {number} levels @param {number} maxLod
+ */
+export function levelsToRead(sizes, levels, maxLod) {
+  if (!sizes.length) throw new Error("the draw's texture has no level to read");
+  if (texelsIn(sizes[0]) > MAX_TEXELS) throw new Error(`cannot read back storage of ${sizes[0].join("×")}`);
+  return sizes.slice(0, maxLod < 0.5 ? levels : Math.min(levels, Math.ceil(maxLod) + 1));
+}

@@ -1,0 +1,172 @@
+/** Fetches every texel of a WebGL texture through a shader. It needs no extension, and puts back all that it borrows. */
+
+import { TEXEL_BYTES, texelsIn } from "./read-back.js";
+import { linkProgram } from "./webgl-probe.js";
+
+/** @import { TextureReads } from "./engine-types.js" */
+
+const GL = WebGL2RenderingContext;
+/** Texels are laid out in rows of this many, whatever the texture's size. */
+const ROW = 512;
+const DIMENSIONS = {
+  "2d": {
+    type: "2D",
+    target: GL.TEXTURE_2D,
+    binding: GL.TEXTURE_BINDING_2D,
+    fetch: "texelFetch(map, at.xy, level)",
+  },
+  array: {
+    type: "2DArray",
+    target: GL.TEXTURE_2D_ARRAY,
+    binding: GL.TEXTURE_BINDING_2D_ARRAY,
+    fetch: "texelFetch(map, at, level)",
+  },
+  "3d": {
+    type: "3D",
+    target: GL.TEXTURE_3D,
+    binding: GL.TEXTURE_BINDING_3D,
+    fetch: "texelFetch(map, at, level)",
+  },
+  cube: {
+    type: "Cube",
+    target: GL.TEXTURE_CUBE_MAP,
+    binding: GL.TEXTURE_BINDING_CUBE_MAP,
+    fetch: "textureLod(map, direction(at), float(level))",
+  },
+};
+const SCALARS = { float: ["", "floatBitsToUint"], uint: ["u", "uvec4"], sint: ["i", "uvec4"] };
+const CAPABILITIES = [GL.BLEND, GL.CULL_FACE, GL.RASTERIZER_DISCARD, GL.SCISSOR_TEST];
+const PACK_STATE = [GL.PACK_ROW_LENGTH, GL.PACK_SKIP_PIXELS, GL.PACK_SKIP_ROWS];
+
+/** @param {TextureReads} reads */
+function fragmentShader({ dimension, scalar }) {
+  const [{ type, fetch }, [prefix, toBits]] = [DIMENSIONS[dimension], SCALARS[scalar]];
+  return `#version 300 es
+precision highp float;
+precision highp int;
+uniform highp ${prefix}sampler${type} map;
+uniform ivec3 size;
+uniform int level, firstRow;
+out uvec4 bits;
+vec3 direction(ivec3 at) {
+  vec2 p = (vec2(at.xy) + 0.5) / vec2(size.xy) * 2.0 - 1.0;
+  float side = at.z % 2 == 0 ? 1.0 : -1.0;
+  if (at.z < 2) return vec3(side, -p.y, -side * p.x);
+  return at.z < 4 ? vec3(p.x, side, side * p.y) : vec3(side * p.x, -p.y, side);
+}
+void main() {
+  int index = (int(gl_FragCoord.y) - firstRow) * ${ROW} + int(gl_FragCoord.x);
+  ivec3 at = ivec3(index % size.x, index / size.x % size.y, index / (size.x * size.y) % size.z);
+  bits = ${toBits}(${fetch});
+}`;
+}
+
+export class TexelFetcher {
+  /** @type {Map<string, WebGLProgram>} */
+  #programs = new Map();
+
+  /** @param {WebGL2RenderingContext} gl */
+  constructor(gl) {
+    this.gl = gl;
+    this.vertexArray = gl.createVertexArray();
+    this.framebuffer = gl.createFramebuffer();
+    this.renderbuffer = gl.createRenderbuffer();
+    this.nearest = [GL.NEAREST, GL.NEAREST_MIPMAP_NEAREST].map((minFilter) => {
+      const sampler = gl.createSampler();
+      gl.samplerParameteri(sampler, GL.TEXTURE_MIN_FILTER, minFilter);
+      gl.samplerParameteri(sampler, GL.TEXTURE_MAG_FILTER, GL.NEAREST);
+      return sampler;
+    });
+  }
+
+  /**
+   * Level 0 is fetched with the draw's own sampler, because a texture that is incomplete under it reads as black.
+   * @param {WebGLTexture} texture @param {WebGLSampler | null} sampler @param {TextureReads} reads @param {number[][]} sizes
+   * @returns {Uint8Array[]} For each level.
+   */
+  fetch(texture, sampler, reads, sizes) {
+    const passes = sizes.map((size, level) => ({ size, level, sampler: level ? this.nearest[1] : sampler }));
+    if (reads.dimension !== "cube") return this.#borrowing(texture, reads, passes);
+    // A cube map can only be sampled, and the draw's filter might blur it.
+    const [unfiltered, asDrawn, ...smaller] = this.#borrowing(texture, reads, [
+      { ...passes[0], sampler: this.nearest[0] },
+      ...passes,
+    ]);
+    const isBlack = new Uint32Array(asDrawn.slice().buffer).every((bits, index) => !bits || index % 4 === 3);
+    return [isBlack ? asDrawn : unfiltered, ...smaller];
+  }
+
+  /** @typedef {{size: number[], level: number, sampler: WebGLSampler | null}} Pass */
+
+  /** @param {WebGLTexture} texture @param {TextureReads} reads @param {Pass[]} passes */
+  #borrowing(texture, reads, passes) {
+    const { gl } = this;
+    const { target, binding } = DIMENSIONS[reads.dimension];
+    const [program, unit] = [this.#program(reads), gl.getParameter(GL.ACTIVE_TEXTURE) - GL.TEXTURE0];
+    /** @typedef {[name: number, set: (value: any) => void, value: unknown]} Setting */
+    /** @type {Setting[]} */
+    const settings = [
+      [GL.CURRENT_PROGRAM, (it) => gl.useProgram(it && gl.isProgram(it) ? it : null), program],
+      [GL.VERTEX_ARRAY_BINDING, (it) => gl.bindVertexArray(it), this.vertexArray],
+      [GL.DRAW_FRAMEBUFFER_BINDING, (it) => gl.bindFramebuffer(GL.DRAW_FRAMEBUFFER, it), this.framebuffer],
+      [GL.READ_FRAMEBUFFER_BINDING, (it) => gl.bindFramebuffer(GL.READ_FRAMEBUFFER, it), this.framebuffer],
+      [GL.RENDERBUFFER_BINDING, (it) => gl.bindRenderbuffer(GL.RENDERBUFFER, it), this.renderbuffer],
+      [GL.PIXEL_PACK_BUFFER_BINDING, (it) => gl.bindBuffer(GL.PIXEL_PACK_BUFFER, it), null],
+      [binding, (it) => gl.bindTexture(target, it), texture],
+      [GL.SAMPLER_BINDING, (it) => gl.bindSampler(unit, it), null],
+      [GL.VIEWPORT, ([x, y, width, height]) => gl.viewport(x, y, width, height), [0, 0, 1, 1]],
+      [GL.COLOR_WRITEMASK, ([r, g, b, a]) => gl.colorMask(r, g, b, a), [true, true, true, true]],
+      ...CAPABILITIES.map(
+        (name) => /** @type {Setting} */ ([name, (it) => (it ? gl.enable(name) : gl.disable(name)), false]),
+      ),
+      ...PACK_STATE.map((name) => /** @type {Setting} */ ([name, (it) => gl.pixelStorei(name, it), 0])),
+    ];
+    const before = settings.map(([name]) => gl.getParameter(name));
+    const isFeedingBack =
+      gl.getParameter(GL.TRANSFORM_FEEDBACK_ACTIVE) && !gl.getParameter(GL.TRANSFORM_FEEDBACK_PAUSED);
+    if (isFeedingBack) gl.pauseTransformFeedback();
+    try {
+      for (const [, set, value] of settings) set(value);
+      return this.#draw(program, unit, passes);
+    } finally {
+      settings.forEach(([, set], index) => set(before[index]));
+      if (isFeedingBack) gl.resumeTransformFeedback();
+    }
+  }
+
+  /** @param {TextureReads} reads */
+  #program(reads) {
+    const key = `${reads.dimension} ${reads.scalar}`;
+    const program = this.#programs.get(key) ?? linkProgram(this.gl, fragmentShader(reads));
+    this.#programs.set(key, program);
+    return program;
+  }
+
+  /** Each pass fills rows of its own, so that one read gets them all. @param {WebGLProgram} program @param {number} unit @param {Pass[]} passes */
+  #draw(program, unit, passes) {
+    const { gl } = this;
+    const firstRows = [0];
+    for (const { size } of passes)
+      firstRows.push(firstRows[firstRows.length - 1] + Math.ceil(texelsIn(size) / ROW));
+    const width = Math.min(ROW, Math.max(...passes.map(({ size }) => texelsIn(size))));
+    const height = firstRows[passes.length];
+    const uniform = (/** @type {string} */ name) => gl.getUniformLocation(program, name);
+    gl.renderbufferStorage(GL.RENDERBUFFER, GL.RGBA32UI, width, height);
+    gl.framebufferRenderbuffer(GL.FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.RENDERBUFFER, this.renderbuffer);
+    gl.uniform1i(uniform("map"), unit);
+    passes.forEach(({ size, level, sampler }, index) => {
+      gl.bindSampler(unit, sampler);
+      gl.uniform3iv(uniform("size"), size);
+      gl.uniform1i(uniform("level"), level);
+      gl.uniform1i(uniform("firstRow"), firstRows[index]);
+      gl.viewport(0, firstRows[index], width, firstRows[index + 1] - firstRows[index]);
+      gl.drawArrays(GL.TRIANGLES, 0, 3);
+    });
+    const bits = new Uint32Array(4 * width * height);
+    gl.readPixels(0, 0, width, height, GL.RGBA_INTEGER, GL.UNSIGNED_INT, bits);
+    return passes.map(
+      ({ size }, index) =>
+        new Uint8Array(bits.buffer, firstRows[index] * width * TEXEL_BYTES, texelsIn(size) * TEXEL_BYTES),
+    );
+  }
+}

@@ -1,0 +1,121 @@
+/** The WebGL2 context of an engine. Each program has a new one, with default state and no extension enabled. */
+
+import { FACES, imageKey, resourceOf } from "../../observe/web/resources.js";
+import { GL, parametersOf } from "../../observe/web/webgl-state.js";
+import { closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
+import { glErrorText, unwatched } from "./engine-watch.js";
+import { MAX_BUFFER_BYTES, levelsToRead, requireDimension } from "./read-back.js";
+import { nextTask, toHex } from "./steps.js";
+import { TexelFetcher } from "./webgl-fetch.js";
+import { samplerState } from "./webgl-gpu.js";
+
+/** @import { Resource } from "../../observe/web/resources.js" */
+/** @import { Bound, BoundBuffer, TextureReads } from "./engine-types.js" */
+
+/** By how a kind's name starts. */
+const EXTENSIONS = {
+  bc: "WEBGL_compressed_texture_s3tc",
+  etc2: "WEBGL_compressed_texture_etc",
+  astc: "WEBGL_compressed_texture_astc",
+};
+
+export class WebGLHost {
+  /** @type {WebGL2RenderingContext | undefined} */
+  #gl;
+  /** @type {TexelFetcher | undefined} */
+  #fetcher;
+  #isLost = false;
+
+  get handle() {
+    return /** @type {WebGL2RenderingContext} */ (this.#gl);
+  }
+
+  async open() {
+    [this.#gl, this.#fetcher, this.#isLost] = [openContext(), undefined, false];
+  }
+
+  close() {
+    closeContext(this.handle);
+  }
+
+  /** What the driver would need for a kind, and does not have. @param {string} kind */
+  missingFor(kind) {
+    const extension = Object.entries(EXTENSIONS).find(([family]) => kind.startsWith(family))?.[1];
+    return extension && !this.handle.getSupportedExtensions()?.includes(extension) ? extension : undefined;
+  }
+
+  async lose() {
+    [this.#fetcher, this.#isLost] = [undefined, true];
+    if (this.handle.isContextLost()) throw new Error("the context was already lost");
+    await loseContext(this.handle);
+  }
+
+  async restore() {
+    await restoreContext(this.handle);
+    this.#isLost = false;
+  }
+
+  isLostByAccident() {
+    return !this.#isLost && this.handle.isContextLost();
+  }
+
+  /** Waits until every fence so far has been passed. */
+  async finish() {
+    const gl = this.handle;
+    const fence = unwatched(() => gl.fenceSync(GL.SYNC_GPU_COMMANDS_COMPLETE, 0));
+    gl.flush();
+    while (fence && gl.getSyncParameter(fence, GL.SYNC_STATUS) === GL.UNSIGNALED) await nextTask();
+    gl.deleteSync(fence);
+  }
+
+  /** Clears all the error flags, so that none is blamed on a later step. */
+  async takeError() {
+    let first;
+    for (let code; (code = this.handle.getError());) first ??= glErrorText(code);
+    return first;
+  }
+
+  /** @param {Bound} bound @param {TextureReads} reads */
+  async readTexture({ texture, sampler = null }, reads) {
+    const resource = /** @type {Resource} */ (resourceOf(texture));
+    requireDimension(resource.role, reads.dimension);
+    const maxLod = parametersOf(sampler ?? texture).numbers[GL.TEXTURE_MAX_LOD] ?? Infinity;
+    const sizes = levelsToRead(levelSizes(resource), reads.levels, maxLod);
+    const values = (this.#fetcher ??= new TexelFetcher(this.handle)).fetch(texture, sampler, reads, sizes);
+    return this.#unlessRefused({ ...samplerState(texture, sampler), sizes, values: values.map(toHex) });
+  }
+
+  /** @param {BoundBuffer[]} bound */
+  async readBuffers(bound) {
+    const gl = this.handle;
+    const before = gl.getParameter(GL.COPY_READ_BUFFER_BINDING);
+    const buffers = bound.map(({ buffer, offset = 0, size = Infinity }) => {
+      gl.bindBuffer(GL.COPY_READ_BUFFER, buffer);
+      const rest = gl.getBufferParameter(GL.COPY_READ_BUFFER, GL.BUFFER_SIZE) - offset;
+      const bytes = new Uint8Array(Math.max(0, Math.min(rest, size, MAX_BUFFER_BYTES)));
+      if (bytes.length) gl.getBufferSubData(GL.COPY_READ_BUFFER, offset, bytes);
+      return toHex(bytes);
+    });
+    gl.bindBuffer(GL.COPY_READ_BUFFER, before);
+    return this.#unlessRefused({ buffers });
+  }
+
+  /** @param {object} fields */
+  async #unlessRefused(fields) {
+    const error = await this.takeError();
+    return error ? { error: `what the draw bound cannot be read as it was described: ${error}` } : fields;
+  }
+}
+
+/** From the base level on, as far as there are levels. @param {Resource} texture */
+function levelSizes({ images, role, parameters }) {
+  const { [GL.TEXTURE_BASE_LEVEL]: base = 0, [GL.TEXTURE_MAX_LEVEL]: last = Infinity } = parameters.numbers;
+  const sizes = [];
+  for (let level = base, image; level <= last && (image = images.get(imageKey(level))); level++) {
+    const faces = Array.from({ length: FACES }, (_, face) => images.get(imageKey(level, face))).filter(
+      Boolean,
+    );
+    sizes.push([image.width, image.height, role === "cube" ? faces.length : image.depth]);
+  }
+  return sizes;
+}
