@@ -15,7 +15,6 @@ from conformance.files.spec import KINDS
 from conformance.messages.errors import CannotJudge
 from conformance.observe import web as watchers
 
-
 WEB = Path(__file__).with_name("web")
 ROOT_HINT = "only {root} is served; --root DIR serves a wider directory"
 
