@@ -16,7 +16,9 @@ class ModelJudge:
     trial_seconds = 2
 
     def __init__(self) -> None:
-        self.files = sorted(f"refmodel/{path.name}" for path in (ROOT / "refmodel").glob("[a-z]*.py"))
+        self.files = sorted(
+            path.relative_to(ROOT).as_posix() for path in (ROOT / "refmodel").rglob("[a-z]*.py")
+        )
         self._modules = {
             path.stem: compile(path.read_text(), path, "exec")
             for path in sorted((ROOT / "tests" / "model").glob("test_*.py"))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, takewhile
 from operator import eq
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import libcst as cst
 import libcst.matchers as match
@@ -62,11 +62,18 @@ def _nodes(node: cst.CSTNode, scope: tuple[str, ...]) -> Iterator[tuple[tuple[st
     if isinstance(node, cst.ClassDef | cst.FunctionDef):
         scope = (*scope, node.name.value)
     yield scope, node
-    for child in node.children:
+    for child in node.args[:1] if _is_requirement(node) else node.children:
         yield from _nodes(child, scope)
 
 
+def _is_requirement(node: cst.CSTNode) -> TypeGuard[cst.Call]:
+    """Only its condition is behaviour. The rest is an error message."""
+    return bool(match.matches(node, match.Call(match.Name("require"))))
+
+
 def _changes(node: cst.CSTNode) -> list[cst.CSTNode]:
+    if _is_requirement(node):
+        return [node.with_changes(args=[cst.Arg(cst.Name("True")), *node.args[1:]])]
     return [
         changed for kind, _, operator in OPERATORS if isinstance(node, kind) for changed in operator(node)
     ]

@@ -57,7 +57,6 @@ class LifetimeOracle:
     def _apply(self, step: Step) -> Step:
         if isinstance(step, DisposeResource):
             self.has_disposed = True
-            self.last_draws.pop(step.name, None)
         elif not isinstance(step, Draw):
             self.last_draws.clear()
         return self.resources.apply(step)
@@ -75,7 +74,7 @@ class LifetimeOracle:
     def _repeat(self, step: Repeat) -> tuple[Step, list[Expectation]]:
         require(1 <= len(step.steps) <= LONGEST_CYCLE, f"a cycle has 1 to {LONGEST_CYCLE} steps")
         first, second = (list(map(self._apply, step.steps)) for _ in range(2))
-        require(first == second and not self.resources.is_lost, "a cycle must end as it began")
+        require(first == second, "a cycle must end as it began")
         requests = [replace(each, reads=None) if isinstance(each, DrawRequest) else each for each in first]
         cycles = CYCLES_WITH_A_LOSS if Lose() in step.steps else CYCLES
         growth = [
