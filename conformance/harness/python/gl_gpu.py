@@ -27,6 +27,7 @@ WORDS = {
     0x2901: "repeat",
     0x8370: "mirrored-repeat",
 }
+WRAP_AXES = (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T, GL.GL_TEXTURE_WRAP_R)
 UNPACK_STATE = (GL.GL_UNPACK_ROW_LENGTH, GL.GL_UNPACK_SKIP_ROWS, GL.GL_UNPACK_SKIP_PIXELS)
 VERTEX_SHADER = """#version 330
 void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }"""
@@ -78,8 +79,12 @@ class GlGpu:
         sizes = level_sizes()
         format = GL.glGetTexLevelParameteriv(GL.GL_TEXTURE_2D, 0, GL.GL_TEXTURE_INTERNAL_FORMAT)
         seen.update(sizes=sizes, texels=[_read_level(level, *size) for level, size in enumerate(sizes)])
+        sampler_name = sampler.glo if sampler else 0
+        state = sampler_state(GL.GL_TEXTURE_2D, sampler_name)
         seen.update(
-            _sampler_state(sampler),
+            state,
+            wrap=state["wrap"][:2],
+            anisotropy=_parameter(GL.GL_TEXTURE_2D, sampler_name, MAX_ANISOTROPY),
             srgb=bool(format == GL.GL_SRGB8_ALPHA8),
             maxAnisotropy=self.handle.max_anisotropy,
         )
@@ -111,19 +116,21 @@ def _read_level(level: int, width: int, height: int) -> str:
     return texels.data.hex()
 
 
-def _sampler_state(sampler: Any) -> Observation:
-    def parameter(name: int) -> float:
-        if sampler and name != GL.GL_TEXTURE_MAX_LEVEL:
-            return float(np.ravel(GL.glGetSamplerParameterfv(sampler.glo, name))[0])
-        value = GL.GLfloat()
-        raw.glGetTexParameterfv(GL.GL_TEXTURE_2D, name, value)
-        return float(value.value)
-
-    names = (GL.GL_TEXTURE_MAG_FILTER, GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T)
-    filter, min_filter, *wrap = (WORDS.get(int(parameter(name)), "other") for name in names)
-    if (
-        "mipmap" in min_filter
-        and min(parameter(GL.GL_TEXTURE_MAX_LOD), parameter(GL.GL_TEXTURE_MAX_LEVEL)) < 0.5
+def sampler_state(target: int, sampler: int) -> Observation:
+    """That of the sampler, or of the bound texture if the sampler is 0."""
+    names = GL.GL_TEXTURE_MAG_FILTER, GL.GL_TEXTURE_MIN_FILTER, *WRAP_AXES
+    filter, min_filter, *wrap = (WORDS.get(int(_parameter(target, sampler, name)), "other") for name in names)
+    if "mipmap" in min_filter and (
+        _parameter(target, sampler, GL.GL_TEXTURE_MAX_LOD) < 0.5
+        or _parameter(target, 0, GL.GL_TEXTURE_MAX_LEVEL) < 0.5
     ):
         min_filter = min_filter.partition("-")[0]
-    return {"filter": filter, "minFilter": min_filter, "wrap": wrap, "anisotropy": parameter(MAX_ANISOTROPY)}
+    return {"filter": filter, "minFilter": min_filter, "wrap": wrap}
+
+
+def _parameter(target: int, sampler: int, name: int) -> float:
+    if sampler:
+        return float(np.ravel(GL.glGetSamplerParameterfv(sampler, name))[0])
+    value = GL.GLfloat()
+    raw.glGetTexParameterfv(target, name, value)
+    return float(value.value)

@@ -47,6 +47,7 @@ Accounts = Callable[[Device | None], Traffic]
 class TrafficListener(Listener):
     def __init__(self) -> None:
         self._accounts: Accounts | None = None
+        self._follower = Listener()
         # They live as long as their bind group, as they do in the driver.
         self._members: Records[tuple[Sequence[Any], Sequence[Any]]] = Records()
 
@@ -57,6 +58,32 @@ class TrafficListener(Listener):
             yield
         finally:
             self._accounts = None
+
+    @contextmanager
+    def forwarding(self, follower: Listener) -> Iterator[None]:
+        """It hears of draws and of the lives of resources."""
+        self._follower = follower
+        try:
+            yield
+        finally:
+            self._follower = Listener()
+
+    def sampled_by(self, draw: Draw) -> list[Sampled]:
+        members = list(filter(None, map(self._members.get, draw.groups)))
+        sampler = next((sampler for _, samplers in members for sampler in samplers), None)
+        return [Sampled(view.texture, view, sampler, not sampler) for views, _ in members for view in views]
+
+    def made(self, resource: Resource) -> None:
+        self._follower.made(resource)
+
+    def freed(self, resource: Resource) -> None:
+        self._follower.freed(resource)
+
+    def dropped(self, resource: Resource) -> None:
+        self._follower.dropped(resource)
+
+    def shaders_ran(self, draws: int, dispatches: int) -> None:
+        self._follower.shaders_ran(draws, dispatches)
 
     def buffer_written(self, count: Count | None, buffer: Resource, offset: int, data: memoryview) -> None:
         self.mapping_written(buffer, data)
@@ -93,19 +120,17 @@ class TrafficListener(Listener):
         self._members.put(group, (views, samplers))
 
     def draw_recorded(self, draw: Draw) -> None:
+        self._follower.draw_recorded(draw)
         if not self._accounts or draw.instances is None:
             return
         traffic = self._accounts(draw.device)
         if draw.target_size:
             traffic.draws.append({"size": list(draw.target_size[:2]), "instances": draw.instances})
-        members = list(filter(None, map(self._members.get, draw.groups)))
-        sampler = next((sampler for _, samplers in members for sampler in samplers), None)
-        traffic.sampled = [
-            Sampled(view.texture, view, sampler, not sampler) for views, _ in members for view in views
-        ]
+        traffic.sampled = self.sampled_by(draw)
 
     def lost_track(self, error: Exception | None = None) -> None:
         """What was not observed must not pass."""
+        self._follower.lost_track(error)
         if self._accounts and error:
             raise error
 

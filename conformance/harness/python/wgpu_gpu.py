@@ -15,7 +15,7 @@ ROW_ALIGNMENT = 256
 MAX_ANISOTROPY = 16
 PROBE_SHADER = (Path(__file__).parents[1] / "web" / "probe.wgsl").read_text()
 
-WATCHER.watch_wgpu(readable_textures=True)
+WATCHER.watch_wgpu(readable=True)
 
 
 class _Pending(NamedTuple):
@@ -55,7 +55,7 @@ class WgpuGpu:
     def inspect(self, use: Any, probes: list[list[float]], seen: Observation) -> None:
         texture, sampler = use.texture, use.sampler
         view = getattr(use, "view", None)
-        viewed = _descriptor(view) if view else {}
+        viewed = descriptor_of(view) if view else {}
         sizes = [
             [max(side >> level, 1) for side in texture.size[:2]] for level in range(texture.mip_level_count)
         ]
@@ -65,7 +65,9 @@ class WgpuGpu:
         if getattr(use, "binds_no_sampler", False):
             seen["bindsNoSampler"] = True
         else:
-            seen.update(_sampler_state(_descriptor(sampler), viewed.get("mip_level_count") or len(sizes)))
+            state = sampler_state(sampler, viewed.get("mip_level_count") or len(sizes))
+            anisotropy = descriptor_of(sampler).get("max_anisotropy", 1)
+            seen.update(state, wrap=state["wrap"][:2], anisotropy=anisotropy, maxAnisotropy=MAX_ANISOTROPY)
         encoder = self._encoder()
         seen["texels"] = [None] * len(sizes)
         for level, size in enumerate(sizes):
@@ -139,13 +141,14 @@ class WgpuGpu:
         )
 
 
-def _descriptor(handle: object) -> dict[str, Any]:
+def descriptor_of(handle: object) -> dict[str, Any]:
     if (descriptor := WATCHER.descriptors.get(handle)) is None:
         raise ValueError(f"{handle!r} is no sampler or view that the harness saw being made")
     return descriptor
 
 
-def _sampler_state(descriptor: dict[str, Any], levels: int) -> Observation:
+def sampler_state(sampler: object, levels: int) -> Observation:
+    descriptor = descriptor_of(sampler)
     min_filter = descriptor.get("min_filter", "nearest")
     if levels > 1 and descriptor.get("lod_max_clamp", 32) >= 0.5:
         min_filter += f"-mipmap-{descriptor.get('mipmap_filter', 'nearest')}"
@@ -154,8 +157,6 @@ def _sampler_state(descriptor: dict[str, Any], levels: int) -> Observation:
         "minFilter": min_filter,
         "wrap": [
             descriptor.get(f"address_mode_{axis}", "clamp-to-edge").replace("mirror-", "mirrored-")
-            for axis in "uv"
+            for axis in "uvw"
         ],
-        "anisotropy": descriptor.get("max_anisotropy", 1),
-        "maxAnisotropy": MAX_ANISOTROPY,
     }

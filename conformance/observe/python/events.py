@@ -25,6 +25,12 @@ class TextureWrite(NamedTuple):
     is_compressed: bool = False
 
 
+class BoundBuffer(NamedTuple):
+    role: str
+    handle: Any
+    offset: int
+
+
 class Draw(NamedTuple):
     device: Device
     target_size: Sequence[int] | None
@@ -34,6 +40,8 @@ class Draw(NamedTuple):
     """Its targets, its vertices and all that its shaders can reach, freed or not."""
     groups: Iterable[object] = ()
     """Its bind groups, as `group_made` named them."""
+    buffers: Sequence[BoundBuffer] = ()
+    """wgpu-py's own, if the watcher was asked to make them readable."""
 
 
 @dataclass(eq=False)

@@ -1,8 +1,10 @@
 """Buffers and textures as PyOpenGL's calls reach them. The driver says what is bound, and how large it is."""
 
+import sys
 from functools import partial
 from math import prod
-from typing import Any, Literal
+from types import ModuleType
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -10,6 +12,7 @@ from OpenGL import GL
 
 from conformance.observe.python.events import TextureWrite
 from conformance.observe.python.gl_uploads import API, STORED_AS
+from conformance.observe.python.patches import Function
 from conformance.observe.python.resources import Box, Device, Resource
 from conformance.observe.python.watcher import Watcher
 from refmodel.formats import COMPRESSED_BLOCKS, Block
@@ -17,13 +20,20 @@ from refmodel.formats import COMPRESSED_BLOCKS, Block
 FACES = range(GL.GL_TEXTURE_CUBE_MAP_POSITIVE_X, GL.GL_TEXTURE_CUBE_MAP_NEGATIVE_Z + 1)
 TEXTURE_BINDINGS = dict.fromkeys(FACES, GL.GL_TEXTURE_BINDING_CUBE_MAP) | {
     getattr(GL, f"GL_TEXTURE_{kind}"): getattr(GL, f"GL_TEXTURE_BINDING_{kind}")
-    for kind in ("2D", "3D", "2D_ARRAY", "CUBE_MAP", "RECTANGLE")
+    for kind in ("2D", "3D", "2D_ARRAY", "CUBE_MAP", "RECTANGLE", "2D_MULTISAMPLE")
 }
 BUFFER_BINDINGS = {
     getattr(GL, name.removesuffix("_BINDING")): getattr(GL, name)
     for name in dir(GL)
     if name.endswith("_BUFFER_BINDING") and hasattr(GL, name.removesuffix("_BINDING"))
 }
+SAMPLER_BINDINGS = {
+    getattr(GL, f"GL_{scalar}SAMPLER_{shape.removesuffix('_MAP')}"): getattr(GL, f"GL_TEXTURE_BINDING_{shape}")
+    for scalar in ("", "INT_", "UNSIGNED_INT_")
+    for shape in ("2D", "3D", "2D_ARRAY", "CUBE_MAP")
+}
+TEXTURE_ALLOCATORS = """glTexImage3D glCompressedTexImage3D glCopyTexImage2D glTexStorage2D glTexStorage3D
+glTexImage2DMultisample glTexStorage2DMultisample glGenerateMipmap"""
 SIDES = GL.GL_TEXTURE_WIDTH, GL.GL_TEXTURE_HEIGHT, GL.GL_TEXTURE_DEPTH
 UNLISTED_TEXEL = Block(1, 1, 4)
 
@@ -40,28 +50,64 @@ class GlDirectCalls:
     def __init__(self, watcher: Watcher) -> None:
         self.watcher, self.listener = watcher, watcher.listener
         self._current = Device(API)
-        after = watcher.after
-        after(moderngl, "create_context", self._make_current)
-        after(moderngl.Context, "__enter__", self._make_current)
-        after(GL, "glBufferData", self._define_buffer)
-        after(GL, "glBufferSubData", self._write_buffer)
-        after(GL, "glTexImage2D", self._define_texels)
-        after(GL, "glCompressedTexImage2D", self._define_blocks)
-        after(GL, "glTexSubImage2D", partial(self._write_texture, False))
-        after(GL, "glCompressedTexSubImage2D", partial(self._write_texture, True))
-        allocators = "glTexImage3D glCompressedTexImage3D glTexStorage2D glTexStorage3D glGenerateMipmap"
-        after(GL, allocators, lambda _, target, *__: self._texture(target))
-        after(GL, "glDeleteBuffers", partial(self._delete, "buffer"))
-        after(GL, "glDeleteTextures", partial(self._delete, "texture"))
+        self._importers = [
+            module
+            for name, module in list(sys.modules.items())
+            if type(module) is ModuleType and name.partition(".")[0] != "OpenGL"
+        ]
+        watcher.after(moderngl, "create_context", self._make_current)
+        watcher.after(moderngl.Context, "__enter__", self._make_current)
+        after = self._after
+        after("glBufferData", self._define_buffer)
+        after("glBufferStorage", lambda _, target, size, data, flags: self._define_buffer(_, target, data))
+        after("glBufferSubData", self._write_buffer)
+        after("glTexImage2D", self._define_texels)
+        after("glCompressedTexImage2D", self._define_blocks)
+        after("glTexSubImage2D", partial(self._write_texture, False))
+        after("glCompressedTexSubImage2D", partial(self._write_texture, True))
+        after(TEXTURE_ALLOCATORS, lambda _, target, *__: self._texture(target))
+        after("glRenderbufferStorage glRenderbufferStorageMultisample", self._define_renderbuffer)
+        after("glDeleteBuffers", partial(self._delete, "buffer"))
+        after("glDeleteTextures", partial(self._delete, "texture"))
+        after("glDeleteRenderbuffers", partial(self._delete, "renderbuffer"))
+
+    def is_bound(self, sampler_type: int | None, slot: int) -> bool:
+        """Whether the unit has a texture for that type of sampler or, with no type, the slot a uniform buffer."""
+        if sampler_type is None:
+            return bool(np.ravel(GL.glGetIntegeri_v(GL.GL_UNIFORM_BUFFER_BINDING, slot))[0])
+        active = int(GL.glGetIntegerv(GL.GL_ACTIVE_TEXTURE))
+        GL.glActiveTexture(GL.GL_TEXTURE0 + slot)
+        name = GL.glGetIntegerv(SAMPLER_BINDINGS.get(sampler_type, GL.GL_TEXTURE_BINDING_2D))
+        GL.glActiveTexture(active)
+        return bool(name)
+
+    def _after(self, names: str, decode: Function) -> None:
+        """Also in each module that has already imported the function by its name."""
+
+        def decode_unless_lost(*args: object, **kwargs: object) -> None:
+            if not self._current.is_lost:
+                decode(*args, **kwargs)
+
+        for name in names.split():
+            original = getattr(GL, name)
+            self.watcher.after(GL, name, decode_unless_lost)
+            for module in self._importers:
+                if vars(module).get(name) is original:
+                    self.watcher.after(module, name, decode_unless_lost)
 
     def _make_current(self, context: object, *_: object, **__: object) -> None:
         self._current = self.watcher.device(API, context)
 
-    def _bound(self, kind: Literal["buffer", "texture"], binding: int) -> Resource:
+    def _bound(self, kind: str, binding: int) -> Resource:
         name = kind, int(GL.glGetIntegerv(binding))
         return self._current.live.get(name) or self.watcher.add(
-            Resource(self._current, name, kind, (0, 1, 1))
+            Resource(self._current, name, "buffer" if kind == "buffer" else "texture", (0, 1, 1))
         )
+
+    def _define_renderbuffer(self, _: None, target: int, *args: int) -> None:
+        renderbuffer, (*samples, format, width, height) = self._bound("renderbuffer", GL.GL_RENDERBUFFER_BINDING), args
+        renderbuffer.extent, renderbuffer.block = (width, height, 1), STORED_AS.get(format, UNLISTED_TEXEL)
+        renderbuffer.size = renderbuffer.bytes_of(1) * max([*samples, 1])
 
     def _delete(self, kind: str, _: None, *args: Any) -> None:
         for name in np.ravel(args[-1]):

@@ -1,6 +1,7 @@
 """What moderngl's draws read and write. A pass is a run of clears and draws, up to the next `use`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import moderngl
 
 from conformance.observe.python.events import Draw, Pass
 from conformance.observe.python.gl_uploads import API, TEXTURES, GlUploads
-from conformance.observe.python.resources import Device, Records, Resource
+from conformance.observe.python.resources import Device, Records, Resource, State
 from conformance.observe.python.watcher import Watcher, frozen
 
 GL_BLEND, GL_INT, GL_BOOL = 0x0BE2, 0x1404, 0x8B56
@@ -56,6 +57,8 @@ class GlDraws:
         self.read_only_blocks: Records[set[str]] = watcher.records()
         self.scope_flags: Records[int | None] = watcher.records()
         self.resource = GlUploads(watcher, self._end_passes_on).resource
+        self.is_rebound: Callable[[int | None, int], bool] = lambda sampler_type, slot: False
+        """Whether a call that moderngl did not make has filled the slot of a freed object."""
         self._watch_state()
         self._watch_output()
 
@@ -275,6 +278,9 @@ class GlDraws:
             read_only = kind in ("texture", "uniform") or name in (self.read_only_blocks.get(program) or ())
             for slot in slots:
                 binding = state.bindings.get((kind, slot))
+                is_freed = binding and binding.resource.state is not State.LIVE
+                if is_freed and read_only and self.is_rebound(getattr(member, "gl_type", None), slot):
+                    binding = None
                 writes = not read_only and (binding is None or binding.how is not False)
                 settled &= binding is not None and not writes
                 if binding is None:

@@ -36,6 +36,7 @@ class GlUploads:
         self.watcher, self.listener, self.before_write = watcher, watcher.listener, before_write
         self._stored_as: Records[Block] = watcher.records()
         self._garbage: Records[list[Resource]] = watcher.records()
+        self._external: Records[Resource] = watcher.records()
         after, buffer, context = watcher.after, moderngl.Buffer, moderngl.Context
         watcher.upload(
             API, buffer, "write", lambda self, data, offset=0: counts.buffer_write(_length(data)), self._write
@@ -57,6 +58,8 @@ class GlUploads:
         after(buffer, "clear", lambda _, it, size=-1, offset=0, chunk=None: self._overwrite(it, offset, size))
         after(context, "copy_buffer", _by_name(context.copy_buffer, self._copy_buffer, 1))
         after(context, "renderbuffer depth_renderbuffer", lambda made, *_, **__: self.resource(made))
+        after(context, "external_buffer", partial(self._wrap_external, "buffer"))
+        after(context, "external_texture", partial(self._wrap_external, "texture"))
         after(context, "gc", self._collect)
         after(context, "release", watcher.lose)
         after(moderngl.Uniform, "write", lambda _, it, data: self.listener.uniform_written(memoryview(data)))
@@ -64,6 +67,8 @@ class GlUploads:
     def resource(self, handle: Any, stored_as: Block | None = None) -> Resource:
         if hold := self.watcher.holds.by_id.get(id(handle)):
             return hold.resource
+        if external := self._external.get(handle):
+            return external
         device = self.watcher.device(API, handle.ctx)
         if isinstance(handle, moderngl.Buffer):
             resource = Resource(
@@ -82,6 +87,11 @@ class GlUploads:
             resource.size = resource.bytes_of(1, stored_as) * (getattr(handle, "samples", 0) or 1)
         self.watcher.holds.put(handle, Hold(resource, partial(self._dropped, weakref.ref(handle.ctx))))
         return self.watcher.add(resource)
+
+    def _wrap_external(self, kind: str, wrapper: Any, context: object, *_: object, **__: object) -> None:
+        """It stands for storage that another library made, and releasing it frees nothing."""
+        if known := self.watcher.device(API, context).live.get((kind, wrapper.glo)):
+            self._external.put(wrapper, known)
 
     def _dropped(self, context_reference: Callable[[], Any], resource: Resource) -> None:
         """moderngl frees what is dropped at once, at the next `gc()` or never, as its `gc_mode` says."""

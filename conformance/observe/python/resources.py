@@ -53,6 +53,7 @@ class Device:
     api: str
     live: dict[tuple[str, int], "Resource"] = field(default_factory=dict)
     """By the API's own kind and name for each."""
+    is_lost: bool = False
 
     @property
     def live_bytes(self) -> int:

@@ -36,14 +36,15 @@ class Watcher(Patches):
         if direct_calls:
             from conformance.observe.python.gl_direct import GlDirectCalls
 
-            GlDirectCalls(self)
+            draws.is_rebound = GlDirectCalls(self).is_bound
 
-    def watch_wgpu(self, *, readable_textures: bool = False) -> None:
+    def watch_wgpu(self, *, readable: bool = False) -> None:
+        """`readable` lets every buffer and texture be copied from, and has each draw name its buffers."""
         from conformance.observe.python.wgpu_commands import WgpuCommands
 
-        commands = WgpuCommands(self)
-        if readable_textures:
-            commands.uploads.make_textures_readable()
+        commands = WgpuCommands(self, names_buffers=readable)
+        if readable:
+            commands.uploads.make_storage_readable()
 
     def watch_canvases(self) -> None:
         def presented(_: None, presenter: object, **__: object) -> None:
@@ -102,6 +103,7 @@ class Watcher(Patches):
 
     def lose(self, _: None, handle: object) -> None:
         if device := self.devices.get(handle):
+            device.is_lost = True
             for resource in list(device.live.values()):
                 self.free(resource, State.LOST)
 

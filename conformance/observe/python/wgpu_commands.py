@@ -11,6 +11,7 @@ from wgpu.backends import wgpu_native as native
 from conformance.observe.python.events import Draw, Pass
 from conformance.observe.python.resources import EVERYTHING, Box, Hold, Records, Resource, byte_range
 from conformance.observe.python.watcher import Watcher, frozen
+from conformance.observe.python.wgpu_buffers import WgpuBoundBuffers
 from conformance.observe.python.wgpu_uploads import API, WgpuUploads
 from conformance.observe.python.wgsl import read_only_bindings
 
@@ -61,8 +62,9 @@ class Commands:
 
 
 class WgpuCommands:
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Watcher, *, names_buffers: bool = False) -> None:
         self.watcher, self.listener, self.uploads = watcher, watcher.listener, WgpuUploads(watcher)
+        self.bound_buffers = WgpuBoundBuffers(watcher) if names_buffers else None
         self.sources: Records[object] = watcher.records()
         self.pipelines: Records[Pipeline] = watcher.records()
         self.views: Records[Binding] = watcher.records()
@@ -271,9 +273,11 @@ class WgpuCommands:
             bound = [*self._run_shaders(commands), *commands.buffers.values(), *commands.targets]
             instances = args[1] if len(args) > 1 else kwargs.get("instance_count", 1)
             if commands.targets:
-                device, groups = commands.targets[0].device, commands.groups.values()
+                device, groups = commands.targets[0].device, list(commands.groups.values())
+                buffers = self.bound_buffers.of(encoder) if self.bound_buffers else ()
                 instances = None if "indirect" in name else int(instances)
-                self.listener.draw_recorded(Draw(device, commands.target_size, instances, bound, groups))
+                draw = Draw(device, commands.target_size, instances, bound, groups, buffers)
+                self.listener.draw_recorded(draw)
         commands.fingerprint = hash((commands.fingerprint, name, *kwargs, *map(frozen, given)))
         return None
 

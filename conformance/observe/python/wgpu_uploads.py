@@ -1,6 +1,7 @@
 """wgpu-py's buffers and textures: their lives, and the uploads to them."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from wgpu import BufferUsage, TextureUsage
@@ -32,15 +33,19 @@ class WgpuUploads:
         watcher.after(native.GPUDevice, "__init__", lambda _, made, *__, **___: watcher.device(API, made))
         watcher.after(native.GPUDevice, "destroy", watcher.lose)
 
-    def make_textures_readable(self) -> None:
-        def readable(create_texture: Function) -> Function:
-            def create(device: object, *, usage: int | str, **descriptor: object) -> object:
-                usage = f"{usage}|COPY_SRC" if isinstance(usage, str) else usage | TextureUsage.COPY_SRC
-                return create_texture(device, usage=usage, **descriptor)
+    def make_storage_readable(self) -> None:
+        def readable(flags: Any, create: Function) -> Function:
+            def create_readable(device: object, *, usage: int | str, **descriptor: object) -> object:
+                if isinstance(usage, str):
+                    usage = usage if "MAP_READ" in usage.upper() else f"{usage}|COPY_SRC"
+                elif not usage & getattr(flags, "MAP_READ", 0):
+                    usage |= flags.COPY_SRC
+                return create(device, usage=usage, **descriptor)
 
-            return create
+            return create_readable
 
-        self.watcher.wrap(native.GPUDevice, "create_texture", readable)
+        self.watcher.wrap(native.GPUDevice, "create_texture", partial(readable, TextureUsage))
+        self.watcher.wrap(native.GPUDevice, "create_buffer", partial(readable, BufferUsage))
 
     def hold(self, handle: Any) -> Hold:
         if known := self._holds.get(id(handle)):

@@ -1,0 +1,169 @@
+"""Runs a program of the content or the lifetime profile."""
+
+import gc
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, cast
+
+from conformance.harness.python.engine.bridge import CacheEngine
+from conformance.harness.python.engine.draws import Frames
+from conformance.harness.python.engine.gpu import EngineGpu
+from conformance.harness.python.engine.ledger import Ledger
+from conformance.harness.python.engine.resources import Resources
+from conformance.harness.python.engine.steps import DrawStep, EngineStep, RepeatStep, TextureStep
+from conformance.harness.python.steps import Observation, Step, perform_all
+
+IDLE_TEXTURE: TextureStep = {
+    "op": "texture",
+    "name": "the idle frame's texture",
+    "redefines": False,
+    "dimension": "2d",
+    "format": "rgba8unorm",
+    "width": 1,
+    "height": 1,
+    "layers": 1,
+    "mipmaps": "none",
+    "flipY": False,
+    "premultiply": False,
+    "sampling": {"filter": "nearest", "minFilter": "nearest", "wrap": ["clamp-to-edge"] * 3},
+    "source": "array",
+    "data": ["ffffffff"],
+    "sourceOf": None,
+    "array": "Uint8Array",
+    "block": [1, 1, 4],
+    "inPlace": False,
+}
+IDLE_DRAW: DrawStep = {"op": "draw", "name": IDLE_TEXTURE["name"], "through": None, "reads": None}
+# A finalizer can let go of more garbage.
+COLLECTIONS = 3
+
+
+def run_engine(
+    profile: str, make_engine: Callable[[Any], Any], gpu_of: Callable[[bool], EngineGpu], steps: list[Step]
+) -> list[Observation]:
+    # Losses get a context of their own, so that the other keeps the shaders that the driver has compiled.
+    gpu, ledger = gpu_of(_has_loss(cast(list[EngineStep], steps))), Ledger()
+    gpu.open()
+    try:
+        with ledger.watching():
+            frames = Frames(gpu, ledger, must_see_storage=profile == "lifetime")
+            program = _Program(make_engine, gpu, ledger, frames)
+            observations = perform_all(steps, program.observe)
+            program.clean_up()
+    finally:
+        gpu.finish()
+    return observations
+
+
+def _has_loss(steps: list[EngineStep]) -> bool:
+    return any(step["op"] == "lose" or (step["op"] == "repeat" and _has_loss(step["steps"])) for step in steps)
+
+
+class _Program:
+    def __init__(
+        self, make_engine: Callable[[Any], Any], gpu: EngineGpu, ledger: Ledger, frames: Frames
+    ) -> None:
+        self._make_engine, self._gpu, self._ledger, self._frames = make_engine, gpu, ledger, frames
+        self._is_lost = False
+        self._undisposed: list[weakref.ref[Any]] = []
+
+    @cached_property
+    def _resources(self) -> Resources:
+        """Made in the first step, so that an engine which cannot start fails that step."""
+        return Resources(self._make_engine(self._gpu.handle))
+
+    def observe(self, step: Step, seen: Observation) -> None:
+        self._ledger.has_drawn_freed = False
+        try:
+            self._perform(cast(EngineStep, step), seen)
+        except Exception:
+            # An error that the API still holds belongs to this step, and not to the next.
+            with suppress(Exception):
+                self._gpu.raise_pending_error()
+            raise
+        finally:
+            if step["op"] in ("draw", "repeat", "collect"):
+                seen["freed"] = self._ledger.has_drawn_freed
+
+    def clean_up(self) -> None:
+        if "_resources" in vars(self):
+            with suppress(Exception):
+                self._close()
+        # A target counts its live Textures across programs.
+        for reference in self._undisposed:
+            if (texture := reference()) is not None:
+                with suppress(Exception):
+                    texture.dispose()
+
+    def _perform(self, step: EngineStep, seen: Observation | None = None) -> None:
+        """Only a step with an observation is read back."""
+        if step["op"] == "close":
+            self._close()
+            if seen is not None:
+                seen["leftBytes"], seen["leftObjects"] = self._ledger.live()
+        elif step["op"] == "draw":
+            self._draw(step, seen)
+        elif step["op"] == "repeat":
+            self._repeat(step, {} if seen is None else seen)
+        elif step["op"] == "collect":
+            self._collect(step["frames"], {} if seen is None else seen)
+        elif step["op"] == "lose":
+            self._lose(self._resources.engine)
+        elif step["op"] == "restore":
+            self._gpu.open()
+            self._is_lost = False
+            self._resources.engine.restore(self._gpu.handle)
+        else:
+            self._resources.perform(step)
+        self._gpu.raise_pending_error()
+
+    def _draw(self, step: DrawStep, seen: Observation | None) -> None:
+        resources = self._resources
+        through = None if step["through"] is None else resources.handle(step["through"])
+        read = self._frames.draw(
+            resources.engine, resources.handle(step["name"]), through, step["reads"], is_read_back=seen is not None
+        )
+        if "error" in read:
+            raise ValueError(read["error"].removeprefix("ValueError: "))
+        if seen is not None:
+            seen |= read
+
+    def _idle(self) -> None:
+        if self._is_lost:
+            return
+        if IDLE_TEXTURE["name"] not in self._resources:
+            self._perform(IDLE_TEXTURE)
+        self._perform(IDLE_DRAW)
+
+    def _repeat(self, step: RepeatStep, seen: Observation) -> None:
+        seen.update(liveBytes=[], liveObjects=[])
+        for _ in range(step["times"]):
+            for each in step["steps"]:
+                self._perform(each)
+            self._idle()
+            size, count = self._ledger.live()
+            seen["liveBytes"].append(size)
+            seen["liveObjects"].append(count)
+
+    def _collect(self, frames: int, seen: Observation) -> None:
+        for _ in range(frames):
+            self._idle()
+        for _ in range(COLLECTIONS):
+            if not gc.collect():
+                break
+        seen["retained"] = self._resources.retained()
+
+    def _lose(self, engine: Any) -> None:
+        self._gpu.lose()
+        self._is_lost = True
+        if hasattr(engine, "lost"):
+            engine.lost()
+
+    def _close(self) -> None:
+        resources = self._resources
+        del self._resources
+        if isinstance(resources.engine, CacheEngine):
+            self._undisposed = resources.engine.undisposed()
+        resources.engine.close()

@@ -1,0 +1,151 @@
+"""Reads wgpu textures and buffers back. The copies wait on the GPU, and are mapped all at once."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from math import prod
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from conformance.adapter import Bound
+from conformance.harness.python.engine.gpu import MAX_BUFFER_BYTES, TEXEL_BYTES, split_levels
+from conformance.harness.python.engine.steps import Reads, Scalar
+from conformance.harness.python.steps import Observation
+from conformance.harness.python.wgpu_gpu import descriptor_of, sampler_state
+
+SHADER = Path(__file__).with_name("fetch.wgsl").read_text()
+WORKGROUP_SIZE = 64
+COPY_ALIGNMENT = 4
+MAX_PENDING_BYTES = 32 << 20
+VIEW_DIMENSIONS = {"2d": "2d", "array": "2d-array", "cube": "cube", "3d": "3d"}
+WGSL_SCALARS = {"float": "f32", "uint": "u32", "sint": "i32"}
+# For each dimension of a view, the WGSL for its extent and for one of its texels.
+WGSL_ACCESS = {
+    "2d": ("textureDimensions(map), 1", "textureLoad(map, at.xy, level)"),
+    "2d-array": ("textureDimensions(map), textureNumLayers(map)", "textureLoad(map, at.xy, at.z, level)"),
+    "cube": ("textureDimensions(map), 6", "textureSampleLevel(map, nearest, direction(at, size), f32(level))"),
+    "3d": ("textureDimensions(map)", "textureLoad(map, at, level)"),
+}
+
+
+class _Pending(NamedTuple):
+    copy: Any
+    deliver: Callable[[memoryview], object]
+
+
+class WgpuReader:
+    def __init__(self, device: Any) -> None:
+        self._device = device
+        self._pipelines: dict[tuple[str, Scalar], tuple[Any, Any]] = {}
+        self._pending: list[_Pending] = []
+
+    def read_texture(self, bound: Bound, reads: Reads) -> Observation:
+        texture, dimension = bound.texture, VIEW_DIMENSIONS[reads["dimension"]]
+        viewed = descriptor_of(bound.view) if bound.view else {"dimension": dimension}
+        if (viewed.get("dimension") or texture.dimension) != dimension:
+            raise ValueError(f"the draw bound a view whose dimension is not {dimension}")
+        sizes = _level_sizes(texture, viewed)
+        state = sampler_state(bound.sampler, len(sizes)) if bound.sampler else {"bindsNoSampler": True}
+        del sizes[reads["levels"] :]
+        view = bound.view
+        if dimension == "cube" and reads["scalar"] != "float":
+            # WGSL can neither sample integers nor load from a cube.
+            dimension, view, viewed = "2d-array", None, viewed | {"array_layer_count": 6}
+        view = view or texture.create_view(**viewed | {"dimension": dimension})
+        texels = self._fetch(view, *self._pipeline(dimension, reads["scalar"]), sum(map(prod, sizes)))
+        values: list[str] = []
+        self._defer(texels, lambda data: values.extend(split_levels(data, sizes)))
+        return {"sizes": sizes, "values": values, **state}
+
+    def read_buffers(self, buffers: Sequence[Bound]) -> Observation:
+        contents: list[str] = []
+
+        def deliver(skipped: int, data: memoryview) -> None:
+            contents.append(data[skipped:][:MAX_BUFFER_BYTES].hex())
+
+        for each in buffers:
+            skipped = each.offset % COPY_ALIGNMENT
+            start = each.offset - skipped
+            size = min(each.buffer.size - start, MAX_BUFFER_BYTES + COPY_ALIGNMENT)
+            copy = self._device.create_buffer(size=size - size % COPY_ALIGNMENT, usage="COPY_SRC|COPY_DST")
+            encoder = self._device.create_command_encoder()
+            encoder.copy_buffer_to_buffer(each.buffer, start, copy, 0, copy.size)
+            self._device.queue.submit([encoder.finish()])
+            self._defer(copy, partial(deliver, skipped))
+        return {"buffers": contents}
+
+    def flush(self) -> None:
+        pending, self._pending = self._pending, []
+        if not pending:
+            return
+        size = sum(each.copy.size for each in pending)
+        staging = self._device.create_buffer(size=size, usage="COPY_DST|MAP_READ")
+        encoder, offset = self._device.create_command_encoder(), 0
+        for copy, _ in pending:
+            encoder.copy_buffer_to_buffer(copy, 0, staging, offset, copy.size)
+            offset += copy.size
+        self._device.queue.submit([encoder.finish()])
+        staging.map_sync("READ")
+        data = staging.read_mapped()
+        staging.destroy()
+        for copy, deliver in pending:
+            deliver(data[: copy.size])
+            data = data[copy.size :]
+
+    def _defer(self, copy: Any, deliver: Callable[[memoryview], object]) -> None:
+        self._pending.append(_Pending(copy, deliver))
+        if sum(each.copy.size for each in self._pending) > MAX_PENDING_BYTES:
+            self.flush()
+
+    @cached_property
+    def _nearest(self) -> Any:
+        return self._device.create_sampler()
+
+    def _fetch(self, view: Any, layout: Any, pipeline: Any, count: int) -> Any:
+        device = self._device
+        texels = device.create_buffer(size=count * TEXEL_BYTES, usage="STORAGE|COPY_SRC")
+        resources = view, self._nearest, {"buffer": texels}
+        entries = [{"binding": binding, "resource": each} for binding, each in enumerate(resources)]
+        group, encoder = device.create_bind_group(layout=layout, entries=entries), device.create_command_encoder()
+        compute = encoder.begin_compute_pass()
+        compute.set_pipeline(pipeline)
+        compute.set_bind_group(0, group)
+        compute.dispatch_workgroups(-(-count // WORKGROUP_SIZE))
+        compute.end()
+        device.queue.submit([encoder.finish()])
+        return texels
+
+    def _pipeline(self, dimension: str, scalar: Scalar) -> tuple[Any, Any]:
+        if (dimension, scalar) not in self._pipelines:
+            device, (extent, fetch), number = self._device, WGSL_ACCESS[dimension], WGSL_SCALARS[scalar]
+            code = f"""{SHADER}
+                alias Map = texture_{dimension.replace("-", "_")}<{number}>;
+                const IS_VOLUME = {str(dimension == "3d").lower()};
+                fn extent() -> vec3u {{ return vec3u({extent}); }}
+                fn fetch(at: vec3u, size: vec2u, level: i32) -> vec4<{number}> {{ return {fetch}; }}"""
+            sample_type = "unfilterable-float" if scalar == "float" else scalar
+            bindings = (
+                {"texture": {"sample_type": sample_type, "view_dimension": dimension}},
+                {"sampler": {"type": "non-filtering"}},
+                {"buffer": {"type": "storage"}},
+            )
+            layout = device.create_bind_group_layout(
+                entries=[{"binding": at, "visibility": "COMPUTE", **each} for at, each in enumerate(bindings)]
+            )
+            pipeline = device.create_compute_pipeline(
+                layout=device.create_pipeline_layout(bind_group_layouts=[layout]),
+                compute={"module": device.create_shader_module(code=code), "entry_point": "main"},
+            )
+            self._pipelines[dimension, scalar] = layout, pipeline
+        return self._pipelines[dimension, scalar]
+
+
+def _level_sizes(texture: Any, viewed: dict[str, Any]) -> list[list[int]]:
+    first, (width, height, depth) = viewed.get("base_mip_level", 0), texture.size
+    levels = range(first, first + (viewed.get("mip_level_count") or texture.mip_level_count - first))
+    all_layers = depth - viewed.get("base_array_layer", 0)
+    dimension = viewed.get("dimension") or texture.dimension
+    layers = {"2d": 1, "cube": 6}.get(dimension) or viewed.get("array_layer_count") or all_layers
+    return [
+        [width >> level or 1, height >> level or 1, depth >> level or 1 if dimension == "3d" else layers]
+        for level in levels
+    ]
