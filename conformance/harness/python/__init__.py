@@ -11,8 +11,11 @@ from typing import Any
 
 import orjson
 
+from conformance.files.spec import ENGINE_PROFILES, KINDS
 from conformance.harness.python.cache import run_cache
 from conformance.harness.python.counters import CountersRunner, Surface
+from conformance.harness.python.engine.bindings import has_engine, offer_of
+from conformance.harness.python.engine.runner import run_engine
 from conformance.harness.python.frame import run_frame
 from conformance.harness.python.readers import Gpu
 from conformance.harness.python.steps import Observation, Step
@@ -58,6 +61,8 @@ class PythonHarness:
                 if self._has(needed, f"{api}_renderer"):
                     make = getattr(self.target, f"{api}_renderer")
                     self._bind(profile, api, partial(run, self.target, make, gpu_of), gpu_of(0).driver)
+            if has_engine(self.target, api):
+                self._bind_engine(api, gpu_of(0))
         if not self.bindings:
             needs = (
                 "a Texture needs texture_memory_bytes and live_texture_count, on its class or in its module"
@@ -76,10 +81,17 @@ class PythonHarness:
         self, profile: str, api: str, runner: Runner, driver: str, lacks: dict[str, str] | None = None
     ) -> None:
         declared = dict(getattr(self.target, "lacks", {}))
+        declared = {name: reason for name, reason in declared.items() if name.strip().lower() not in KINDS}
         # What the API can do is not the target's to opt out of.
         lacking = declared if lacks is None else lacks
         self.runners[profile, api] = runner
         self.bindings.append({"profile": profile, "api": api, "driver": driver, "lacks": lacking})
+
+    def _bind_engine(self, api: str, gpu: Gpu) -> None:
+        make_engine, gpu_of, kinds, lacks = offer_of(self.target, api, gpu.handle)
+        for profile in ENGINE_PROFILES:
+            self._bind(profile, api, partial(run_engine, profile, make_engine, gpu_of), gpu.driver, lacks)
+            self.bindings[-1]["kinds"] = kinds
 
     def handshake(self) -> dict[str, Any]:
         name = getattr(self.target, "name", None)

@@ -28,7 +28,9 @@ BUFFER_BINDINGS = {
     if name.endswith("_BUFFER_BINDING") and hasattr(GL, name.removesuffix("_BINDING"))
 }
 SAMPLER_BINDINGS = {
-    getattr(GL, f"GL_{scalar}SAMPLER_{shape.removesuffix('_MAP')}"): getattr(GL, f"GL_TEXTURE_BINDING_{shape}")
+    getattr(GL, f"GL_{scalar}SAMPLER_{shape.removesuffix('_MAP')}"): getattr(
+        GL, f"GL_TEXTURE_BINDING_{shape}"
+    )
     for scalar in ("", "INT_", "UNSIGNED_INT_")
     for shape in ("2D", "3D", "2D_ARRAY", "CUBE_MAP")
 }
@@ -72,7 +74,7 @@ class GlDirectCalls:
         after("glDeleteRenderbuffers", partial(self._delete, "renderbuffer"))
 
     def is_bound(self, sampler_type: int | None, slot: int) -> bool:
-        """Whether the unit has a texture for that type of sampler or, with no type, the slot a uniform buffer."""
+        """Whether the slot has a texture for that type of sampler or, with no type, a uniform buffer."""
         if sampler_type is None:
             return bool(np.ravel(GL.glGetIntegeri_v(GL.GL_UNIFORM_BUFFER_BINDING, slot))[0])
         active = int(GL.glGetIntegerv(GL.GL_ACTIVE_TEXTURE))
@@ -105,7 +107,10 @@ class GlDirectCalls:
         )
 
     def _define_renderbuffer(self, _: None, target: int, *args: int) -> None:
-        renderbuffer, (*samples, format, width, height) = self._bound("renderbuffer", GL.GL_RENDERBUFFER_BINDING), args
+        renderbuffer, (*samples, format, width, height) = (
+            self._bound("renderbuffer", GL.GL_RENDERBUFFER_BINDING),
+            args,
+        )
         renderbuffer.extent, renderbuffer.block = (width, height, 1), STORED_AS.get(format, UNLISTED_TEXEL)
         renderbuffer.size = renderbuffer.bytes_of(1) * max([*samples, 1])
 

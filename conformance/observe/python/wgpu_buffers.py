@@ -33,7 +33,9 @@ class WgpuBoundBuffers:
         return self._slots.get_or_put(encoder, dict)
 
     def _new_layout(self, layout: object, _: object, *, entries: Any, **__: object) -> None:
-        dynamic = [each["binding"] for each in entries if (each.get("buffer") or {}).get("has_dynamic_offset")]
+        dynamic = [
+            each["binding"] for each in entries if (each.get("buffer") or {}).get("has_dynamic_offset")
+        ]
         self._dynamic_bindings.put(layout, sorted(dynamic))
 
     def _new_group(self, group: object, _: object, *, layout: object, entries: Any, **__: object) -> None:
@@ -51,7 +53,13 @@ class WgpuBoundBuffers:
         self._slots_of(encoder)["vertex", slot] = [BoundBuffer("vertex", buffer, offset)]
 
     def _set_indices(
-        self, _: None, encoder: object, buffer: object, index_format: str, offset: int = 0, size: object = None
+        self,
+        _: None,
+        encoder: object,
+        buffer: object,
+        index_format: str,
+        offset: int = 0,
+        size: object = None,
     ) -> None:
         self._slots_of(encoder)["index"] = [BoundBuffer("index", buffer, offset)]
 

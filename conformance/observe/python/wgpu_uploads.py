@@ -1,5 +1,6 @@
 """wgpu-py's buffers and textures: their lives, and the uploads to them."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -37,7 +38,8 @@ class WgpuUploads:
         def readable(flags: Any, create: Function) -> Function:
             def create_readable(device: object, *, usage: int | str, **descriptor: object) -> object:
                 if isinstance(usage, str):
-                    usage = usage if "MAP_READ" in usage.upper() else f"{usage}|COPY_SRC"
+                    # wgpu-py adds the flags up, so none may be named twice.
+                    usage += "" if re.search("MAP_READ|COPY_SRC", usage.upper()) else "|COPY_SRC"
                 elif not usage & getattr(flags, "MAP_READ", 0):
                     usage |= flags.COPY_SRC
                 return create(device, usage=usage, **descriptor)

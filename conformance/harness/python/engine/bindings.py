@@ -38,7 +38,9 @@ class Offer(NamedTuple):
 
 
 def has_engine(target: object, api: str) -> bool:
-    return hasattr(target, f"{api}_engine") or (hasattr(target, "Texture") and hasattr(target, f"{api}_renderer"))
+    return hasattr(target, f"{api}_engine") or (
+        hasattr(target, "Texture") and hasattr(target, f"{api}_renderer")
+    )
 
 
 def offer_of(target: Any, api: str, handle: Any) -> Offer:
@@ -49,7 +51,10 @@ def offer_of(target: Any, api: str, handle: Any) -> Offer:
     if make_engine := getattr(target, f"{api}_engine", None):
         kinds = _declared_kinds(getattr(target, "kinds", ()), api)
     else:
-        make_engine, kinds = partial(CacheEngine, target, getattr(target, f"{api}_renderer")), [*BRIDGED_KINDS]
+        make_engine, kinds = (
+            partial(CacheEngine, target, getattr(target, f"{api}_renderer")),
+            [*BRIDGED_KINDS],
+        )
         if "loss-recovery" in declared:
             lacks["loss"] = declared["loss-recovery"]
     out_of_reach = _out_of_reach(api, handle.features if api == "wgpu" else handle.extensions)
@@ -62,7 +67,9 @@ def offer_of(target: Any, api: str, handle: Any) -> Offer:
 
 def _declared_kinds(kinds: object, api: str) -> list[str]:
     if isinstance(kinds, Mapping):
-        kinds = {spelled(str(name), APIS, "API in `kinds`"): each for name, each in kinds.items()}.get(api, ())
+        kinds = {spelled(str(name), APIS, "API in `kinds`"): each for name, each in kinds.items()}.get(
+            api, ()
+        )
     if isinstance(kinds, str) or not isinstance(kinds, Iterable):
         raise CannotJudge(f"`kinds` must be a list of names, or such a list for each API, not {kinds!r:.80}")
     named = {spelled(str(name), KINDS, "kind") for name in kinds}
@@ -101,7 +108,9 @@ def _missing_method(engine: object, kinds: list[str]) -> str | None:
     needs = dict.fromkeys(("create", "draw", "dispose", "close"), "every engine") | {
         method: f"the kind `{kind}`" for kind, method in METHODS_OF_KINDS.items() if kind in kinds
     }
-    return next((f"`{name}`, which {user} needs" for name, user in needs.items() if not hasattr(engine, name)), None)
+    return next(
+        (f"`{name}`, which {user} needs" for name, user in needs.items() if not hasattr(engine, name)), None
+    )
 
 
 @functools.cache

@@ -60,11 +60,15 @@ class Frames:
             if state not in (State.LIVE, None):
                 raise ValueError("the draw bound storage that was freed, lost or never made")
             if state is None and self._must_see_storage:
-                raise ValueError("the draw bound storage that was not made through moderngl, OpenGL.GL or wgpu")
+                raise ValueError(
+                    "the draw bound storage that was not made through moderngl, OpenGL.GL or wgpu"
+                )
         if not is_read_back:
             return {}
         with WATCHER.paused():
-            return self._gpu.read_buffers(bound) if "role" in reads else self._gpu.read_texture(bound[0], reads)
+            return (
+                self._gpu.read_buffers(bound) if "role" in reads else self._gpu.read_texture(bound[0], reads)
+            )
 
 
 def _as_bound(result: object) -> Bound | None:

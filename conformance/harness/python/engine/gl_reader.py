@@ -51,7 +51,9 @@ class GlReader:
         self._unit = unit
         self._programs: dict[tuple[Dimension, Scalar], int] = {}
         self._array, self._output = GL.glGenVertexArrays(1), GL.glGenBuffers(1)
-        self._one_level, self._all_levels = map(_nearest_sampler, (GL.GL_NEAREST, GL.GL_NEAREST_MIPMAP_NEAREST))
+        self._one_level, self._all_levels = map(
+            _nearest_sampler, (GL.GL_NEAREST, GL.GL_NEAREST_MIPMAP_NEAREST)
+        )
         # A draw needs a complete framebuffer, even if it touches no pixel.
         self._framebuffer, color = GL.glGenFramebuffers(1), GL.glGenRenderbuffers(1)
         with ExitStack() as undo:

@@ -59,7 +59,9 @@ class Ledger(Listener):
 
     def draw_recorded(self, draw: Draw) -> None:
         # A context may still name what an earlier program had bound.
-        self.has_drawn_freed |= any(each.state is not State.LIVE and each in self._made for each in draw.bound)
+        self.has_drawn_freed |= any(
+            each.state is not State.LIVE and each in self._made for each in draw.bound
+        )
         if self.on_draw_submitted:
             self._unsubmitted = draw
 

@@ -58,7 +58,9 @@ def run_engine(
 
 
 def _has_loss(steps: list[EngineStep]) -> bool:
-    return any(step["op"] == "lose" or (step["op"] == "repeat" and _has_loss(step["steps"])) for step in steps)
+    return any(
+        step["op"] == "lose" or (step["op"] == "repeat" and _has_loss(step["steps"])) for step in steps
+    )
 
 
 class _Program:
@@ -123,7 +125,11 @@ class _Program:
         resources = self._resources
         through = None if step["through"] is None else resources.handle(step["through"])
         read = self._frames.draw(
-            resources.engine, resources.handle(step["name"]), through, step["reads"], is_read_back=seen is not None
+            resources.engine,
+            resources.handle(step["name"]),
+            through,
+            step["reads"],
+            is_read_back=seen is not None,
         )
         if "error" in read:
             raise ValueError(read["error"].removeprefix("ValueError: "))

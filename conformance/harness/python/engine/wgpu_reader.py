@@ -22,7 +22,10 @@ WGSL_SCALARS = {"float": "f32", "uint": "u32", "sint": "i32"}
 WGSL_ACCESS = {
     "2d": ("textureDimensions(map), 1", "textureLoad(map, at.xy, level)"),
     "2d-array": ("textureDimensions(map), textureNumLayers(map)", "textureLoad(map, at.xy, at.z, level)"),
-    "cube": ("textureDimensions(map), 6", "textureSampleLevel(map, nearest, direction(at, size), f32(level))"),
+    "cube": (
+        "textureDimensions(map), 6",
+        "textureSampleLevel(map, nearest, direction(at, size), f32(level))",
+    ),
     "3d": ("textureDimensions(map)", "textureLoad(map, at, level)"),
 }
 
@@ -105,7 +108,10 @@ class WgpuReader:
         texels = device.create_buffer(size=count * TEXEL_BYTES, usage="STORAGE|COPY_SRC")
         resources = view, self._nearest, {"buffer": texels}
         entries = [{"binding": binding, "resource": each} for binding, each in enumerate(resources)]
-        group, encoder = device.create_bind_group(layout=layout, entries=entries), device.create_command_encoder()
+        group, encoder = (
+            device.create_bind_group(layout=layout, entries=entries),
+            device.create_command_encoder(),
+        )
         compute = encoder.begin_compute_pass()
         compute.set_pipeline(pipeline)
         compute.set_bind_group(0, group)
