@@ -28,14 +28,14 @@ export async function bindEngine(target, { api, engine: factory, renderer }, hos
   );
   if (isBridged && target.lacks?.["loss-recovery"] !== undefined) lacks.loss = target.lacks["loss-recovery"];
 
-  await host.open();
+  await host.open(false);
   for (const kind of declared) {
     const missing = host.missingFor(kind);
     if (missing) lacks[kind] ??= `the driver has no ${missing}`;
   }
   const kinds = declared.filter((kind) => !(kind in lacks));
   if (!isBridged) await requireMethods(makeEngine(host.handle), factory, kinds);
-  host.close();
+  host.close(false);
   return { makeEngine, kinds, lacks };
 }
 

@@ -1,12 +1,12 @@
 /** One texture, buffer or render target, as the application holds it: its source, and the engine's object. */
 
 import { Holdings } from "./engine-holdings.js";
-import { IMAGE_MAKERS, blocksOf, bytesOf, makeArray, paint, repaint } from "./engine-sources.js";
+import { IMAGE_MAKERS, bytesOf, makeArray, paint, repaint } from "./engine-sources.js";
 import { fromHex } from "./steps.js";
 
 /** @import { SourceImage, TypedArray } from "./engine-sources.js" */
 /** @import { BufferStep, Definition, Engine, Sampling, TextureStep, UpdateStep, WriteStep } from "./engine-types.js" */
-/** @typedef {{arrays: TypedArray[], image?: SourceImage, texels?: Uint8Array}} Source `texels` are the image's. */
+/** @typedef {{arrays: TypedArray[], image?: SourceImage}} Source */
 
 export class EngineResource {
   /** What stands for it in the engine. @type {unknown} */
@@ -28,19 +28,18 @@ export class EngineResource {
   /**
    * @param {Definition} step
    * @param {EngineResource | undefined} lender The texture whose source it takes.
-   * @param {boolean} isShared Whether another texture has its present source.
    */
-  async define(step, lender, isShared) {
+  async define(step, lender) {
     this.#step = step;
     if (lender) {
       this.source = lender.source;
       this.holdings.lenders.add(lender.holdings);
     } else if (step.op === "texture") {
-      this.source = await this.#makeSource(step, step.data.map(fromHex), !isShared);
+      this.source = await this.#makeSource(step, step.data.map(fromHex));
     } else {
       this.source = { arrays: step.op === "buffer" ? [makeArray(step, fromHex(step.data))] : [] };
     }
-    await this.#describe(step.redefines, lender === this ? null : lender?.object);
+    await this.#describe(step.redefines, lender?.object);
   }
 
   /** @param {UpdateStep} step */
@@ -48,11 +47,10 @@ export class EngineResource {
     const texture = /** @type {TextureStep} */ (this.#step);
     const [region, bytes] = [{ level, x, y, z, width, height, layers }, fromHex(data)];
     const change = { ...region, data: null, image: null };
-    const { arrays, image, texels } = this.source;
+    const { arrays, image } = this.source;
 
-    if (image instanceof HTMLCanvasElement && texels) {
-      paint(texels, texture, region, bytes);
-      repaint(image, texels, texture.width, texture.height);
+    if (image instanceof HTMLCanvasElement) {
+      repaint(image, bytes, texture.width, texture.height);
       if (announced) await this.#tell(this.#isInPlace ? "announce" : "update", { ...change, image });
     } else if (arrays[level] && (this.#isInPlace || !announced)) {
       paint(bytesOf(arrays[level]), texture, region, bytes);
@@ -62,9 +60,8 @@ export class EngineResource {
     } else if (this.#engine.update && !(texture.source in IMAGE_MAKERS)) {
       await this.#tell("update", { ...change, data: makeArray(texture, bytes) });
     } else {
-      const levels = texels ? [texels.slice()] : blankLevels(texture);
-      paint(levels[level], texture, region, bytes);
-      this.source = await this.#makeSource(texture, levels, false);
+      // An image, and a first array, are always given whole.
+      this.source = await this.#makeSource(texture, [bytes]);
       if (this.#engine.update) await this.#tell("update", { ...change, image: this.source.image });
       else await this.#describe(true, null);
     }
@@ -90,16 +87,16 @@ export class EngineResource {
     this.#adopt(await callEngine(this.#engine, "setSampling", this.object, structuredClone(sampling)));
   }
 
-  /** @param {TextureStep} step @param {Uint8Array[]} levels @param {boolean} mayReuseCanvas @returns {Promise<Source>} */
-  async #makeSource(step, levels, mayReuseCanvas) {
+  /** @param {TextureStep} step @param {Uint8Array[]} levels @returns {Promise<Source>} */
+  async #makeSource(step, levels) {
     const [texels] = levels;
     if (!texels || !(step.source in IMAGE_MAKERS)) return { arrays: levels.map((it) => makeArray(step, it)) };
     const old = this.source.image;
     const image =
-      mayReuseCanvas && step.source === "canvas" && old instanceof HTMLCanvasElement
+      step.source === "canvas" && old instanceof HTMLCanvasElement
         ? repaint(old, texels, step.width, step.height)
         : await IMAGE_MAKERS[step.source](texels, step.width, step.height);
-    return { arrays: [], image, texels };
+    return { arrays: [], image };
   }
 
   /** @param {boolean} exists @param {unknown} sharedWith */
@@ -150,14 +147,4 @@ function descriptionOf(step, { arrays, image }, sharedWith) {
     sampling: structuredClone(step.sampling),
     ...source,
   };
-}
-
-/** For a texture whose first data is about to come. @param {TextureStep} step */
-function blankLevels(step) {
-  const is3d = step.dimension === "3d";
-  const longest = Math.max(step.width, step.height, is3d ? step.layers : 1);
-  return Array.from({ length: step.mipmaps === "supplied" ? 32 - Math.clz32(longest) : 1 }, (_, level) => {
-    const [columns, rows] = blocksOf(step, level);
-    return new Uint8Array(columns * rows * (is3d ? step.layers >> level || 1 : step.layers) * step.block[2]);
-  });
 }

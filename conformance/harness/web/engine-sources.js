@@ -26,7 +26,7 @@ export function makeArray({ array, source }, bytes) {
 }
 
 /** @param {Layout} layout @param {number} level @returns {number[]} Its width and height, in blocks. */
-export function blocksOf({ width, height, block }, level) {
+function blocksOf({ width, height, block }, level) {
   return [width, height].map((side, axis) => Math.ceil((side >> level || 1) / block[axis]));
 }
 

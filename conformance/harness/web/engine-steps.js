@@ -115,10 +115,7 @@ export class EngineSteps {
       : new EngineResource(this.#openEngine(), step);
     if (!step.redefines) this.holdings.push(resource.holdings);
     const lender = step.op === "texture" && step.sourceOf ? this.#resource(step.sourceOf) : undefined;
-    const isShared = [...this.#resources.values()].some(
-      (it) => it !== resource && it.source === resource.source,
-    );
-    await resource.define(step, lender, isShared);
+    await resource.define(step, lender);
     this.#resources.set(step.name, resource);
   }
 

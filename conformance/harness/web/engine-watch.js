@@ -23,6 +23,8 @@ export class EngineWatch {
   /** What the engine is waiting for the GPU to finish. @type {Promise<unknown>[]} */
   waits = [];
   hasFenced = false;
+  /** The WebGL extensions that it has asked for. @type {Set<string>} */
+  extensions = new Set();
   /** @type {((bindings: Binding[]) => void) | null} */
   onDraw = null;
   /** @type {(() => void) | null} */
@@ -120,6 +122,7 @@ export function watchEngines() {
     "getError",
     (_, __, code) => code && EngineWatch.current?.takenErrors.push(Promise.resolve(glErrorText(code))),
   );
+  observe(gl, "getExtension", (_, [name]) => EngineWatch.current?.extensions.add(name));
   observe(gl, "fenceSync", () => EngineWatch.current && (EngineWatch.current.hasFenced = true));
   if (!navigator.gpu) return;
   announceWrites(GPUQueue.prototype, QUEUE_WRITES);

@@ -15,15 +15,18 @@ import { nextTask, noteError, performAll } from "./steps.js";
 
 /** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Host} host @param {EngineStep[]} steps */
 export async function runEngine(makeEngine, host, steps) {
-  await host.open();
+  await host.open(steps.some(hasLoss));
   const program = new Program(makeEngine, host);
   const observations = await performAll(steps, (step, seen) =>
     program.observe(/** @type {EngineStep} */ (step), seen),
   );
   await program.end();
-  host.close();
+  host.close(!program.hasEnabledAnExtension);
   return observations;
 }
+
+/** @param {EngineStep} step @returns {boolean} */
+const hasLoss = (step) => (step.op === "repeat" ? step.steps.some(hasLoss) : step.op === "lose");
 
 class Program {
   #watch = (EngineWatch.current = new EngineWatch());
@@ -37,6 +40,7 @@ class Program {
   #steps;
   /** @type {CacheBridge | undefined} */
   #bridge;
+  #extensionsAtStart = 0;
   #makeEngine;
   #host;
 
@@ -44,6 +48,11 @@ class Program {
   constructor(makeEngine, host) {
     this.#makeEngine = makeEngine;
     this.#host = host;
+  }
+
+  /** Beyond those that every new engine enables. It would stay on, and cover for a path that forgets it. */
+  get hasEnabledAnExtension() {
+    return this.#watch.extensions.size > this.#extensionsAtStart;
   }
 
   /** @param {EngineStep} step @param {Observation} seen */
@@ -88,6 +97,7 @@ class Program {
     const host = this.#host;
     const engine = await this.#makeEngine(host.handle);
     if (engine instanceof CacheBridge) this.#bridge = engine;
+    this.#extensionsAtStart = this.#watch.extensions.size;
     // A new engine may try out what the driver can do, and handle the errors.
     this.#watch.takenErrors.length = 0;
     const gpu = {

@@ -1,4 +1,4 @@
-/** The WebGL2 context of an engine. Each program has a new one, with default state and no extension enabled. */
+/** The WebGL2 context of an engine. Each program finds it as good as new. */
 
 import { FACES, imageKey, resourceOf } from "../../observe/web/resources.js";
 import { GL, parametersOf } from "../../observe/web/webgl-state.js";
@@ -6,6 +6,7 @@ import { closeContext, loseContext, openContext, restoreContext } from "./contex
 import { glErrorText, unwatched } from "./engine-watch.js";
 import { MAX_BUFFER_BYTES, levelsToRead, requireDimension } from "./read-back.js";
 import { nextTask, toHex } from "./steps.js";
+import { restoreDefaults } from "./webgl-defaults.js";
 import { TexelFetcher } from "./webgl-fetch.js";
 import { samplerState } from "./webgl-gpu.js";
 
@@ -30,12 +31,19 @@ export class WebGLHost {
     return /** @type {WebGL2RenderingContext} */ (this.#gl);
   }
 
-  async open() {
+  /** @param {boolean} willBeLost Then it is new, since the engines of earlier programs would hear of the loss. */
+  async open(willBeLost) {
+    if (this.#gl && !willBeLost && !this.#gl.isContextLost()) {
+      restoreDefaults(this.#gl);
+      if (!(await this.takeError())) return;
+    }
+    if (this.#gl) closeContext(this.#gl);
     [this.#gl, this.#fetcher, this.#isLost] = [openContext(), undefined, false];
   }
 
-  close() {
-    closeContext(this.handle);
+  /** @param {boolean} isReusable */
+  close(isReusable) {
+    if (!isReusable) closeContext(this.handle);
   }
 
   /** What the driver would need for a kind, and does not have. @param {string} kind */
