@@ -12,6 +12,9 @@ inputs:
   profiles:
     description: The profiles, one a line.
     default: ""
+  spec:
+    description: The version of the specification to judge by, such as "1.0".
+    default: ""
   known-failures:
     description: The TOML file of known failures.
     default: ""
@@ -48,6 +51,7 @@ runs:
         INPUT_TARGETS: ${{ inputs.targets }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_PROFILES: ${{ inputs.profiles }}
+        INPUT_SPEC: ${{ inputs.spec }}
         INPUT_KNOWN_FAILURES: ${{ inputs.known-failures }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}

@@ -41,6 +41,19 @@ class Region:
     height: int
 
 
+@dataclass
+class LayeredSource(TextureSource):
+    """What the harness hands to the `Texture` of a target that has `texture_dimensions`."""
+
+    layers: int | None = None
+
+
+@dataclass(frozen=True)
+class LayeredRegion(Region):
+    z: int = 0
+    layers: int = 1
+
+
 @dataclass(frozen=True)
 class Use:
     """What a draw with a texture binds, as objects of the GPU library, or why it is skipped."""

@@ -1,6 +1,6 @@
 """What one backend's cache must and may do at each use: CACHE-1 to CACHE-13."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from refmodel.region import BYTES_PER_TEXEL, Region, row_slices
@@ -27,15 +27,26 @@ class Outcome:
     """Each texel of level 0 is that of one of these. They differ only by unannounced edits (CACHE-4)."""
     upload_limit: int = 0
     region: Region | None = None
+    is_description_open: bool = False
+    """A backend that restores at once has read fields that were never announced (CACHE-13)."""
 
 
 @dataclass
 class _Held:
+    texture: Texture
     version: int
     description: Description
     images: list[bytearray]
     heard: list[bytearray] = field(default_factory=list)
-    """What a backend would hold that uploaded everything at an announcement since its last use."""
+    """What a backend would hold that uploaded everything at an announcement or a loss since its last use."""
+    restored_as: list[Description] = field(default_factory=list)
+    """The fields at each loss since the last announcement."""
+
+    def outcome(self, occasion: Occasion) -> Outcome:
+        is_open = any(each != self.description for each in self.restored_as)
+        return Outcome(
+            occasion, self.description, tuple(map(bytes, self.images)), is_description_open=is_open
+        )
 
 
 @dataclass
@@ -49,6 +60,7 @@ class Cache:
         if held is None:
             return
         texels = texels_of(texture)
+        held.restored_as.clear()
         if region is None:
             held.images, held.heard = [], [bytearray(texels)]
             return
@@ -59,15 +71,20 @@ class Cache:
             held.heard.append(bytearray(texels))
 
     def lose(self) -> None:
+        """A backend may restore now or at the next use, from the source or from a copy of what it held."""
         self._lost |= self._held.keys()
-        self._held.clear()
+        for held in self._held.values():
+            held.heard.append(bytearray(texels_of(held.texture)))
+            held.restored_as.append(describe(held.texture.source))
 
     def occasion(self, texture: Texture) -> Occasion:
         held = self._held.get(texture.id)
         if texture.disposed:
             return Occasion.DISPOSED
         if held is None:
-            return Occasion.AFTER_LOSS if texture.id in self._lost else Occasion.FIRST_USE
+            return Occasion.FIRST_USE
+        if texture.id in self._lost:
+            return Occasion.AFTER_LOSS
         if held.version == texture.version:
             return Occasion.UP_TO_DATE
         if _storage(held.description) != _storage(describe(texture.source)):
@@ -82,16 +99,20 @@ class Cache:
             return Outcome(occasion, description)
         if occasion is Occasion.UP_TO_DATE:
             held = self._held[texture.id]
-            return Outcome(occasion, held.description, tuple(map(bytes, held.images)))
-        images, region = [texels_of(texture)], None
+            return held.outcome(occasion)
+        images, region, restored_as = [texels_of(texture)], None, []
         if earlier := self._held.get(texture.id):
             images += map(bytes, earlier.heard)
-            if occasion is not Occasion.NEW_STORAGE:
+            restored_as = earlier.restored_as
+            if _storage(earlier.description) == _storage(description):
                 images += map(bytes, earlier.images)
+            if occasion is Occasion.REGIONAL_UPDATE:
                 region = texture.get_dirty_region(earlier.version)
-        images = list(dict.fromkeys(images))
-        self._held[texture.id] = _Held(texture.version, description, list(map(bytearray, images)))
-        return Outcome(occasion, description, tuple(images), len(images[0]), region)
+        distinct = list(map(bytearray, dict.fromkeys(images)))
+        held = _Held(texture, texture.version, description, distinct, restored_as=restored_as)
+        self._held[texture.id] = held
+        self._lost.discard(texture.id)
+        return replace(held.outcome(occasion), upload_limit=len(images[0]), region=region)
 
 
 def texels_of(texture: Texture) -> bytes:

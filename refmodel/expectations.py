@@ -3,7 +3,7 @@
 import json
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from refmodel.observations import Field, Observation
 from refmodel.steps import Step
@@ -32,6 +32,8 @@ class Condition:
     """A statement about one field. It is plain data, so that vectors can carry it to other languages."""
 
     field: Field[object]
+    since: ClassVar[str] = "1.0"
+    """A run against an earlier version of SPEC.md leaves it out."""
 
     def check(self, seen: Observation) -> Mismatch | None:
         return None if self.holds(seen) else Mismatch(self.expected(), show(seen[self.field]))

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from refmodel.observations import PROPERTIES
-from refmodel.region import BYTES_PER_TEXEL, Region, is_inside, row_slices
-from refmodel.source import Description, InvalidSource, TextureSource, describe, validate
+from refmodel.region import BYTES_PER_TEXEL, Box, Region, as_box, is_inside, row_slices
+from refmodel.source import LAYERED_DIMENSIONS, Description, InvalidSource, TextureSource, describe, validate
 from refmodel.steps import (
     MAX_TIMES,
+    Area,
     Create,
     Dispose,
     InvalidProgram,
@@ -54,7 +55,7 @@ class Applied:
 
 @dataclass
 class NamedTextures:
-    world: World = field(default_factory=lambda: World(history_depth=None))
+    world: World = field(default_factory=lambda: World(history_depth=None, dimensions=LAYERED_DIMENSIONS))
     by_name: dict[str, Tracked] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Tracked:
@@ -87,6 +88,9 @@ class NamedTextures:
             (tracked is None) == isinstance(step, Create), f"texture {name!r} must be created once, first"
         )
         try:
+            if source.layers is None:
+                # Such a source is only ever offered to a target that has not opted in to its dimension.
+                validate(source)
             if tracked is None:
                 tracked = self.by_name[name] = Tracked(Texture(source, self.world), describe(source))
             else:
@@ -99,28 +103,38 @@ class NamedTextures:
 
 def texture_source(given: Source) -> TextureSource:
     source = TextureSource(**{name: _unchecked(getattr(given, name)) for name in PROPERTIES})
+    layers = 1
+    if given.layers is not None:
+        layers = source.layers = _unchecked(given.layers)
+        require(source.dimension in LAYERED_DIMENSIONS, "layers are open unless the dimension has them")
+        require(layers is not None, "omitting the layers is open")
     if given.data_length is not None:
         source.data = bytearray(_texels(0, given.data_length))
     elif given.data is not None and not isinstance(given.data, Special):
-        require(type(source.width) is type(source.height) is int, "data needs a size in whole numbers")
-        source.data = bytearray(_texels(given.data, BYTES_PER_TEXEL * source.width * source.height))
+        sides = source.width, source.height, layers
+        require(all(type(side) is int for side in sides), "data needs a size in whole numbers")
+        source.data = bytearray(_texels(given.data, BYTES_PER_TEXEL * math.prod(sides)))
     return source
 
 
 def _edit(step: Mark | Paint, tracked: Tracked) -> Applied:
     applied, source = Applied(step, tracked), tracked.texture.source
-    region = Region(0, 0, int(source.width), int(source.height))
+    size = describe(source)
+    box = Box(0, 0, size.width, size.height, 0, size.layers)
     if step.region:
-        applied.region = region = Region(*map(_unchecked, vars(step.region).values()))
-        require(region.width != 0 and region.height != 0, "an empty region is open")
-        applied.is_bad_region = not is_inside(region, source.width, source.height)
+        applied.region = _region(step.region, has_layers=source.layers is not None)
+        box = as_box(applied.region)
+        require(0 not in (box.width, box.height, box.layers), "an empty region is open")
+        applied.is_bad_region = not is_inside(box, size.width, size.height, size.layers)
     require(step.data is not None or isinstance(step, Mark), "it needs data")
     if step.data is not None:
         data = _source_of_live(tracked).data
         require(data is not None and not applied.is_bad_region, "there are no texels to paint there")
-        row_size = BYTES_PER_TEXEL * region.width
-        texels = _texels(step.data, row_size * region.height)
-        for index, row in enumerate(row_slices(region, source.width)):
+        row_size = BYTES_PER_TEXEL * box.width
+        texels = _texels(step.data, row_size * box.height * box.layers)
+        # Layer after layer, the data is one tall image.
+        parts = (replace(box, y=z * size.height + box.y) for z in range(box.z, box.z + box.layers))
+        for index, row in enumerate(row for part in parts for row in row_slices(part, size.width)):
             data[row] = texels[index * row_size : (index + 1) * row_size]
         applied.request = replace(step, data=texels)
     if isinstance(step, Mark) and not applied.is_bad_region:
@@ -131,11 +145,19 @@ def _edit(step: Mark | Paint, tracked: Tracked) -> Applied:
     return applied
 
 
+def _region(area: Area, *, has_layers: bool) -> Region:
+    is_fitting = (area.z is not None) == (area.layers is not None) == has_layers
+    require(is_fitting, "a region has z and layers if its texture has layers, and only then")
+    numbers = [_unchecked(value) for value in vars(area).values() if value is not None]
+    return Box(*numbers) if has_layers else Region(*numbers)
+
+
 def _set_fields(step: SetFields, source: TextureSource) -> None:
     require(step.fields.keys() <= SETTABLE.keys(), f"only {', '.join(SETTABLE)} can be set in place")
     changes = {SETTABLE[name]: _unchecked(value) for name, value in step.fields.items()}
+    require(source.layers is None or "dimension" not in changes, "another dimension in place is open")
     try:
-        validate(replace(source, **changes))
+        validate(replace(source, **changes), () if source.layers is None else LAYERED_DIMENSIONS)
     except InvalidSource as refusal:
         raise InvalidProgram(f"a source that is made invalid in place is open: {refusal}") from refusal
     vars(source).update(changes)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
-from refmodel.region import Region
+from refmodel.region import Box, Region
 
 Seen = TypeVar("Seen", covariant=True)
 Read = TypeVar("Read")
@@ -84,6 +84,8 @@ DATA = Field[str]("data")
 SOURCE_HELD = Field[bool]("sourceHeld")
 SOURCE_INTACT = Field[bool]("sourceIntact")
 REGION = Field[Region | None]("region")
+BOX = Field[Box | None]("region")
+LAYERS = Field[int]("layers")
 PROPERTIES: dict[str, Field[object]] = {
     "color_space": Field[str]("colorSpace"),
     "min_filter": Field[str]("minFilter"),

@@ -1,6 +1,8 @@
-"""A texture's source: its defaults (TEX-2 to TEX-4), size (TEX-5, TEX-6) and validity (TEX-9, TEX-10)."""
+"""A texture's source: its defaults (TEX-2 to TEX-4), size (TEX-5, TEX-6, TEX-19) and validity."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from math import prod
 from typing import Any, NamedTuple
 
 from refmodel.arguments import is_whole
@@ -16,7 +18,8 @@ WORDS = {
     "role": ("color", "data"),
     "dimension": ("2d",),
 }
-DEFERRED_DIMENSIONS = ("cube", "array", "3d")
+LAYERED_DIMENSIONS = ("cube", "array", "3d")
+CUBE_FACES = 6
 
 
 class InvalidSource(ValueError):
@@ -47,6 +50,7 @@ class TextureSource:
     wrap: str | None = None
     mipmaps: bool | None = None
     anisotropy: int | None = None
+    layers: int | None = None
 
 
 class Description(NamedTuple):
@@ -62,6 +66,7 @@ class Description(NamedTuple):
     wrap: str
     mipmaps: bool
     anisotropy: int
+    layers: int = 1
 
 
 def describe(source: TextureSource) -> Description:
@@ -77,6 +82,7 @@ def describe(source: TextureSource) -> Description:
         wrap=source.wrap or "clamp-to-edge",
         mipmaps=bool(source.mipmaps),
         anisotropy=source.anisotropy or 1,
+        layers=int(_layers(source)),
     )
 
 
@@ -98,19 +104,36 @@ def chain_bytes(width: int, height: int, mipmaps: bool) -> int:
     return sum(BYTES_PER_TEXEL * across * down for across, down in level_sizes(width, height, mipmaps))
 
 
-def validate(source: TextureSource) -> None:
-    if source.dimension in DEFERRED_DIMENSIONS:
+def byte_length(source: Description) -> int:
+    if source.dimension != "3d" or not source.mipmaps:
+        return source.layers * chain_bytes(source.width, source.height, source.mipmaps)
+    sides = source.width, source.height, source.layers
+    levels = range(max(sides).bit_length())
+    return sum(BYTES_PER_TEXEL * prod(max(side >> level, 1) for side in sides) for level in levels)
+
+
+def validate(source: TextureSource, dimensions: Collection[str] = ()) -> None:
+    """TEX-9, TEX-10 and TEX-20. `dimensions` are those that were opted in to."""
+    if source.dimension in LAYERED_DIMENSIONS and source.dimension not in dimensions:
         raise DimensionNotImplemented("dimension", source.dimension, '"2d"')
-    anisotropy = 1 if source.anisotropy is None else source.anisotropy
-    for field, number in (("width", source.width), ("height", source.height), ("anisotropy", anisotropy)):
+    anisotropy, layers = 1 if source.anisotropy is None else source.anisotropy, _layers(source)
+    numbers = {"width": source.width, "height": source.height, "anisotropy": anisotropy, "layers": layers}
+    for field, number in numbers.items():
         if not is_whole(number) or number < 1:
             raise InvalidSource(field, number, "a whole number ≥ 1")
-    for field, words in WORDS.items():
+    if source.dimension == "cube" and (source.height, layers) != (source.width, CUBE_FACES):
+        raise InvalidSource("a cube", (source.width, source.height, layers), "six square layers")
+    for field, words in (WORDS | {"dimension": (*WORDS["dimension"], *dimensions)}).items():
         word = getattr(source, field)
         if word is not None and word not in words:
             raise InvalidSource(field, word, f"one of {', '.join(words)}")
     if source.min_filter in MIP_FILTERS and not source.mipmaps:
         raise InvalidSource("min_filter", source.min_filter, "nearest or linear without mipmaps")
-    size = BYTES_PER_TEXEL * source.width * source.height
+    size = BYTES_PER_TEXEL * source.width * source.height * layers
     if source.data is not None and memoryview(source.data).nbytes != size:
         raise InvalidSource("the length of data", memoryview(source.data).nbytes, str(size))
+
+
+def _layers(source: TextureSource) -> Any:
+    """A 2D source need not have the field at all."""
+    return getattr(source, "layers", None) if source.dimension in LAYERED_DIMENSIONS else 1

@@ -113,6 +113,7 @@ class Source:
     wrap: Value | None = None
     mipmaps: Value | None = None
     anisotropy: Value | None = None
+    layers: Value | None = None
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,8 @@ class Area:
     y: Value
     width: Value
     height: Value
+    z: Value | None = None
+    layers: Value | None = None
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """Texture, and the world that numbers and bills textures."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 from refmodel.history import MODEL_DEPTH, History
 from refmodel.region import InvalidRegion, Region, bounding_box, is_inside
-from refmodel.source import TextureSource, chain_bytes, describe, validate
+from refmodel.source import TextureSource, byte_length, describe, validate
 
 
 @dataclass
@@ -16,6 +17,8 @@ class World:
     textures_made: int = 0
     texture_memory_bytes: int = 0
     live_texture_count: int = 0
+    dimensions: Collection[str] = ()
+    """Those of "cube", "array" and "3d" that its textures take (TEX-18)."""
 
 
 _default_world = World()
@@ -44,9 +47,10 @@ class Texture:
     wrap: str = _described("wrap")
     mipmaps: bool = _described("mipmaps")
     anisotropy: int = _described("anisotropy")
+    layers: int = _described("layers")
 
     def __init__(self, source: TextureSource, world: World = _default_world) -> None:
-        validate(source)
+        validate(source, world.dimensions)
         world.textures_made += 1
         world.live_texture_count += 1
         self._id = f"texture-{world.textures_made}"
@@ -75,8 +79,7 @@ class Texture:
 
     @property
     def byte_length(self) -> int:
-        source = describe(self._source)
-        return 0 if self._disposed else chain_bytes(source.width, source.height, source.mipmaps)
+        return 0 if self._disposed else byte_length(describe(self._source))
 
     @property
     def source(self) -> TextureSource:
@@ -84,12 +87,12 @@ class Texture:
 
     @source.setter
     def source(self, source: TextureSource) -> None:
-        validate(source)
+        validate(source, self._world.dimensions)
         self._source = source
         self._announce(None)
 
     def mark_dirty(self, region: Region | None = None) -> None:
-        if region is not None and not is_inside(region, self._source.width, self._source.height):
+        if region is not None and not is_inside(region, self._source.width, self._source.height, self.layers):
             raise InvalidRegion(f"{region} is not whole numbers inside {self.width}×{self.height}")
         self._announce(region)
 

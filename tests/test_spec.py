@@ -12,6 +12,7 @@ from conformance.judge.compare import judge
 from conformance.run.schedule import Schedule
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
+from evidence.faults.variants import RIGHT_VARIANTS
 from refmodel import count_call
 from tests.formats.schemas import SCHEMAS
 from tests.support import ROOT
@@ -19,6 +20,10 @@ from tests.support import ROOT
 CLAUSE_ID = r"\b(?:CNT|BYTE|HOOK|TEX|CACHE|FRAME)-\d+(?:\.[a-z]\b)?"
 RELEASED = {"CNT": 4, "BYTE": 12, "HOOK": 7, "TEX": 17, "CACHE": 14, "FRAME": 7}
 BUILT_IN = ("moderngl", "wgpu", "chromium")
+LAYERED = {
+    "Cube, array and 3D textures are taken": "layered",
+    "The web Texture takes cube, array and 3D textures": "layered-web",
+}
 
 
 @pytest.fixture(scope="module")
@@ -27,9 +32,14 @@ def plans():
 
 
 @pytest.fixture(scope="module")
-def sessions():
+def sessions(tmp_path_factory):
+    targets = {name: Target(name) for name in BUILT_IN}
+    # The built-in Textures are 2D, so variants that opt in run the clauses of layers.
+    for variant in RIGHT_VARIANTS:
+        if variant.name in LAYERED:
+            targets[LAYERED[variant.name]] = variant.build(tmp_path_factory.mktemp("layered"))
     with ExitStack() as stack:
-        opened = {name: stack.enter_context(closing(Session(Target(name), 60))) for name in BUILT_IN}
+        opened = {name: stack.enter_context(closing(Session(each, 60))) for name, each in targets.items()}
         for session in opened.values():
             session.start()
         yield opened
@@ -71,7 +81,7 @@ def test_every_test_of_a_rule_is_used_documented_and_in_the_schema(plans):
 
 
 def test_the_clauses_listed_as_browser_only_are_those_that_python_cannot_reach(plans, sessions):
-    bindings = [*sessions["moderngl"].bindings, *sessions["wgpu"].bindings]
+    bindings = [*sessions["moderngl"].bindings, *sessions["wgpu"].bindings, *sessions["layered"].bindings]
     reached = {
         id for each in plans if any(binding.can_run(each) for binding in bindings) for id in each.exercises
     }

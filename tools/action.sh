@@ -25,6 +25,7 @@ fi
 
 [ -z "$INPUT_COMMAND" ] || arguments+=("--command=$INPUT_COMMAND")
 add --profile= "$INPUT_PROFILES"
+add --spec= "$INPUT_SPEC"
 add --known-failures= "$INPUT_KNOWN_FAILURES"
 add --shard= "$INPUT_SHARD"
 add "" "$INPUT_ARGUMENTS"

@@ -19,12 +19,14 @@ from conformance.cli.options import (
     in_order,
     make_target,
     profile_option,
+    spec_option,
     target_options,
 )
 from conformance.files.report import (
     MAX_SHARDS,
 )
 from conformance.files.spec import find_clause
+from conformance.files.versions import require_in
 from conformance.generate import DEFAULT_ROUNDS
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
@@ -47,6 +49,7 @@ class CertifyOptions(TargetOptions):
     targets: tuple[str, ...]
     profiles: tuple[str, ...]
     clauses: tuple[str, ...]
+    spec: str
     seed: int
     rounds: int
     time_budget: float | None
@@ -65,6 +68,7 @@ def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tup
 @click.command(cls=WithSettings)
 @click.argument("targets", nargs=-1, metavar="[TARGET]...")
 @profile_option
+@spec_option
 @click.option(
     "--clause", "clauses", multiple=True, help="Only this clause; repeatable. Earns no certificate."
 )
@@ -122,13 +126,19 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
         )
     clauses = [find_clause(name) for name in given["clauses"]]
     named = tuple(clause.profile for clause in clauses) or given["profiles"]
-    profiles = in_order(named)
+    require_in(given["spec"], (clause.id for clause in clauses))
+    profiles = in_order(named, given["spec"])
     known_file = given["known_failures"]
     if record_to:
         known_file = next((path for path in (record_to, known_file) if path and path.exists()), None)
     known = read_known_failures(known_file) if known_file else []
     options = Options(
-        given["jobs"], given["shard"], given["timeout"], tuple(clause.id for clause in clauses), known
+        given["jobs"],
+        given["shard"],
+        given["timeout"],
+        tuple(clause.id for clause in clauses),
+        known,
+        given["spec"],
     )
     schedule = Schedule(profiles, given["seed"], given["rounds"], given["time_budget"])
 

@@ -16,7 +16,8 @@ from conformance.files.report import (
 )
 from conformance.files.reproducers import Reproducer
 from conformance.files.settings import read_settings
-from conformance.files.spec import PROFILES
+from conformance.files.spec import PROFILES, VERSION
+from conformance.files.versions import VERSIONS, profiles_of, require_in
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
 from conformance.workers.session import DEFAULT_TIMEOUT
@@ -44,7 +45,7 @@ class WithSettings(click.Command):
     def make_context(
         self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
     ) -> click.Context:
-        taken = None if self.name == "certify" else {"timeout", "root", "adapter", "chromium"}
+        taken = None if self.name == "certify" else {"spec", "timeout", "root", "adapter", "chromium"}
         settings = read_settings(Path("pyproject.toml")).model_dump(include=taken, exclude_none=True)
         return super().make_context(info_name, args, parent, default_map=settings, **extra)
 
@@ -88,8 +89,19 @@ def profile_option(command: Command) -> Command:
     )(command)
 
 
-def in_order(profiles: tuple[str, ...]) -> tuple[ProfileName, ...]:
-    return tuple(profile for profile in PROFILES if profile in (profiles or PROFILES))
+def spec_option(command: Command) -> Command:
+    return click.option(
+        "--spec",
+        type=click.Choice(VERSIONS),
+        default=VERSION,
+        show_default=True,
+        help="The version of the specification to judge by.",
+    )(command)
+
+
+def in_order(profiles: tuple[str, ...], version: str = VERSION) -> tuple[ProfileName, ...]:
+    require_in(version, profiles)
+    return tuple(profile for profile in profiles_of(version) if profile in (profiles or PROFILES))
 
 
 def make_target(label: str, options: TargetOptions, *, is_command: bool = False) -> Target:

@@ -8,9 +8,17 @@ from typing import Unpack
 
 import click
 
-from conformance.cli.options import PATH, TargetOptions, WithSettings, recorded_target, target_options
+from conformance.cli.options import (
+    PATH,
+    TargetOptions,
+    WithSettings,
+    recorded_target,
+    spec_option,
+    target_options,
+)
 from conformance.files.reproducers import read_reproducer
 from conformance.files.spec import CLAUSES
+from conformance.files.versions import require_in
 from conformance.judge import InvalidProgram
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import counted, printable
@@ -24,16 +32,18 @@ from conformance.workers.session import Session
 @click.command(cls=WithSettings)
 @click.argument("file", type=PATH)
 @click.argument("target", required=False)
+@spec_option
 @target_options
-def replay(file: Path, target: str | None, **given: Unpack[TargetOptions]) -> None:
+def replay(file: Path, target: str | None, spec: str, **given: Unpack[TargetOptions]) -> None:
     """Reruns a reproducer, on TARGET or else on the target that it came from."""
     reproducer = read_reproducer(file)
     try:
         plan = plan_stored(reproducer.program)
     except InvalidProgram as error:
         raise CannotJudge(f"{file}: {error}") from error
+    require_in(spec, [plan.program["profile"]])
     is_conformant = True
-    with closing(Session(recorded_target(reproducer, target, given), given["timeout"])) as session:
+    with closing(Session(recorded_target(reproducer, target, given), given["timeout"], spec=spec)) as session:
         session.start()
         bindings = [binding for binding in session.bindings if binding.can_run(plan)]
         if not bindings:

@@ -1,18 +1,23 @@
 """`gpuconform vectors`"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from conformance.cli.options import PATH, in_order, profile_option
+from conformance.cli.options import PATH, in_order, profile_option, spec_option
 from conformance.files.reading import write_atomically
+from conformance.files.spec import KINDS, REFUSALS
 from conformance.files.vectors import vector_of, vectors_text
-from conformance.judge import plan
+from conformance.files.versions import KINDS_SINCE, includes
+from conformance.judge import Plan, plan
+from conformance.judge.versions import as_of
 from conformance.run.schedule import Schedule
 
 
 @click.command()
 @profile_option
+@spec_option
 @click.option(
     "--rounds",
     type=click.IntRange(0, 100),
@@ -21,11 +26,19 @@ from conformance.run.schedule import Schedule
 )
 @click.option("--seed", type=int, default=0, help="Picks the fresh programs.")
 @click.option("--out", type=PATH, metavar="FILE", help="[default: standard output]")
-def vectors(profiles: tuple[str, ...], rounds: int, seed: int, out: Path | None) -> None:
+def vectors(profiles: tuple[str, ...], spec: str, rounds: int, seed: int, out: Path | None) -> None:
     """Exports programs with their allowed results, as JSON."""
-    programs = (program for batch in Schedule(in_order(profiles), seed, rounds) for program in batch.programs)
-    document = vectors_text(vector_of(each.program, each.steps, each.needs) for each in map(plan, programs))
+    schedule = Schedule(in_order(profiles, spec), seed, rounds)
+    plans = (as_of(plan(program), spec) for batch in schedule for program in batch.programs)
+    if not includes(spec, KINDS_SINCE):
+        plans = (_before_kinds(each) for each in plans if each.needs.isdisjoint(KINDS))
+    document = vectors_text((vector_of(each.program, each.steps, each.needs) for each in plans), spec)
     if out:
         write_atomically(out / "vectors.json" if out.is_dir() else out, document)
     else:
         click.echo(document, nl=False)
+
+
+def _before_kinds(planned: Plan) -> Plan:
+    """Where nothing can be opted in to, every Texture refuses the other dimensions."""
+    return replace(planned, needs=planned.needs.difference(REFUSALS.values()))

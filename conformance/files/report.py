@@ -20,6 +20,7 @@ Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Texels = Annotated[
     str, Field(min_length=DIGITS_PER_TEXEL, max_length=MAX_IMAGE_LENGTH, pattern="^[0-9a-f]*$")
 ]
+KindNames = Annotated[list[str], Field(max_length=1000)]
 ShardNumber = Annotated[int, Field(ge=1, le=MAX_SHARDS), WHOLE]
 
 
@@ -108,11 +109,23 @@ class Run(Record):
     """SHA-256 of the record of programs, unpacked."""
 
 
+class Kinds(Record):
+    """Each kind of the binding's profile is in one of these."""
+
+    covered: KindNames
+    """A program that needs the kind ran, and was judged to its end."""
+    unexercised: KindNames
+    """The binding opted in to the kind, but no such program did."""
+    lacking: Lacks
+    """The reason for each kind that the binding did not opt in to."""
+
+
 class BindingRecord(Record):
     profile: ProfileName
     api: ApiName
     driver: str
     lacks: Lacks
+    kinds: Kinds | None = None
 
 
 class TargetResult(Record):

@@ -3,14 +3,17 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from conformance.files.reading import at, read_toml, respelled
 from conformance.files.records import WHOLE, Count, Record, validated
 from conformance.files.spec import PROFILES, spelled
+from conformance.files.versions import VERSIONS
 
 # No argument, path or environment variable can hold a NUL.
 Argument = Annotated[str, Field(pattern=r"^[^\u0000]*$")]
+# TOML reads a version without quotes as a number.
+AS_TEXT = BeforeValidator(lambda value: str(value) if type(value) is float else value)
 
 
 class Settings(Record):
@@ -20,6 +23,7 @@ class Settings(Record):
 
     targets: Annotated[list[Argument], Field(max_length=200)] | None = None
     command: Argument | None = None
+    spec: Annotated[str, AS_TEXT] | None = None
     profiles: list[str] | None = None
     seed: Annotated[int, Field(ge=-(2**53), le=2**53), WHOLE] | None = None
     rounds: Count | None = None
@@ -44,6 +48,8 @@ def read_settings(path: Path) -> Settings:
     settings = validated(table, Settings, place)
     with at(f"{place}: profiles"):
         settings.profiles = [spelled(name, PROFILES, "profile") for name in settings.profiles or ()]
+    with at(f"{place}: spec"):
+        settings.spec = None if settings.spec is None else spelled(settings.spec, VERSIONS, "version")
     return settings
 
 

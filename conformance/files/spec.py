@@ -88,12 +88,20 @@ CAPABILITIES = {
 }
 
 KINDS = {
-    name: Kind(group, tuple(clauses.split()))
+    name: Kind(group, tuple(clauses.replace(",", " ").split()))
     for names, group, clauses in re.findall(
         r"^\| (`.+?`) \| (\w+) \|([^|]*)\|", TEXT.partition("### Kinds")[2].partition("\n## ")[0], re.M
     )
     for name in re.findall(r"`(\S+)`", names)
 }
+
+REFUSALS = {name: f"refuses-{name}" for name, kind in KINDS.items() if kind.group == "dimension"}
+"""For each dimension, the capability that a Texture gives up when it opts in to it."""
+
+
+def kinds_for(profile: str) -> list[str]:
+    """Those that a binding of this profile can opt in to."""
+    return list(KINDS if profile in ENGINE_PROFILES else REFUSALS if profile == "texture" else ())
 
 
 def find_clause(name: str) -> Clause:

@@ -53,9 +53,9 @@ class Vectors(TypedDict):
     vectors: list[Vector]
 
 
-def vectors_text(vectors: Iterable[Vector]) -> bytes:
+def vectors_text(vectors: Iterable[Vector], version: str = spec.VERSION) -> bytes:
     """With one vector a line, each once."""
-    head, tail = orjson.dumps(Vectors(format=1, kind="vectors", spec=spec.VERSION, vectors=[])).split(b"[]")
+    head, tail = orjson.dumps(Vectors(format=1, kind="vectors", spec=version, vectors=[])).split(b"[]")
     by_id = {vector["id"]: orjson.dumps(vector) for vector in vectors}
     return head + b"[\n" + b",\n".join(by_id.values()) + b"\n]" + tail + b"\n"
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from conformance.generate.choices import Choices
 from refmodel import Region, TextureSource
 from refmodel.observations import PROPERTIES
-from refmodel.source import DEFERRED_DIMENSIONS, FILTERS, MIP_FILTERS, WORDS
+from refmodel.source import CUBE_FACES, FILTERS, LAYERED_DIMENSIONS, MIP_FILTERS, WORDS
 from refmodel.steps import Area, Source, Special, Texels, Value
 
 Record = TypeVar("Record", Source, Area)
@@ -19,6 +19,7 @@ OPTIONS: dict[str, tuple[bool | int | str, ...]] = {
     "anisotropy": (1, 2, 4, 16, 17, 1000),
 }
 BAD_NUMBERS: tuple[Value, ...] = (0, -1, 1.5, 0.5, "2", NAN, Special("Infinity"))
+BAD_OFFSETS: tuple[Value, ...] = (-1, 0.5, NAN)
 # For each field: a right word to misspell, then words of other fields and other APIs.
 NEAR_WORDS = {
     "filter": ("linear", "cubic", "linear-mipmap-linear"),
@@ -31,7 +32,7 @@ BAD_FIELDS: list[Mapping[str, object]] = [
     *({field: number} for field in ("width", "height", "anisotropy") for number in BAD_NUMBERS),
     *({field: UNDEFINED} for field in ("width", "height")),
     *({"min_filter": word, "mipmaps": off} for word in MIP_FILTERS for off in (False, UNDEFINED)),
-    *({"dimension": word} for word in (*DEFERRED_DIMENSIONS, "1d", "2D", "")),
+    *({"dimension": word} for word in (*LAYERED_DIMENSIONS, "1d", "2D", "")),
     *(
         {field: word, "mipmaps": True}
         for field, (right, *foreign) in NEAR_WORDS.items()
@@ -85,6 +86,27 @@ def invalid_source(choices: Choices) -> Source:
     return changed(source, choices.pick(BAD_FIELDS))
 
 
+def layered_source(choices: Choices, dimension: str) -> Source:
+    """The layers are often the longest side, which then decides the length of a 3D texture's chain."""
+    width, height, layers = choices.number(1, 9), choices.number(1, 9), choices.number(1, 20)
+    if dimension == "cube":
+        height, layers = width, CUBE_FACES
+    return replace(valid_source(choices, (width, height)), dimension=dimension, layers=layers)
+
+
+def invalid_layered_sources(dimension: str) -> list[Source]:
+    usual, layer_bytes = Source(3, 3, dimension=dimension, layers=CUBE_FACES), 36
+    right = CUBE_FACES * layer_bytes
+    changes: list[Mapping[str, object]] = [
+        *({"layers": number} for number in (*BAD_NUMBERS, "6")),
+        *({"data_length": length} for length in (layer_bytes, right - 1, right + layer_bytes)),
+        *({"width": 0, "height": 0}, {"wrap": "clamp"}, {"min_filter": MIP_FILTERS[0]}),
+    ]
+    if dimension == "cube":
+        changes += [{"layers": 1}, {"layers": 5}, {"layers": 12}, {"width": 2}, {"width": 4}]
+    return [changed(usual, fields) for fields in changes]
+
+
 def field_change(choices: Choices, source: TextureSource) -> dict[str, bool | int | str | None]:
     """One that leaves the source valid."""
     field = choices.pick(("filter", "min_filter", "wrap", "anisotropy", "mipmaps", "color_space", "role"))
@@ -111,10 +133,15 @@ def region(choices: Choices, width: int, height: int) -> Region:
     return Region(x, y, across, down)
 
 
-def bad_regions(width: int, height: int) -> list[Area]:
+def bad_regions(width: int, height: int, layers: int | None = None) -> list[Area]:
+    if layers:
+        spans = [(layers, 1), (0, layers + 1), (1, layers)]
+        spans_of_any_type = [*spans, *((bad, 1) for bad in BAD_OFFSETS), *((0, bad) for bad in BAD_OFFSETS)]
+        flat = [replace(area, z=0, layers=1) for area in bad_regions(width, height)]
+        return [*(Area(0, 0, 1, 1, *span) for span in spans_of_any_type), *flat]
     inside = Area(0, 0, 1, 1)
     return [
-        *(changed(inside, {key: value}) for key in vars(inside) for value in (-1, 0.5, NAN)),
+        *(changed(inside, {key: value}) for key in ("x", "y", "width", "height") for value in BAD_OFFSETS),
         *(Area(width, 0, 1, 1), Area(0, height, 1, 1), Area(0, 0, width + 1, 1), Area(0, 0, 1, height + 1)),
         *(Area(1, 0, width, 1), Area(0, 1, 1, height)),
     ]

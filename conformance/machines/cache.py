@@ -63,6 +63,14 @@ class CacheMachine(TextureRules):
         for data in (sources.texels(choices), color):
             yield from (Mark(name, area, data), Use(name))
 
+    @action(3, when=lambda machine: machine.with_data())
+    def paint_a_few_colours(self, choices: Choices) -> Iterator[Step]:
+        """Noise leaves a mip level a wide range, and patches of colour leave it a narrow one."""
+        name = choices.pick(self.with_data())
+        yield Mark(name, data=sources.texels(choices, 100))
+        for _ in range(choices.number(1, 3)):
+            yield from (Mark(name, self.area(choices, name), sources.texels(choices, 100)), Use(name))
+
     @action(6, when=lambda machine: machine.losses < MAX_LOSSES, needs=["loss-recovery"], share=15)
     def lose(self, choices: Choices) -> Iterator[Step]:
         reader = choices.pick(self.readers)

@@ -8,7 +8,8 @@ from conformance.generate import texture_sources as sources
 from conformance.generate.choices import Choices
 from conformance.machines.base import action
 from conformance.machines.texture_rules import TextureRules, has_live
-from refmodel.steps import Ask, Assign, Create, Dispose, Mark, Read, Step, TextureStep
+from refmodel.source import LAYERED_DIMENSIONS
+from refmodel.steps import Ask, Assign, Create, Dispose, Mark, Read, SourceStep, Step, TextureStep
 
 HUGE_SIDES = (32768, 1, 65537, 46341, 100003, 4097)
 
@@ -20,6 +21,7 @@ class TextureMachine(TextureRules):
     def __init__(self) -> None:
         super().__init__()
         self.labels: defaultdict[str, list[str]] = defaultdict(list)
+        self.used_dimension: list[str] = []
 
     @action(8, share=100)
     def ask(self, choices: Choices) -> Iterator[Step]:
@@ -44,12 +46,25 @@ class TextureMachine(TextureRules):
     @action(1, when=has_live, needs=["validation"], share=20)
     def mark_an_invalid_region(self, choices: Choices) -> Iterator[Step]:
         name = choices.pick(self.live)
-        yield Mark(name, choices.pick(sources.bad_regions(self.model(name).width, self.model(name).height)))
+        source = self.model(name).source
+        yield Mark(name, choices.pick(sources.bad_regions(source.width, source.height, source.layers)))
 
     @action(1, when=has_live, needs=["huge-textures"], share=20)
     def assign_a_huge_source(self, choices: Choices) -> Iterator[Step]:
         sides = choices.pick(HUGE_SIDES), choices.pick(HUGE_SIDES)
         yield Assign(choices.pick(self.live), sources.valid_source(choices, sides, with_data=False))
+
+    # Rarer still, since few targets opt in. A program keeps to one dimension, because each is a choice.
+    @action(12, when=lambda machine: machine.live and machine.dimensions(), share=12)
+    def take_layers(self, choices: Choices) -> Iterator[Step]:
+        dimension, unused = choices.pick(self.dimensions()), self.names[len(self.textures.by_name) :]
+        name = choices.pick([*unused[:1], *self.live])
+        if self.target_has("validation") and choices.chance(10):
+            yield Create("refused", choices.pick(sources.invalid_layered_sources(dimension)))
+        yield (Assign if name in self.live else Create)(name, sources.layered_source(choices, dimension))
+
+    def dimensions(self) -> list[str]:
+        return self.used_dimension or [each for each in LAYERED_DIMENSIONS if self.target_has(each)]
 
     def next_label(self) -> str:
         return f"v{len(self.steps)}"
@@ -66,6 +81,8 @@ class TextureMachine(TextureRules):
     def perform(self, steps: Iterable[Step]) -> None:
         for step in steps:
             super().perform([step])
+            if isinstance(step, SourceStep) and step.source and step.source.layers is not None:
+                self.used_dimension = [str(step.source.dimension)]
             if isinstance(step, TextureStep) and step.label:
                 self.labels[step.texture].append(step.label)
 

@@ -101,7 +101,8 @@ class TextureRules(Machine):
     @action(3, when=lambda machine: machine.disposed, share=100)
     def misuse_disposed(self, choices: Choices) -> Iterator[Step]:
         name = choices.pick(self.disposed)
-        misuse = choices.pick((Dispose(name), Mark(name), Mark(name, Area(0, 0, 1, 1)), None))
+        texel = Area(0, 0, 1, 1) if self.model(name).source.layers is None else Area(0, 0, 1, 1, 0, 1)
+        misuse = choices.pick((Dispose(name), Mark(name), Mark(name, texel), None))
         yield misuse or Assign(name, sources.valid_source(choices))
 
     def with_data(self) -> list[str]:
@@ -129,9 +130,12 @@ class TextureRules(Machine):
 
     def area(self, choices: Choices, name: str) -> Area:
         source = self.model(name).source
-        return Area(
-            *vars(sources.region(choices, min(source.width, 60000), min(source.height, 60000))).values()
-        )
+        region = sources.region(choices, min(source.width, 60000), min(source.height, 60000))
+        area = Area(*vars(region).values())
+        if source.layers is None:
+            return area
+        z = choices.below(source.layers)
+        return replace(area, z=z, layers=choices.pick((1, choices.number(1, source.layers - z))))
 
     def texels(self, choices: Choices, name: str, solid_percent: int = 0) -> Texels | None:
         return None if self.model(name).data is None else sources.texels(choices, solid_percent)

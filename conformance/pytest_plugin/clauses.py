@@ -16,13 +16,15 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from click import unstyle
+from click import ClickException, unstyle
 
-from conformance.cli.certify import DEFAULT_DIRECTORY
+from conformance.cli.certify import DEFAULT_DIRECTORY, certify
 from conformance.files.report import (
     TargetResult,
 )
-from conformance.files.spec import CLAUSES
+from conformance.files.spec import CLAUSES, VERSION
+from conformance.files.versions import clauses_of
+from conformance.messages.errors import CannotJudge
 from conformance.reports.merge import merge
 from conformance.reports.store import read_report, write_reproducers
 from conformance.reports.terminal import failure_lines
@@ -35,9 +37,19 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     cases = [
         pytest.param(target, id, id=f"{target}-{clause.profile}-{id}")
         for target in targets
-        for id, clause in CLAUSES.items()
+        for id, clause in clauses_of(_version(metafunc.config)).items()
     ]
     metafunc.parametrize(("target", "clause"), cases)
+
+
+def _version(config: pytest.Config) -> str:
+    """The one that the command will take from its arguments or its settings."""
+    try:
+        context = certify.make_context("certify", shlex.split(config.getoption("gpuconform_args")))
+    except (ClickException, CannotJudge, ValueError):
+        # Each test then fails with the command's own message.
+        return VERSION
+    return str(context.params["spec"])
 
 
 def test_clause(

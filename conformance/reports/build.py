@@ -1,10 +1,8 @@
 """Records a run's facts as a report. verdict.py draws the conclusions."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 
-from conformance.files import spec
 from conformance.files.programs import ProfileName
 from conformance.files.report import (
     MAX_IMAGE_LENGTH,
@@ -12,18 +10,22 @@ from conformance.files.report import (
     ClauseResult,
     Failure,
     Images,
+    Kinds,
     Known,
     Origins,
     Report,
     Run,
     TargetResult,
 )
+from conformance.files.spec import KINDS, kinds_for
+from conformance.files.versions import KINDS_SINCE, clauses_of, includes
 from conformance.generate import corpus_digest
 from conformance.reports.verdict import NOT_JUDGED, applies, conclude
 from conformance.run.certification import Certification, TargetRun
 from conformance.run.known_failures import KnownFailure, entries_for
-from conformance.run.results import Finding
+from conformance.run.results import Finding, Results
 from conformance.run.schedule import Schedule
+from conformance.workers.session import Binding
 
 
 def build_report(
@@ -32,7 +34,7 @@ def build_report(
     """`required` are the profiles that every target must have."""
     log = certification.log
     run = Run(
-        spec=spec.VERSION,
+        spec=certification.options.spec,
         suite=version("gpuconform"),
         profiles=list(schedule.profiles),
         required=list(required),
@@ -77,14 +79,29 @@ def _known_record(known: KnownFailure, each: TargetRun) -> Known:
     )
 
 
+def _binding_record(binding: Binding, results: Results, version: str) -> BindingRecord:
+    lacks = {name: reason for name, reason in binding.lacks.items() if name not in KINDS}
+    record = BindingRecord(profile=binding.profile, api=binding.api, driver=binding.driver, lacks=lacks)
+    if (names := kinds_for(binding.profile)) and includes(version, KINDS_SINCE):
+        covered = results.covered[binding.profile, binding.api]
+        record.kinds = Kinds(
+            covered=[name for name in names if name in covered],
+            unexercised=[name for name in names if name not in covered and name not in binding.lacks],
+            lacking={name: binding.lacks[name] for name in names if name in binding.lacks},
+        )
+    return record
+
+
 def _target(each: TargetRun, run: Run, certification: Certification) -> TargetResult:
     """Nothing in it has passed or is certified until `conclude` says so."""
     session, results, target = each.session, each.results, each.session.target
-    bindings = [BindingRecord(**asdict(own)) for own in session.bindings if own.profile in run.profiles]
+    bindings = [
+        _binding_record(own, results, run.spec) for own in session.bindings if own.profile in run.profiles
+    ]
     known_failures = entries_for(certification.options.known, session.name, target.label)
     clauses = {}
-    for id, clause in spec.CLAUSES.items():
-        if clause.profile not in run.profiles or id not in (run.only or spec.CLAUSES):
+    for id, clause in clauses_of(run.spec).items():
+        if clause.profile not in run.profiles or (run.only and id not in run.only):
             continue
         result = clauses[id] = ClauseResult(
             exercised=results.exercised[id], failures=results.failures[id], status="not exercised"

@@ -1,9 +1,11 @@
 """What changed from one report to another."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from conformance.files.report import Report, TargetResult
 from conformance.messages.errors import CannotJudge
+from conformance.reports.coverage import kinds_of
 
 NOT_RUN = "not run"
 # Besides a pass. To stop testing a clause, or to opt out of one that was met, is a regression.
@@ -47,4 +49,20 @@ def target_changes(old: TargetResult, new: TargetResult) -> list[Change]:
         was_certified = profile in old.certified
         words = ("certified", "not certified")
         found.append(Change(new.name, profile, *(words if was_certified else words[::-1]), was_certified))
-    return found
+    return [*found, *_kind_changes(old, new)]
+
+
+def _kind_changes(old: TargetResult, new: TargetResult) -> Iterator[Change]:
+    """A certificate that stays may still cover less, or more."""
+    for profile in (profile for profile in old.certified if profile in new.certified):
+        earlier, later = kinds_of(old, profile), kinds_of(new, profile)
+        for api in (api for api in earlier if api in later):
+            before, after = earlier[api].covered, later[api].covered
+            if lost := [name for name in before if name not in after]:
+                yield Change(
+                    new.name, f"{profile} on {api}, {' '.join(lost)}", "covered", "not covered", True
+                )
+            if won := [name for name in after if name not in before]:
+                yield Change(
+                    new.name, f"{profile} on {api}, {' '.join(won)}", "not covered", "covered", False
+                )

@@ -13,7 +13,7 @@ from conformance.files.report import (
 )
 from conformance.files.spec import CLAUSES, Clause
 from conformance.messages.text import counted, visible
-from conformance.reports import verdict, wording
+from conformance.reports import coverage, verdict, wording
 from conformance.reports.pictures import pictures
 
 # What blocks the run comes first.
@@ -32,7 +32,7 @@ def report_html(report: Report, directory: Path) -> str:
     environment.filters.update(
         counted=counted, grouped="{:,}".format, json=json.dumps, prose=_prose, pictures=pictures
     )
-    environment.globals.update(verdict=verdict, wording=wording, directory=directory)
+    environment.globals.update(coverage=coverage, verdict=verdict, wording=wording, directory=directory)
     targets = report.targets
     shown = {id for target in targets for ids in wording.clauses_by_outcome(target).values() for id in ids}
     clauses = [clause for clause in CLAUSES.values() if clause.id in shown]

@@ -9,9 +9,10 @@ from conformance.files.report import (
 )
 from conformance.files.spec import CLAUSES
 from conformance.messages.text import visible
+from conformance.reports.coverage import coverages
 from conformance.reports.terminal import failure_text
 from conformance.reports.verdict import is_shard
-from conformance.reports.wording import mismatch, outcome, problems, remark, shard_name
+from conformance.reports.wording import certificate, mismatch, outcome, problems, remark, shard_name
 
 TAGS = {
     "failed": "failure",
@@ -32,11 +33,27 @@ def junit_xml(report: Report, directory: Path) -> str:
 def _suite(target: TargetResult, directory: Path) -> Element:
     name = visible(target.name)
     suite = Element("testsuite", name=f"{name}, {shard_name(target)}" if is_shard(target) else name)
+    suite.append(_properties(target))
     suite.extend([_case(target, id, directory) for id in target.clauses])
     if causes := problems(target) + ([] if target.complete else ["interrupted, so incomplete"]):
         case = SubElement(suite, "testcase", classname=name, name="The run is whole")
         SubElement(case, "error", message=visible("; ".join(causes)))
     return _with_totals(suite)
+
+
+def _properties(target: TargetResult) -> Element:
+    facts = [("specification", target.run.spec)]
+    facts += [("certified", certificate(target, profile)) for profile in target.certified]
+    for coverage in coverages(target):
+        facts.append((f"covered by {coverage.subject}", coverage.covered()))
+        facts += [
+            (f"not covered by {coverage.subject}", f"{', '.join(names)}: {reason}")
+            for reason, names in coverage.not_covered().items()
+        ]
+    properties = Element("properties")
+    for name, value in facts:
+        SubElement(properties, "property", name=visible(name), value=visible(value))
+    return properties
 
 
 def _case(target: TargetResult, id: str, directory: Path) -> Element:

@@ -10,6 +10,7 @@ from conformance.files.report import (
     TargetResult,
 )
 from conformance.messages.text import visible
+from conformance.reports.coverage import brief, coverages
 from conformance.reports.terminal import failure_text
 from conformance.reports.wording import (
     OUTCOMES,
@@ -48,13 +49,17 @@ def _table(targets: list[TargetResult]) -> Iterator[str]:
     yield _row(["Target", "Result", *map(str.capitalize, columns)])
     yield _row(["---", "---", *("--:" for _ in columns)])
     for target, count in zip(targets, counts, strict=True):
-        yield _row([_escaped(target.name), summary(target), *(str(count[status]) for status in columns)])
+        yield _row(
+            [_escaped(target.name), _cell(summary(target)), *(str(count[status]) for status in columns)]
+        )
 
 
 def _notes(target: TargetResult) -> Iterator[str]:
     name = _escaped(target.name)
     for problem in problems(target):
         yield f"- **Problem** of {name}: {_escaped(problem)}"
+    for coverage in coverages(target):
+        yield f"- **Covered** on {name}: {_escaped(brief(coverage))}"
     for (status, note), ids in clauses_by_outcome(target).items():
         if status in ("stale", "known", "not exercised"):
             yield f"- **{status.capitalize()}** on {name}: {', '.join(ids)} ({_escaped(note)})"
@@ -62,6 +67,11 @@ def _notes(target: TargetResult) -> Iterator[str]:
 
 def _row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
+
+
+def _cell(text: str) -> str:
+    """For our own words around a version, which a stored report may have spelt in any way."""
+    return re.sub(r"[^\w ,;:./()-]", r"\\\g<0>", visible(text[:MAX_TEXT_LENGTH]))
 
 
 def _escaped(text: str) -> str:

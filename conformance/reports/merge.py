@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from conformance.files.report import (
+    BindingRecord,
     ClauseResult,
     Report,
     TargetResult,
 )
+from conformance.files.spec import KINDS
 from conformance.messages.errors import CannotJudge
 from conformance.reports.verdict import conclude, is_shard
 
@@ -28,13 +30,24 @@ def _merged(shards: list[TargetResult]) -> TargetResult:
     if fault := _misfit(shards):
         raise CannotJudge(f"{first.name}: {fault}")
     # Machines of one CI matrix may differ in their drivers, and the certificate names them all.
-    bindings = {repr(binding): binding for shard in shards for binding in shard.bindings}
+    parts = [binding for shard in shards for binding in shard.bindings]
+    bindings = {repr(whole): whole for whole in (_with_all_covered(each, parts) for each in parts)}
     merged = first.model_copy()
     merged.shard = 1, 1
     merged.bindings = list(bindings.values())
     merged.calls = sum(shard.calls for shard in shards)
     merged.problems = sorted({problem for shard in shards for problem in shard.problems})
     merged.clauses = {id: _merged_clause([shard.clauses[id] for shard in shards]) for id in first.clauses}
+    return merged
+
+
+def _with_all_covered(binding: BindingRecord, parts: list[BindingRecord]) -> BindingRecord:
+    """A kind is covered if it was in any shard."""
+    merged = binding.model_copy(deep=True)
+    if kinds := merged.kinds:
+        alike = [each.kinds for each in parts if (each.profile, each.api) == (binding.profile, binding.api)]
+        kinds.covered = [name for name in KINDS if any(each and name in each.covered for each in alike)]
+        kinds.unexercised = [name for name in kinds.unexercised if name not in kinds.covered]
     return merged
 
 
@@ -65,6 +78,7 @@ def _common_facts(shard: TargetResult) -> dict[str, object]:
         "name": shard.name,
         "clauses": list(shard.clauses),
         "capabilities": [(each.profile, each.api, sorted(each.lacks)) for each in shard.bindings],
+        "kinds": [each.kinds and sorted(each.kinds.lacking) for each in shard.bindings],
         "known failures": {
             id: result.known.reproducer for id, result in shard.clauses.items() if result.known
         },

@@ -10,11 +10,13 @@ from conformance.files.report import (
     Run,
     TargetResult,
 )
+from conformance.files.spec import VERSION
+from conformance.files.versions import VERSIONS
 from conformance.messages.errors import CannotJudge
 from conformance.reports.build import build_report
 from conformance.reports.compare import target_changes
 from conformance.reports.programs import RecordedPrograms
-from conformance.reports.verdict import conclude
+from conformance.reports.verdict import conclude, lacks_of
 from conformance.reports.wording import drivers, origins
 from conformance.run.certification import Certification, Options
 from conformance.run.known_failures import KnownFailure
@@ -41,7 +43,8 @@ def rerun(
     run = old.run
     schedule = Schedule(tuple(run.profiles), run.seed, run.rounds)
     known = [_entry(id, target, result.known) for id, result in old.clauses.items() if result.known]
-    options = Options(shard=old.shard, timeout=timeout, clauses=tuple(run.only), known=known)
+    version = run.spec if run.spec in VERSIONS else VERSION
+    options = Options(shard=old.shard, timeout=timeout, clauses=tuple(run.only), known=known, spec=version)
     certification = Certification([target], options, ProgramLog())
     certification.run(_same_programs(run, schedule, directory), progress)
     if not certification.is_complete:
@@ -84,7 +87,7 @@ def _changed(name: str, pairs: dict[str, tuple[object, object]]) -> list[str]:
 
 
 def _apis(target: TargetResult) -> set[tuple[str, ...]]:
-    return {(each.profile, each.api, *sorted(each.lacks)) for each in target.bindings}
+    return {(each.profile, each.api, *sorted(lacks_of(each))) for each in target.bindings}
 
 
 def _entry(clause: str, target: Target, known: Known) -> KnownFailure:

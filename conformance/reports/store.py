@@ -12,6 +12,7 @@ from conformance.files.reproducers import reproducer_of, reproducer_path, reprod
 from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS
 from conformance.messages.errors import CannotJudge
 from conformance.reports.render import write_renderings
+from conformance.reports.verdict import lacks_of
 
 MAX_REPORT_BYTES = 32 << 20
 
@@ -27,8 +28,14 @@ def read_report(path: Path) -> Report:
 def checked_report(document: object, path: Path) -> Report:
     report = validated(document, Report, str(path))
     for target in report.targets:
-        lacks = {name for binding in target.bindings for name in binding.lacks}
-        if unknown := (target.clauses.keys() - CLAUSES.keys()) | (lacks - CAPABILITIES.keys() - KINDS.keys()):
+        names = {name for binding in target.bindings for name in lacks_of(binding)}
+        names |= {
+            name
+            for each in target.bindings
+            if each.kinds
+            for name in (*each.kinds.covered, *each.kinds.unexercised)
+        }
+        if unknown := (target.clauses.keys() - CLAUSES.keys()) | (names - CAPABILITIES.keys() - KINDS.keys()):
             fault = f"{min(unknown)!r:.60} is not in this gpuconform's specification; upgrade it"
             raise CannotJudge(f"{path}: {target.name:.60}: {fault}")
     return report

@@ -14,6 +14,7 @@ from conformance.files.report import (
 )
 from conformance.files.spec import CLAUSES
 from conformance.messages.text import printable
+from conformance.reports.coverage import brief, coverages
 from conformance.reports.verdict import absent_profiles
 from conformance.reports.wording import (
     UNCONFIRMED,
@@ -85,6 +86,8 @@ def _target_lines(target: TargetResult) -> Iterator[str]:
         yield from _labelled("programs", origins(target.run), None)
     for (status, note), ids in clauses_by_outcome(target).items():
         yield from _labelled(status, " ".join(ids) + (f" ({note})" if note else ""), COLORS.get(status))
+    for coverage in coverages(target):
+        yield from _labelled("covers", brief(coverage), None)
     if absent := [profile for profile in absent_profiles(target) if profile not in target.run.required]:
         yield from _labelled("not offered", ", ".join(absent), None)
     for problem in problems(target):

@@ -13,6 +13,8 @@ from conformance.files.report import (
     Verdict,
 )
 from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, PROFILES, Clause
+from conformance.files.versions import clauses_of
+from conformance.reports.coverage import abridged, unexercised
 
 CONFORMANT: Final = "conformant"
 NOT_CONFORMANT: Final = "not conformant"
@@ -41,6 +43,11 @@ def is_shard(target: TargetResult) -> bool:
     return target.shard[1] > 1
 
 
+def lacks_of(binding: BindingRecord) -> set[str]:
+    """Capabilities and kinds."""
+    return {*binding.lacks, *(binding.kinds.lacking if binding.kinds else ())}
+
+
 def applies(clause: Clause, bindings: list[BindingRecord]) -> bool:
     exemption = _exemption(clause, bindings)
     return not exemption or exemption[0] != "not applicable"
@@ -63,7 +70,9 @@ def shortfalls(target: TargetResult) -> list[str]:
     forgone = {CLAUSES[id].profile for id, result in target.clauses.items() if result.known}
     forgone |= {CLAUSES[id].profile for id in target.run.only}
     lacks = [
-        _required_lack(target, profile) for profile in offered_profiles(target) if profile not in forgone
+        _required_lack(target, profile) or _uncovered_kinds(target, profile)
+        for profile in offered_profiles(target)
+        if profile not in forgone
     ]
     return [
         *(f"it has no {profile} profile, which was asked for" for profile in missing),
@@ -77,7 +86,8 @@ def obstacle(target: TargetResult, profile: str) -> str | None:
         return "the run was interrupted"
     if profile not in offered_profiles(target):
         return "the target does not have it"
-    required = [id for id, clause in CLAUSES.items() if clause.profile == profile and clause.level == "MUST"]
+    clauses = clauses_of(target.run.spec).values()
+    required = [clause.id for clause in clauses if clause.profile == profile and clause.level == "MUST"]
     results = {id: target.clauses[id] for id in required if id in target.clauses}
     known = [id for id, result in results.items() if result.known]
     if failed := [id for id, result in results.items() if result.status == "failed" and not result.known]:
@@ -92,7 +102,18 @@ def obstacle(target: TargetResult, profile: str) -> str | None:
         return lack
     if unreached := [id for id in required if id not in results or results[id].status == "not exercised"]:
         return f"not exercised: {', '.join(unreached)}"
-    return None
+    return _uncovered_kinds(target, profile)
+
+
+def _uncovered_kinds(target: TargetResult, profile: str) -> str | None:
+    """Only a whole run can tell, and a failure may have cut the programs short."""
+    has_failed = any(
+        CLAUSES[id].profile == profile and each.status == "failed" for id, each in target.clauses.items()
+    )
+    names = unexercised(target, profile)
+    if not names or has_failed or is_shard(target) or target.problems or not target.complete:
+        return None
+    return f"it opts in to {abridged(names)}, which no program of {profile} exercised"
 
 
 def _required_lack(target: TargetResult, profile: str) -> str | None:
@@ -112,8 +133,7 @@ def _tell_apart(targets: list[TargetResult]) -> None:
 
 def _conclude_target(target: TargetResult) -> None:
     is_whole = target.complete and not target.problems
-    is_judged = is_whole and target.bindings and not shortfalls(target)
-    verdicts: list[Verdict] = [CONFORMANT if is_judged else NOT_JUDGED]
+    verdicts: list[Verdict] = []
     for id, result in target.clauses.items():
         clause = CLAUSES[id]
         result.status, result.reason = _status(clause, result, target)
@@ -127,7 +147,8 @@ def _conclude_target(target: TargetResult) -> None:
             verdicts.append(NOT_CONFORMANT)
         elif result.status == "not exercised" and clause.level == "MUST" and not is_shard(target):
             verdicts.append(NOT_JUDGED)
-    target.verdict = _worst(verdicts)
+    is_judged = is_whole and target.bindings and not shortfalls(target)
+    target.verdict = _worst([*verdicts, CONFORMANT if is_judged else NOT_JUDGED])
     target.certified = [profile for profile in target.run.profiles if not obstacle(target, profile)]
 
 
@@ -147,7 +168,7 @@ def _exemption(clause: Clause, bindings: list[BindingRecord]) -> tuple[Status, s
     """The status and reason of a clause that none of the bindings can be held to."""
     own = [binding for binding in bindings if binding.profile == clause.profile]
     kinds = {name for name, kind in KINDS.items() if clause.id in kind.clauses}
-    if own and kinds and all(kinds <= binding.lacks.keys() for binding in own):
+    if own and kinds and all(kinds <= lacks_of(binding) for binding in own):
         return "not applicable", "it has none of the kinds that the clause is about"
     lacking = [_lack(binding, clause) for binding in own]
     if not lacking:

@@ -12,8 +12,9 @@ from conformance.files.report import (
     TargetResult,
 )
 from conformance.files.reproducers import reproducer_path
-from conformance.files.spec import CLAUSES
+from conformance.files.spec import CLAUSES, VERSION
 from conformance.messages.text import counted
+from conformance.reports.coverage import extent
 from conformance.reports.verdict import (
     CONFORMANT,
     NOT_CONFORMANT,
@@ -63,9 +64,18 @@ def summary(target: TargetResult) -> str:
         verdict += " (interrupted, so incomplete)"
     if is_shard(target):
         return f"{shard_name(target)}: {verdict}; merge the shards for a certificate"
-    certified = ", ".join(target.certified) or "no profile"
+    certified = ", ".join(certificate(target, profile) for profile in target.certified) or "no profile"
     proviso = ", observed by the target itself" if is_self_reported(target) else ""
-    return f"{verdict}; certified for {certified}{proviso}; {counted(target.calls, 'call')} checked"
+    calls = f"{counted(target.calls, 'call')} checked against specification {target.run.spec}"
+    return f"{verdict}; certified for {certified}{proviso}; {calls}"
+
+
+def certificate(target: TargetResult, profile: str) -> str:
+    return f"{profile} ({covers})" if (covers := extent(target, profile)) else profile
+
+
+def versions(report: Report) -> str:
+    return " and ".join(dict.fromkeys(target.run.spec for target in report.targets))
 
 
 def problems(target: TargetResult) -> list[str]:
@@ -125,6 +135,7 @@ def stale_advice(result: ClauseResult) -> str:
 
 def replay_command(target: TargetResult, clause: str, directory: Path) -> str:
     named = ["--command", target.target] if is_self_reported(target) else []
+    named += [] if target.run.spec == VERSION else ["--spec", target.run.spec]
     return shlex.join(["gpuconform", "replay", str(directory / reproducer_path(target.name, clause)), *named])
 
 

@@ -42,9 +42,10 @@ class BatchRunner:
         try:
             for observations in self.session.observe(list(work)):
                 binding, plan = work.popleft()
-                self.results.add(
-                    binding, plan.program, self.session.judged(binding, plan, observations), is_fixed=is_fixed
-                )
+                outcome = self.session.judged(binding, plan, observations)
+                self.results.add(binding, plan.program, outcome, is_fixed=is_fixed)
+                if outcome.judgement.calls >= len(plan.steps):
+                    self.results.cover(binding, plan.needs)
                 started = time.monotonic()
         except Crash as crash:
             if crash.is_hang and not self._has_hung:

@@ -9,6 +9,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import product
 
+from conformance.files.spec import VERSION
 from conformance.judge import plan
 from conformance.messages.errors import CannotJudge
 from conformance.run.batches import BatchRunner
@@ -33,6 +34,7 @@ class Options:
     clauses: tuple[str, ...] = ()
     """If any are named, only programs that exercise one of them run."""
     known: Sequence[KnownFailure] = ()
+    spec: str = VERSION
 
 
 @dataclass
@@ -76,7 +78,7 @@ class Certification:
             self.is_complete = True
 
     def _session(self, target: Target) -> Session:
-        return Session(target, self.options.timeout, self._stop)
+        return Session(target, self.options.timeout, self._stop, self.options.spec)
 
     def _run_batches(
         self,

@@ -45,9 +45,15 @@ class Results:
     exercised_by_fixed_programs: set[str] = field(default_factory=set)
     failed_by_fixed_programs: set[str] = field(default_factory=set)
     kept: defaultdict[str, list[Finding]] = field(default_factory=lambda: defaultdict(list))
+    covered: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    """By profile and API, the needs of the programs that were judged to their end."""
     problems: list[str] = field(default_factory=list)
     """Why a part of the run did not happen."""
     _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def cover(self, binding: Binding, needs: frozenset[str]) -> None:
+        with self._lock:
+            self.covered[binding.profile, binding.api] |= needs
 
     def add(self, binding: Binding, program: Program, outcome: Outcome, *, is_fixed: bool) -> None:
         with self._lock:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.protocol import DeclaredBinding
-from conformance.files.spec import CAPABILITIES, ENGINE_PROFILES, KINDS, spelled
+from conformance.files.spec import CAPABILITIES, ENGINE_PROFILES, KINDS, REFUSALS, VERSION, spelled
+from conformance.files.versions import KINDS_SINCE, includes
 from conformance.judge import Plan, plan
 from conformance.judge.compare import Judgement, Violation, judge
+from conformance.judge.versions import as_of
 from conformance.workers.process import Crash, TargetProcess
 from conformance.workers.targets import Target
 from refmodel.expectations import Mismatch
@@ -42,8 +44,10 @@ class Outcome(NamedTuple):
 
 
 class Session:
-    def __init__(self, target: Target, timeout: float, stop: threading.Event | None = None) -> None:
-        self.target, self.timeout = target, timeout
+    def __init__(
+        self, target: Target, timeout: float, stop: threading.Event | None = None, spec: str = VERSION
+    ) -> None:
+        self.target, self.timeout, self.spec = target, timeout, spec
         self.name = target.label
         self.bindings: list[Binding] = []
         self._stop = stop or threading.Event()
@@ -81,7 +85,7 @@ class Session:
         return self.judged(binding, plan, observations)
 
     def judged(self, binding: Binding, plan: Plan, observations: list[JsonObject]) -> Outcome:
-        judgement = judge(plan, observations, binding.lacks)
+        judgement = judge(as_of(plan, self.spec), observations, binding.lacks)
         return Outcome(judgement, self._process.stderr if judgement.violations and self._process else "")
 
     def locate(self, binding: Binding, whole: Plan, crash: Crash) -> Outcome:
@@ -105,12 +109,25 @@ class Session:
         if declared.profile in ENGINE_PROFILES:
             kinds = {spelled(name, KINDS, "kind") for name in declared.kinds} - lacks.keys()
             lacks = {name: lacks.get(name, "not opted in") for name in KINDS if name not in kinds}
+        if declared.profile == "texture":
+            lacks = _with_dimensions(lacks, declared.kinds if includes(self.spec, KINDS_SINCE) else [])
         if declared.profile == "counters" and declared.api in ("webgl", "webgpu"):
             other = "webgpu" if declared.api == "webgl" else "webgl"
             lacks.setdefault(
                 f"{other}-calls", f"wraps no {'WebGPU queue' if other == 'webgpu' else 'GL context'}"
             )
         return Binding(declared.profile, declared.api, declared.driver, lacks)
+
+
+def _with_dimensions(declared: dict[str, str], opted_in: list[str]) -> dict[str, str]:
+    """A Texture either takes a dimension or refuses it, and only the opt-in says which."""
+    taken = {spelled(name, ["2d", *REFUSALS], "dimension") for name in opted_in}
+    lacks = {name: reason for name, reason in declared.items() if name not in (*REFUSALS, *REFUSALS.values())}
+    for dimension, refusal in REFUSALS.items():
+        lacks |= (
+            {refusal: f"it opts in to {dimension}"} if dimension in taken else {dimension: "not opted in"}
+        )
+    return lacks
 
 
 def crashed(plan: Plan, step: int, crash: Crash) -> Outcome:

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 # The exports of backends/web/index.js that a JavaScript variant may replace.
 WEB_MEMBERS = (
     "Scene, Texture, createWebGLRenderer, createWebGPURenderer, liveTextureCount, readCounters, "
-    "textureMemoryBytes, wrapWebGL, wrapWebGPU"
+    "textureDimensions, textureMemoryBytes, wrapWebGL, wrapWebGPU"
 )
 
 

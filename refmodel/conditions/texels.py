@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from refmodel.expectations import Condition, Images, Mismatch
+from refmodel.mip_levels import ranges_beneath
 from refmodel.observations import SIZES, TEXELS, Field, Malformed, Observation
 from refmodel.region import BYTES_PER_TEXEL
 from refmodel.sampling import Level, OnTexelEdge, Sampler, decode_srgb, sample
@@ -68,6 +69,22 @@ class LevelsAreColor(Condition):
             expected = bytes(self.color) * (width * height)
             if mismatch := difference(expected, texels, width, f"level {index} texel", MIP_TOLERANCE):
                 return mismatch
+        return None
+
+
+class LevelsInRange(Condition):
+    since = "1.1"
+
+    def check(self, seen: Observation) -> Mismatch | None:
+        base, *smaller = levels_of(seen)
+        for index, (width, height, texels) in enumerate(smaller, 1):
+            sizes = (base.width, base.height, 1), (width, height, 1)
+            lows, highs = ranges_beneath(base.texels, *sizes, is_volume=False)
+            nearest = bytes(
+                int(min(max(found, low), high)) for found, low, high in zip(texels, lows, highs, strict=True)
+            )
+            if mismatch := difference(nearest, texels, width, f"level {index} texel", MIP_TOLERANCE):
+                return mismatch._replace(expected=f"about {mismatch.expected}")
         return None
 
 

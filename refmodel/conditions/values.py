@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from refmodel import observations as fields
 from refmodel.expectations import Condition, Mismatch, show
 from refmodel.observations import Field, Observation
-from refmodel.region import Region, bounding_box, is_inside
+from refmodel.region import Box, Region, bounding_box, is_inside
 
 
 @dataclass(frozen=True)
@@ -156,6 +156,23 @@ class NullOrCovers(Condition):
         if not self.region.width:
             return "an empty region, or null"
         return f"null, or a region inside the texture that covers {show(self.region)}"
+
+
+@dataclass(frozen=True)
+class NullOrCoversLayers(Condition):
+    field: Field[Box | None]
+    first: int
+    last: int
+    layers: int
+
+    def holds(self, seen: Observation) -> bool:
+        given = seen[self.field]
+        return given is None or (
+            0 <= given.z <= self.first and self.last < given.z + given.layers <= self.layers
+        )
+
+    def expected(self) -> str:
+        return f"null, or a region inside the texture that covers layers {self.first} to {self.last}"
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,17 @@
 """The `cache` profile: the CACHE clauses."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from refmodel import observations as seen
 from refmodel.cache import Cache, Occasion, Outcome, texels_of
-from refmodel.conditions.texels import LevelsAreColor, LevelZeroFrom, NotDecodedFrom, SampledWith
+from refmodel.conditions.texels import (
+    LevelsAreColor,
+    LevelsInRange,
+    LevelZeroFrom,
+    NotDecodedFrom,
+    SampledWith,
+)
 from refmodel.conditions.values import (
     AtMost,
     Contains,
@@ -57,6 +63,9 @@ MAX_SIDE = 2048
 MAX_PROBES = 12
 MAX_PROBE_COORDINATE = 1000
 TEXELS_TO_TELL_DECODING = 8
+# Noise leaves a level nearly its whole range, so a larger picture is judged only if it has few colours.
+MOST_NOISY_TEXELS = 36
+FEW_COLORS = 16
 
 # Inside and outside the texture on each axis; magnified, minified and between levels.
 PROBES: list[Probe] = [
@@ -95,6 +104,7 @@ class CacheOracle:
         applied = self.textures.apply(step)
         require(not applied.refusal and not applied.is_bad_region, "refusals belong to the texture profile")
         texture = self.textures[step.texture].texture
+        require(texture.dimension == "2d", "layers belong to the texture profile")
         require(max(texture.width, texture.height) <= MAX_SIDE, f"a side is limited to {MAX_SIDE}")
         if isinstance(step, Mark | Assign):
             for cache in self.caches:
@@ -120,7 +130,7 @@ class CacheOracle:
             Expectation("CACHE-14", SameAsField(seen.RESIDENT_VERSION, seen.VERSION), "residency"),
             Expectation("CACHE-2", AtMost(seen.UPLOADED, outcome.upload_limit), "waste"),
         ]
-        if not tracked.has_unannounced_fields:
+        if not tracked.has_unannounced_fields and not outcome.is_description_open:
             resident_bytes = SameAsField(seen.RESIDENT_BYTES, seen.BYTE_LENGTH)
             expectations.append(Expectation("CACHE-14", resident_bytes, "residency"))
         return PlannedStep(step, expectations, "CACHE-14")
@@ -141,6 +151,10 @@ class CacheOracle:
             *_sampler(entry, outcome, tracked, probes),
         ]
         self.last_use[entry] = index
+        if outcome.is_description_open:
+            # Only level 0 is known, and the next update may have to replace the storage.
+            expectations = [each for each in expectations if _holds_for_any_fields(each.condition)]
+            del self.last_use[entry]
         self.prepared.discard(entry)
         if outcome.occasion is not Occasion.UP_TO_DATE:
             self.last_upload_by[step.texture] = step.reader
@@ -169,11 +183,15 @@ class CacheOracle:
             start = image[: BYTES_PER_TEXEL * TEXELS_TO_TELL_DECODING]
             yield Expectation("CACHE-10", NotDecodedFrom(seen.TEXELS, start), entry)
         yield Expectation(clause, LevelZeroFrom(seen.TEXELS, state.width, outcome.images), entry)
-        if outcome.occasion is Occasion.UP_TO_DATE and entry in self.last_use:
+        if is_seen_before := outcome.occasion is Occasion.UP_TO_DATE and entry in self.last_use:
             yield Expectation(clause, SameAsStep(seen.TEXELS, self.last_use[entry]), entry)
-        color = image[:BYTES_PER_TEXEL]
-        if len(sizes) > 1 and not others and image == color * (state.width * state.height):
+        if len(sizes) == 1 or others:
+            return
+        color, texels = image[:BYTES_PER_TEXEL], memoryview(image).cast("I")
+        if image == color * len(texels):
             yield Expectation("CACHE-7", LevelsAreColor(seen.TEXELS, list(color)), (entry, "levels"))
+        elif not is_seen_before and (len(texels) <= MOST_NOISY_TEXELS or _has_few_colors(texels)):
+            yield Expectation("CACHE-7", LevelsInRange(seen.TEXELS), (entry, "levels"))
 
     def _traffic(self, index: int, entry: Entry, outcome: Outcome) -> Iterator[Expectation]:
         is_prepared = entry in self.prepared and outcome.occasion is Occasion.UP_TO_DATE
@@ -189,6 +207,19 @@ class CacheOracle:
             yield Expectation(
                 "CACHE-5", WithinDirtyRegion(seen.UPLOADED, box), index, needs="regional-updates"
             )
+
+
+def _has_few_colors(texels: Sequence[int]) -> bool:
+    # The first few texels give noise away.
+    return all(len(set(part)) <= FEW_COLORS for part in (texels[:MOST_NOISY_TEXELS], texels))
+
+
+def _holds_for_any_fields(condition: Condition) -> bool:
+    return isinstance(condition, LevelZeroFrom | StartsWith) or condition.field in (
+        seen.SKIPPED,
+        seen.UPLOADED,
+        seen.VERSION_ADDED,
+    )
 
 
 def _probes(step: Use, state: Description) -> tuple[Probe, ...]:

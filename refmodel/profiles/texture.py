@@ -11,13 +11,15 @@ from refmodel.conditions.values import (
     IdAfterStep,
     NotNull,
     NullOrCovers,
+    NullOrCoversLayers,
     OneOf,
     SameAsStep,
 )
 from refmodel.expectations import EVERYTHING, Expectation, PlannedStep
 from refmodel.history import RECOMMENDED_DEPTH, REQUIRED_DEPTH
 from refmodel.named_textures import Applied, NamedTextures, Tracked
-from refmodel.source import DimensionNotImplemented, InvalidSource, chain_bytes, describe
+from refmodel.region import Box, Region
+from refmodel.source import DimensionNotImplemented, InvalidSource, byte_length, describe
 from refmodel.steps import (
     Ask,
     Assign,
@@ -28,6 +30,7 @@ from refmodel.steps import (
     Paint,
     Read,
     SetFields,
+    SourceStep,
     Step,
     TextureStep,
     require,
@@ -73,10 +76,14 @@ class TextureOracle:
         applied = self.textures.apply(step)
         tracked, expectations = applied.tracked, []
         is_revival = was_disposed and isinstance(step, Mark | Assign)
+        if dimension := _layered_dimension(step):
+            self.needs.add(dimension)
+        if isinstance(applied.refusal, DimensionNotImplemented):
+            self.needs.add(f"refuses-{applied.refusal.value}")
         if is_revival:
             clause = "TEX-15"
         elif applied.refusal:
-            expectations.append(self._refusal(applied.refusal))
+            expectations.append(self._refusal(applied.refusal, has_layers=bool(dimension)))
             clause = "TEX-8" if tracked else "TEX-16"
         elif applied.is_bad_region:
             self.needs.add("validation")
@@ -100,7 +107,7 @@ class TextureOracle:
         expectations += self._totals(clause if was_disposed or applied.refusal else "TEX-16", step)
         is_ahead = isinstance(step, Ask) and step.ahead > 0
         may_throw = is_revival or is_ahead or applied.is_bad_region or bool(applied.refusal)
-        return PlannedStep(applied.request, expectations, clause, may_throw)
+        return PlannedStep(applied.request, expectations, "TEX-18" if dimension else clause, may_throw)
 
     def _follow(self, step: TextureStep, tracked: Tracked) -> None:
         texture = tracked.texture
@@ -114,10 +121,10 @@ class TextureOracle:
                 name for name, each in self.live.items() if each.texture.source is texture.source
             }
 
-    def _refusal(self, refusal: InvalidSource) -> Expectation:
+    def _refusal(self, refusal: InvalidSource, *, has_layers: bool) -> Expectation:
         self.needs.add("validation")
         word = refusal.code if isinstance(refusal, DimensionNotImplemented) else ""
-        clause = "TEX-10" if refusal.field == "dimension" else "TEX-9"
+        clause = "TEX-10" if refusal.field == "dimension" else "TEX-20" if has_layers else "TEX-9"
         # If it is accepted, the target holds a texture that the model does not, so nothing more is known.
         return Expectation(clause, Contains(seen.ERROR, word), EVERYTHING)
 
@@ -143,9 +150,12 @@ class TextureOracle:
             return Expectation(blamed, Equals(field, value), subject)
 
         texture, current = tracked.texture, describe(tracked.texture.source)
-        if max(current.width, current.height) > LARGEST_DEVICE_SIDE:
+        if max(current.width, current.height, current.layers) > LARGEST_DEVICE_SIDE:
             self.needs.add("huge-textures")
         yield reads("TEX-7", seen.SOURCE_HELD, True)
+        if has_layers := current.dimension != "2d":
+            yield reads("TEX-18", seen.PROPERTIES["dimension"], current.dimension)
+            yield reads("TEX-18", seen.LAYERS, current.layers)
         named_clause = "TEX-2" if clause in ("TEX-2", "TEX-8") else "TEX-7"
         for attribute, field in seen.PROPERTIES.items():
             if (value := getattr(current, attribute)) == getattr(tracked.announced, attribute):
@@ -156,17 +166,19 @@ class TextureOracle:
             if texture.data is None
             else reads("TEX-7", seen.DATA, "current")
         )
+        chain_clause, flat_clause = ("TEX-19", "TEX-19") if has_layers else ("TEX-6", "TEX-5")
         if name in self.switched:
-            yield Expectation("TEX-6", OneOf(seen.BYTE_LENGTH, self._sizes(name)), "size")
+            yield Expectation(chain_clause, OneOf(seen.BYTE_LENGTH, self._sizes(name)), "size")
         else:
-            size_clause = "TEX-8" if is_refused else "TEX-6" if current.mipmaps else "TEX-5"
+            size_clause = "TEX-8" if is_refused else chain_clause if current.mipmaps else flat_clause
             yield Expectation(size_clause, Equals(seen.BYTE_LENGTH, texture.byte_length), "size")
 
     def _sizes(self, name: str) -> list[int]:
         texture = self.live[name].texture
         if name not in self.switched:
             return [texture.byte_length]
-        return sorted({chain_bytes(texture.width, texture.height, mipmaps) for mipmaps in (False, True)})
+        source = describe(texture.source)
+        return sorted({byte_length(source._replace(mipmaps=mipmaps)) for mipmaps in (False, True)})
 
     def _totals(self, clause: str, step: TextureStep) -> Iterator[Expectation]:
         live, totals = self.live, {0}
@@ -202,7 +214,11 @@ class TextureOracle:
         if region is None:
             yield Expectation("TEX-12", Equals(seen.REGION, None), index)
             return
-        covers = NullOrCovers(seen.REGION, region, texture.width, texture.height)
+        if isinstance(region, Box):
+            layers = NullOrCoversLayers(seen.BOX, region.z, region.z + region.layers - 1, texture.layers)
+            yield Expectation("TEX-21", layers, index)
+        rectangle = Region(region.x, region.y, region.width, region.height)
+        covers = NullOrCovers(seen.REGION, rectangle, texture.width, texture.height)
         # A part breaks TEX-12 in any case, and TEX-13 if an earlier ask or a short history may be the cause.
         yield Expectation("TEX-12", covers, index)
         if behind > REQUIRED_DEPTH or name in self.asked:
@@ -212,7 +228,14 @@ class TextureOracle:
             clause = "TEX-13" if behind <= REQUIRED_DEPTH else "TEX-13.a"
             yield Expectation(clause, NotNull(seen.REGION), clause)
         if behind:
-            yield Expectation("TEX-12.a", OneOf(seen.REGION, [region, None]), index)
+            field = seen.BOX if isinstance(region, Box) else seen.REGION
+            yield Expectation("TEX-12.a", OneOf(field, [region, None]), index)
+
+
+def _layered_dimension(step: TextureStep) -> str | None:
+    """A source with `layers` is for a target that has opted in to its dimension, and for no other."""
+    source = step.source if isinstance(step, SourceStep) else None
+    return str(source.dimension) if source and source.layers is not None else None
 
 
 def _version(step: TextureStep, applied: Applied, *, was_disposed: bool) -> Iterator[Expectation]:

@@ -6,6 +6,7 @@ the first wrote, and the diff of the two.
 
 import gzip
 import json
+import re
 import shutil
 import tomllib
 
@@ -19,11 +20,12 @@ from conformance.files.report import ProgramBatch, Report
 from conformance.files.reproducers import Reproducer
 from conformance.files.settings import read_settings
 from tests.formats.schemas import fitting, read_fitting
-from tests.reports.targets import SAMPLES, report_in, target_in
+from tests.reports.targets import SAMPLES, badge_in, report_in, target_in
 from tests.support import ROOT, gpuconform
 
 ENGINE, AUDITS = SAMPLES / "engine-1", ROOT / "tests/audit/samples"
 REPRODUCERS = sorted(ENGINE.glob("report/reproducers/*.json"))
+NAMES_THE_VERSION = rb"(?s) +<properties>.*</properties>\n| --spec 1\.0"
 PATTERNS = [
     (Report, SAMPLES, "report.json"),
     (ProgramBatch, SAMPLES, "programs-*.jsonl.gz"),
@@ -70,11 +72,17 @@ def test_every_setting_is_read():
     assert read_settings(SAMPLES / "settings-1.toml").document() == fitting(table, "settings")
 
 
-def test_the_report_is_made_again_byte_for_byte(project):
+def test_the_report_is_made_again_byte_for_byte_but_for_naming_its_version(project):
     shutil.rmtree(project / "report")
     assert gpuconform("report", ENGINE / "report", "--out=report", cwd=project).returncode == 1
     for path in filter(lambda path: path.is_file(), (ENGINE / "report").rglob("*")):
-        assert (project / path.relative_to(ENGINE)).read_bytes() == path.read_bytes(), path
+        again = (project / path.relative_to(ENGINE)).read_bytes()
+        if path.name == "badge.svg":
+            [title] = re.findall(rb"<title>(.*)</title>", path.read_bytes())
+            assert b"<title>%s against specification 1.0</title>" % title in again
+            assert badge_in(project / "report") == badge_in(path.parent)
+        else:
+            assert re.sub(NAMES_THE_VERSION, b"", again) == path.read_bytes(), path
 
 
 def test_a_report_with_known_failures_keeps_its_verdict(project):

@@ -1,12 +1,14 @@
-"""The model gives the programs of the first release the very rules that its vectors have."""
+"""The model gives the programs of the first release the very rules that its vectors have, and one more."""
 
 import json
 import lzma
 
 import pytest
 
+from conformance.files.spec import REFUSALS
 from conformance.files.vectors import vector_of
 from conformance.judge import plan
+from conformance.judge.versions import as_of
 from tests.support import ROOT
 
 STORED = ROOT / "tests/formats/programs-and-vectors-1.jsonl.xz"
@@ -27,5 +29,17 @@ def test_a_released_program_has_its_released_rules(profile):
     assert len(own) > 30
     for each in own:
         planned = plan(each["program"])
-        vector = vector_of(planned.program, planned.steps, planned.needs)
+        old = as_of(planned, "1.0")
+        added = {
+            (rule.clause, type(rule.condition).__name__)
+            for step, earlier in zip(planned.steps, old.steps, strict=True)
+            for rule in step.expectations
+            if rule not in earlier.expectations
+        }
+        assert added <= {("CACHE-7", "LevelsInRange")}
+        # A program that expects a dimension to be refused now says so.
+        offered = {step.get("source", {}).get("dimension") for step in planned.program["steps"]}
+        refusals = {REFUSALS[dimension] for dimension in offered & REFUSALS.keys()}
+        assert refusals <= planned.needs
+        vector = vector_of(old.program, old.steps, old.needs - refusals)
         assert without_defaults(vector) == without_defaults(each["vector"])

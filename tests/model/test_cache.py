@@ -111,3 +111,38 @@ def test_caches_are_independent():
 
 def test_the_seven_occasions_are_distinct():
     assert len(Occasion) == len(Occasion.__members__) == 7
+
+
+def paint(texture, texels):
+    texture.data[:] = texels
+
+
+def test_a_restore_may_read_the_source_at_the_loss_or_at_the_use_or_keep_a_copy():
+    cache, texture = resident()
+    paint(texture, b"ccccdddd")
+    cache.lose()
+    paint(texture, b"xxxxyyyy")
+    assert used(cache, texture) == (Occasion.AFTER_LOSS, {b"aaaabbbb", b"ccccdddd", b"xxxxyyyy"}, 8, None)
+
+
+@pytest.mark.parametrize(("region", "images"), [(RIGHT, {b"aaaayyyy", b"xxxxyyyy"}), (None, {b"xxxxyyyy"})])
+def test_what_is_announced_after_a_loss_arrives(region, images):
+    cache, texture = resident()
+    cache.lose()
+    paint(texture, b"xxxxyyyy")
+    announce(cache, texture, region)
+    assert used(cache, texture) == (Occasion.AFTER_LOSS, images, 8, None)
+
+
+def test_fields_that_a_restore_may_have_read_are_open_until_the_next_announcement():
+    cache, texture = resident()
+    cache.lose()
+    assert not cache.use(texture).is_description_open
+    texture.source.wrap = "repeat"
+    cache.lose()
+    texture.source.wrap = None
+    assert [cache.use(texture).is_description_open for _ in range(2)] == [True, True]
+    announce(cache, texture, LEFT)
+    assert cache.use(texture).is_description_open is False
+    texture.dispose()
+    assert cache.use(texture).is_description_open is False

@@ -58,7 +58,7 @@ def target_in(directory):
 
 def badge_in(directory):
     label = ElementTree.parse(directory / "badge.svg").getroot().get("aria-label")
-    return label.removeprefix("gpuconform: ")
+    return label.partition(": ")[2]
 
 
 def cases_in(directory):

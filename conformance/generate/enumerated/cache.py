@@ -22,6 +22,7 @@ OTHER_VALUES: dict[str, bool | int | str | None] = {
     "anisotropy": 4,
     "data": None,
 }
+BLUE = (0, 0, 255, 255)
 # A column, a row, a square, and rows past WebGPU's 256 bytes.
 SHAPES = ((1, 5), (5, 1), (4, 4), (70, 2))
 
@@ -31,6 +32,8 @@ def scripts() -> Iterator[list[Step]]:
     yield list(_resizes())
     yield from _field_changes()
     yield from _occasions()
+    yield from _pictures()
+    yield from _edits_around_a_loss()
 
 
 def _traits() -> list[Source]:
@@ -71,6 +74,31 @@ def _life(name: str, source: Source) -> Iterator[Sequence[Step]]:
         )
     for each in (replace(source, data=RED), replace(source, width=2 * width, height=2 * height), source):
         yield [Assign(name, each)]
+
+
+def _pictures() -> Iterator[list[Step]]:
+    """Each change ends on several colours, so that old levels leave the range of the new picture."""
+    for side, color_space in product((4, 15, 32), WORDS["color_space"]):
+        corner, most = Area(0, 0, 1, 2), Area(1, 0, side - 1, side - 1)
+        steps: list[Step] = [Create("a", Source(side, side, RED, mipmaps=True, color_space=color_space))]
+        for change in (
+            [],
+            [Paint("a", data=GREEN), Paint("a", corner, BLUE), Mark("a")],
+            [Mark("a", most, RED)],
+            [Mark("a", most, BLUE), Mark("a", corner, GREEN)],
+        ):
+            steps += [*change, Use("a")]
+        yield steps
+
+
+def _edits_around_a_loss() -> Iterator[list[Step]]:
+    """A backend that restores at once, and one that waits for the next use, see different sources."""
+    paint, mark = Paint("a", Area(0, 0, 3, 2), 2), Mark("a", Area(2, 1, 2, 2), 3)
+    there, back = (SetFields("a", {"wrap": wrap}) for wrap in ("repeat", None))
+    steps: list[Step] = [Create("a", TRILINEAR), Use("a")]
+    for edits in ([Lose(), paint], [Mark("a", data=4), Lose(), paint, mark], [there, Lose(), back]):
+        steps += [*edits, Use("a")]
+    yield [*steps, mark, Use("a")]
 
 
 def _field_changes() -> Iterator[list[Step]]:

@@ -37,7 +37,14 @@ API_LACKS = {
 }
 # Mesa's software drivers would spend longer on waking threads and optimising shaders than on tiny draws.
 SOFTWARE_DRIVER_SETTINGS = {"LP_NUM_THREADS": "0", "GALLIVM_PERF": "nopt"}
-BARE_TEXTURE_MEMBERS = ("texture_memory_bytes", "live_texture_count", "TextureSource", "Region", "lacks")
+BARE_TEXTURE_MEMBERS = (
+    "texture_memory_bytes",
+    "live_texture_count",
+    "TextureSource",
+    "Region",
+    "lacks",
+    "texture_dimensions",
+)
 
 
 class PythonHarness:
@@ -54,6 +61,7 @@ class PythonHarness:
                 self._bind("counters", api, runner.run, _gpu(_library(api), 0).driver, API_LACKS[api])
         if self._has("Texture", "texture_memory_bytes", "live_texture_count"):
             self._bind("texture", "python", partial(run_texture, self.target), "")
+            self.bindings[-1]["kinds"] = list(getattr(self.target, "texture_dimensions", ()))
         for api in ("moderngl", "wgpu"):
             own_device = getattr(self.target, "wgpu_device", None) if api == "wgpu" else None
             gpu_of = partial(_gpu, api, own_device=own_device) if own_device else partial(_gpu, api)

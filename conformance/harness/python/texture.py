@@ -11,7 +11,7 @@ from conformance.harness.python.steps import (
     perform_all,
     snake_case,
 )
-from conformance.harness.python.textures import Textures, region_fields
+from conformance.harness.python.textures import Textures, has_layers, region_fields
 
 DESCRIPTIVE = (
     "width",
@@ -41,7 +41,8 @@ def run_texture(target: Any, steps: list[Step]) -> list[Observation]:
             textures.perform(step)
             if step["op"] == "ask":
                 since = labels[step["since"]] + step.get("ahead", 0)
-                seen["region"] = region_fields(textures.by_name[name].get_dirty_region(since))
+                region = textures.by_name[name].get_dirty_region(since)
+                seen["region"] = region_fields(region, with_layers=has_layers(textures.sources[name]))
         seen["memory"] = difference(target.texture_memory_bytes(), memory)
         seen["live"] = difference(target.live_texture_count(), live)
         if name in textures.by_name:
@@ -69,10 +70,12 @@ def _describe(texture: Any, source: Any, seen: Observation) -> None:
         seen["sourceHeld"] = texture.source is source
         for field, attribute in zip(DESCRIPTIVE, SOURCE_FIELDS, strict=True):
             seen[field] = getattr(texture, attribute)
+        if has_layers(source):
+            seen["layers"] = texture.layers
 
 
 def _contents(source: Any) -> list[Any]:
     return [
         source.data is not None and bytes(source.data),
-        *(getattr(source, field, None) for field in SOURCE_FIELDS),
+        *(getattr(source, field, None) for field in (*SOURCE_FIELDS, "layers")),
     ]

@@ -1,8 +1,9 @@
 """Performs the steps that the texture and cache profiles share, on the target's Texture."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from operator import getitem
 from typing import Any
 
 from conformance import adapter
@@ -15,6 +16,14 @@ REGION_FIELDS = ("x", "y", "width", "height")
 class Textures:
     def __init__(self, target: Any) -> None:
         self.target = target
+        # A Texture that has not opted in to layers never meets their fields.
+        is_opted_in = getattr(target, "texture_dimensions", None)
+        self._source_class = getattr(
+            target, "TextureSource", adapter.LayeredSource if is_opted_in else adapter.TextureSource
+        )
+        self._region_class = getattr(
+            target, "Region", adapter.LayeredRegion if is_opted_in else adapter.Region
+        )
         self.by_name: dict[str, Any] = {}
         self.sources: dict[str, Any] = {}
         self._made: list[Any] = []
@@ -46,7 +55,7 @@ class Textures:
         values = {snake_case(field): _value(value) for field, value in fields.items()}
         if values.get("data") is not None:
             values["data"] = bytearray.fromhex(values["data"])
-        return getattr(self.target, "TextureSource", adapter.TextureSource)(**values)
+        return self._source_class(**values)
 
     def _edit(self, step: Step, source: Any) -> None:
         region = {field: _value(value) for field, value in step.get("region", {}).items()}
@@ -55,22 +64,30 @@ class Textures:
                 [region[field] for field in REGION_FIELDS] if region else (0, 0, source.width, source.height)
             )
             texels, data = bytes.fromhex(step["data"]), memoryview(source.data).cast("B")
-            for row in range(height):
-                start = 4 * ((y + row) * source.width + x)
+            for row in range(len(texels) // (4 * width)):
+                layer, down = divmod(row, height)
+                start = 4 * (((region.get("z", 0) + layer) * source.height + y + down) * source.width + x)
                 data[start : start + 4 * width] = texels[4 * width * row : 4 * width * (row + 1)]
         if step["op"] == "mark":
             for _ in range(step.get("times", 1)):
-                arguments = [getattr(self.target, "Region", adapter.Region)(**region)] if region else []
+                arguments = [self._region_class(**region)] if region else []
                 self.by_name[step["texture"]].mark_dirty(*arguments)
 
 
-def region_fields(region: Any) -> dict[str, Any] | None:
+def has_layers(source: Any) -> bool:
+    return getattr(source, "dimension", None) not in (None, "2d")
+
+
+def region_fields(region: Any, *, with_layers: bool = False) -> dict[str, Any] | None:
     if region is None:
         return None
-    return {
-        field: region[field] if isinstance(region, Mapping) else getattr(region, field)
-        for field in REGION_FIELDS
-    }
+    read: Callable[..., Any] = getitem if isinstance(region, Mapping) else getattr
+    fields = {field: read(region, field) for field in REGION_FIELDS}
+    for field in ("z", "layers") if with_layers else ():
+        # The judge names what is missing.
+        with suppress(AttributeError, KeyError):
+            fields[field] = read(region, field)
+    return fields
 
 
 def _value(value: Any) -> Any:

@@ -105,8 +105,10 @@ export async function load(url, formats, allKinds) {
     bindings.push({ profile, api, driver, ...abilities });
   };
 
-  if (has("Texture", "textureMemoryBytes", "liveTextureCount"))
-    bind("texture", "javascript", "", (steps) => runTexture(target, steps));
+  if (has("Texture", "textureMemoryBytes", "liveTextureCount")) {
+    const abilities = { lacks: withoutKinds(target.lacks, allKinds), kinds: target.textureDimensions };
+    bind("texture", "javascript", "", (steps) => runTexture(target, steps), abilities);
+  }
   for (const { api, wrap, renderer, engine, Surface, Gpu, Host } of APIS) {
     if (!has(wrap) && !has(renderer) && !has(engine)) continue;
     const driver = await driverName(api);

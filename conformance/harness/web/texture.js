@@ -34,9 +34,14 @@ export async function runTexture(target, steps) {
       textures.perform(step);
       if (step.op === "ask") {
         const region = textures.byName.get(name).getDirtyRegion(labels.get(step.since) + (step.ahead ?? 0));
-        seen.region = region
-          ? { x: region.x, y: region.y, width: region.width, height: region.height }
-          : region;
+        const fields = [
+          "x",
+          "y",
+          "width",
+          "height",
+          ...(textures.sources.get(name).layers ? ["z", "layers"] : []),
+        ];
+        seen.region = region && Object.fromEntries(fields.map((field) => [field, region[field]]));
       }
     } catch (error) {
       noteError(seen, error);
@@ -74,6 +79,7 @@ function describeTexture(texture, source, seen) {
   if (disposed) return;
   seen.sourceHeld = texture.source === source;
   for (const field of DESCRIPTIVE) seen[field] = texture[field];
+  if (source.layers) seen.layers = texture.layers;
 }
 
 /** @param {any} source */
@@ -81,5 +87,6 @@ function contents(source) {
   return JSON.stringify([
     source.data ? toHex(source.data) : String(source.data),
     DESCRIPTIVE.map((field) => source[field]),
+    source.layers,
   ]);
 }

@@ -37,7 +37,12 @@ export class Textures {
     if (op === "create" || op === "assign") {
       this.#takeSource(step);
     } else if (op === "mark" || op === "paint") {
-      if (step.data) paint(source, step.region ?? { x: 0, y: 0, width: source.width }, fromHex(step.data));
+      if (step.data)
+        paint(
+          source,
+          step.region ?? { x: 0, y: 0, width: source.width, height: source.height },
+          fromHex(step.data),
+        );
       for (let left = op === "mark" ? (step.times ?? 1) : 0; left > 0; left--) this.#mark(step);
     } else if (op === "set") {
       for (const [field, value] of Object.entries(step.fields)) {
@@ -83,11 +88,9 @@ export class Textures {
  * @param {Step} region
  * @param {Uint8Array} texels
  */
-function paint(source, { x, y, width }, texels) {
+function paint(source, { x, y, z = 0, width, height }, texels) {
   for (let row = 0; 4 * width * row < texels.length; row++) {
-    source.data.set(
-      texels.subarray(4 * width * row, 4 * width * (row + 1)),
-      4 * ((y + row) * source.width + x),
-    );
+    const down = (z + Math.floor(row / height)) * source.height + y + (row % height);
+    source.data.set(texels.subarray(4 * width * row, 4 * width * (row + 1)), 4 * (down * source.width + x));
   }
 }
