@@ -190,3 +190,50 @@ def test_a_bind_group_keeps_a_dropped_wgpu_buffer_and_the_watcher_does_not(watch
     gc.collect()
     assert watcher.listener.draws == [{"color": State.LIVE, "target": State.LIVE}]
     assert (watcher.live(device), states(watcher)) == ((1, 4), [State.LIVE, State.COLLECTED])
+
+
+def test_pyopengl_makes_every_shape_of_storage(watcher, context):
+    from OpenGL import GL
+
+    cube, volume, blocks = textures = GL.glGenTextures(3)
+    GL.glBindTexture(GL.GL_TEXTURE_CUBE_MAP, cube)
+    GL.glTexStorage2D(GL.GL_TEXTURE_CUBE_MAP, 2, GL.GL_R8, 2, 2)
+    GL.glBindTexture(GL.GL_TEXTURE_3D, volume)
+    GL.glTexImage3D(GL.GL_TEXTURE_3D, 0, GL.GL_R32F, 3, 2, 2, 0, GL.GL_RED, GL.GL_FLOAT, None)
+    GL.glBindTexture(GL.GL_TEXTURE_2D, blocks)
+    GL.glCompressedTexImage2D(GL.GL_TEXTURE_2D, 0, 0x83F1, 8, 4, 0, bytes(16))
+    GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, renderbuffer := GL.glGenRenderbuffers(1))
+    GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, 4, GL.GL_RGBA8, 2, 2)
+    assert [each.size for each in watcher.listener.resources] == [6 * 5, 48, 16, 64]
+    GL.glDeleteTextures(textures)
+    GL.glDeleteRenderbuffers(1, [renderbuffer])
+    assert watcher.live(context) == (0, 0)
+
+
+def test_an_external_texture_is_counted_once_and_releasing_it_frees_nothing(watcher, context):
+    from OpenGL import GL
+
+    GL.glBindTexture(GL.GL_TEXTURE_2D, name := int(GL.glGenTextures(1)))
+    GL.glTexStorage2D(GL.GL_TEXTURE_2D, 1, GL.GL_RGBA8, 1, 1)
+    external = context.external_texture(name, (1, 1), 4, 0, "f1")
+    external.use(0)
+    external.release()
+    assert GL.glIsTexture(name)
+    assert states(watcher) == [State.LIVE]
+
+
+def test_a_gl_draw_does_not_name_a_freed_texture_that_pyopengl_has_replaced(watcher, context):
+    from OpenGL import GL
+
+    program = context.program(
+        "#version 330\nvoid main() { gl_Position = vec4(0); }",
+        "#version 330\nuniform sampler2D map; out vec4 c; void main() { c = texture(map, vec2(0)); }",
+    )
+    old, new, target = (context.texture((1, 1), 4) for _ in range(3))
+    old.label = "old"
+    context.framebuffer(target).use()
+    old.use(0)
+    old.release()
+    GL.glBindTexture(GL.GL_TEXTURE_2D, new.glo)
+    context.vertex_array(program, []).render(vertices=3)
+    assert watcher.listener.draws == [{"": State.LIVE}]

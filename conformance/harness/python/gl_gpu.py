@@ -9,7 +9,7 @@ import numpy as np
 from conformance.harness.python.gl_context import GlContext
 from conformance.harness.python.steps import Observation
 from conformance.harness.python.traffic import WATCHER
-from conformance.observe.python.gl_direct import level_sizes
+from conformance.observe.python.gl_queries import level_sizes
 
 from OpenGL import GL  # isort: skip
 from OpenGL.raw.GL.VERSION import GL_1_0 as raw  # isort: skip

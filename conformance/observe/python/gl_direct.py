@@ -11,6 +11,13 @@ import numpy as np
 from OpenGL import GL
 
 from conformance.observe.python.events import TextureWrite
+from conformance.observe.python.gl_queries import (
+    buffer_parameter,
+    indexed_integer,
+    integer,
+    level_parameter,
+    level_sizes,
+)
 from conformance.observe.python.gl_uploads import API, STORED_AS
 from conformance.observe.python.patches import Function
 from conformance.observe.python.resources import Box, Device, Resource
@@ -36,16 +43,7 @@ SAMPLER_BINDINGS = {
 }
 TEXTURE_ALLOCATORS = """glTexImage3D glCompressedTexImage3D glCopyTexImage2D glTexStorage2D glTexStorage3D
 glTexImage2DMultisample glTexStorage2DMultisample glGenerateMipmap"""
-SIDES = GL.GL_TEXTURE_WIDTH, GL.GL_TEXTURE_HEIGHT, GL.GL_TEXTURE_DEPTH
 UNLISTED_TEXEL = Block(1, 1, 4)
-
-
-def level_sizes(target: int = GL.GL_TEXTURE_2D, sides: int = 2) -> list[list[int]]:
-    """Of the bound texture."""
-    sizes: list[list[int]] = []
-    while all(size := [int(GL.glGetTexLevelParameteriv(target, len(sizes), side)) for side in SIDES[:sides]]):
-        sizes.append(size)
-    return sizes
 
 
 class GlDirectCalls:
@@ -76,10 +74,10 @@ class GlDirectCalls:
     def is_bound(self, sampler_type: int | None, slot: int) -> bool:
         """Whether the slot has a texture for that type of sampler or, with no type, a uniform buffer."""
         if sampler_type is None:
-            return bool(np.ravel(GL.glGetIntegeri_v(GL.GL_UNIFORM_BUFFER_BINDING, slot))[0])
-        active = int(GL.glGetIntegerv(GL.GL_ACTIVE_TEXTURE))
+            return bool(indexed_integer(GL.GL_UNIFORM_BUFFER_BINDING, slot))
+        active = integer(GL.GL_ACTIVE_TEXTURE)
         GL.glActiveTexture(GL.GL_TEXTURE0 + slot)
-        name = GL.glGetIntegerv(SAMPLER_BINDINGS.get(sampler_type, GL.GL_TEXTURE_BINDING_2D))
+        name = integer(SAMPLER_BINDINGS.get(sampler_type, GL.GL_TEXTURE_BINDING_2D))
         GL.glActiveTexture(active)
         return bool(name)
 
@@ -101,16 +99,14 @@ class GlDirectCalls:
         self._current = self.watcher.device(API, context)
 
     def _bound(self, kind: str, binding: int) -> Resource:
-        name = kind, int(GL.glGetIntegerv(binding))
+        name = kind, integer(binding)
         return self._current.live.get(name) or self.watcher.add(
             Resource(self._current, name, "buffer" if kind == "buffer" else "texture", (0, 1, 1))
         )
 
     def _define_renderbuffer(self, _: None, target: int, *args: int) -> None:
-        renderbuffer, (*samples, format, width, height) = (
-            self._bound("renderbuffer", GL.GL_RENDERBUFFER_BINDING),
-            args,
-        )
+        *samples, format, width, height = args
+        renderbuffer = self._bound("renderbuffer", GL.GL_RENDERBUFFER_BINDING)
         renderbuffer.extent, renderbuffer.block = (width, height, 1), STORED_AS.get(format, UNLISTED_TEXEL)
         renderbuffer.size = renderbuffer.bytes_of(1) * max([*samples, 1])
 
@@ -121,7 +117,7 @@ class GlDirectCalls:
 
     def _define_buffer(self, _: None, target: int, *args: object) -> None:
         buffer = self._bound("buffer", BUFFER_BINDINGS[target])
-        buffer.size = int(np.ravel(GL.glGetBufferParameteriv(target, GL.GL_BUFFER_SIZE))[0])
+        buffer.size = buffer_parameter(target, GL.GL_BUFFER_SIZE)
         buffer.extent = buffer.size, 1, 1
         self.listener.storage_replaced(buffer, 0)
         self._write_buffer(None, target, 0, *args)
@@ -142,7 +138,7 @@ class GlDirectCalls:
         images = FACES if TEXTURE_BINDINGS[target] == GL.GL_TEXTURE_BINDING_CUBE_MAP else [target]
         for image in images:
             if sizes := level_sizes(image, 3):
-                format = int(GL.glGetTexLevelParameteriv(image, 0, GL.GL_TEXTURE_INTERNAL_FORMAT))
+                format = level_parameter(image, 0, GL.GL_TEXTURE_INTERNAL_FORMAT)
                 texture.size += sum(STORED_AS.get(format, UNLISTED_TEXEL).bytes_of(*size) for size in sizes)
                 texture.extent = sizes[0][0], sizes[0][1], sizes[0][2] * len(images)
                 texture.block = STORED_AS.get(format, UNLISTED_TEXEL)
@@ -153,7 +149,7 @@ class GlDirectCalls:
     ) -> None:
         if texture := self._texture(target):
             self.listener.storage_replaced(texture, level)
-        if rest[-1] is not None or GL.glGetIntegerv(GL.GL_PIXEL_UNPACK_BUFFER_BINDING):
+        if rest[-1] is not None or integer(GL.GL_PIXEL_UNPACK_BUFFER_BINDING):
             self._write_texture(False, None, target, level, 0, 0, width, height, format)
 
     def _define_blocks(

@@ -13,7 +13,8 @@ from conformance.harness.python.engine.gpu import MAX_BUFFER_BYTES, TEXEL_BYTES,
 from conformance.harness.python.engine.steps import Dimension, Reads, Scalar
 from conformance.harness.python.gl_gpu import sampler_state
 from conformance.harness.python.steps import Observation
-from conformance.observe.python.gl_direct import SIDES, TEXTURE_BINDINGS
+from conformance.observe.python import gl_queries
+from conformance.observe.python.gl_direct import TEXTURE_BINDINGS
 
 from OpenGL import GL  # isort: skip
 from OpenGL.GL import shaders  # isort: skip
@@ -68,7 +69,7 @@ class GlReader:
         target = GL.GL_COPY_READ_BUFFER
         with ExitStack() as undo:
             _bind(undo, partial(GL.glBindBuffer, target), GL.GL_COPY_READ_BUFFER_BINDING, buffer)
-            size = _integer(GL.glGetBufferParameteriv, target, GL.GL_BUFFER_SIZE)
+            size = gl_queries.buffer_parameter(target, GL.GL_BUFFER_SIZE)
             return _buffer_bytes(target, offset, min(max(size - offset, 0), MAX_BUFFER_BYTES)).hex()
 
     def read_texture(self, texture: int, sampler: int, reads: Reads) -> Observation:
@@ -99,7 +100,7 @@ class GlReader:
         _bind(undo, GL.glBindVertexArray, GL.GL_VERTEX_ARRAY_BINDING, self._array)
         _bind(undo, GL.glUseProgram, GL.GL_CURRENT_PROGRAM, program)
         _bind(undo, partial(GL.glBindBuffer, FEEDBACK), GL.GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, self._output)
-        slot = _integer(GL.glGetIntegeri_v, GL.GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, 0)
+        slot = gl_queries.indexed_integer(GL.GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, 0)
         undo.callback(GL.glBindBufferBase, FEEDBACK, 0, slot)
         GL.glBindBufferBase(FEEDBACK, 0, self._output)
         GL.glBufferData(FEEDBACK, count * TEXEL_BYTES, None, GL.GL_STREAM_READ)
@@ -132,14 +133,8 @@ class GlReader:
         return self._programs[dimension, scalar]
 
 
-def _integer(query: Callable[..., object], *arguments: int) -> int:
-    value = (GL.GLint * 1)()
-    query(*arguments, value)
-    return int(value[0])
-
-
 def _bind(undo: ExitStack, bind: Callable[[int], object], binding: int, name: int) -> None:
-    previous = _integer(GL.glGetIntegerv, binding)
+    previous = gl_queries.integer(binding)
     bind(name)
     undo.callback(_rebind, bind, previous)
 
@@ -170,13 +165,13 @@ def _levels(target: int) -> tuple[list[list[int]], bool]:
     """The sizes from the base level to the last one allowed, and whether none of those is missing."""
     is_cube = target == GL.GL_TEXTURE_CUBE_MAP
     image = GL.GL_TEXTURE_CUBE_MAP_POSITIVE_X if is_cube else target
-    first = _integer(GL.glGetTexParameteriv, target, GL.GL_TEXTURE_BASE_LEVEL)
+    first = gl_queries.texture_parameter(target, GL.GL_TEXTURE_BASE_LEVEL)
     sizes: list[list[int]] = []
-    for level in range(first, _integer(GL.glGetTexParameteriv, target, GL.GL_TEXTURE_MAX_LEVEL) + 1):
-        width, height, depth = (_integer(GL.glGetTexLevelParameteriv, image, level, side) for side in SIDES)
+    for level in range(first, gl_queries.texture_parameter(target, GL.GL_TEXTURE_MAX_LEVEL) + 1):
+        width, height, depth = (gl_queries.level_parameter(image, level, side) for side in gl_queries.SIDES)
         if not width:
             # Immutable storage is complete with however many levels it has.
-            return sizes, bool(_integer(GL.glGetTexParameteriv, target, GL.GL_TEXTURE_IMMUTABLE_FORMAT))
+            return sizes, bool(gl_queries.texture_parameter(target, GL.GL_TEXTURE_IMMUTABLE_FORMAT))
         sizes.append([width, height, 6 if is_cube else depth])
         if max(width, height, depth if target == GL.GL_TEXTURE_3D else 1) == 1:
             break
