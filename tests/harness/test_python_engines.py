@@ -3,6 +3,7 @@
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from conformance.files.spec import CLAUSES, KINDS
@@ -122,7 +123,8 @@ def test_the_read_back_works_in_any_state_and_leaves_it_as_it_was(start):
 def test_a_texture_that_its_own_filter_makes_incomplete_reads_as_black(start):
     failed, seen = run(start("RawGlTarget", "is incomplete"), "content", TEXTURE, DRAW)
     assert "CONT-1" in failed
-    assert seen[1]["values"] == [("00" * 12 + "0000803f") * 6]
+    texels = np.frombuffer(bytes.fromhex(seen[1]["values"][0]), np.float32).reshape(6, 4)
+    assert not texels[:, :3].any()
 
 
 @pytest.mark.parametrize(

@@ -34,9 +34,6 @@ class Frames:
         self._ledger.on_draw_submitted = on_draw_submitted
         try:
             result = engine.draw(resource, through)
-        except Exception:
-            self._ledger.submission_failed()
-            raise
         finally:
             self._ledger.end_frame()
         self._gpu.raise_pending_error()

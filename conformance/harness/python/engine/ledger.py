@@ -8,6 +8,8 @@ from conformance.harness.python.traffic import TRAFFIC
 from conformance.observe.python.events import Draw, Listener
 from conformance.observe.python.resources import Resource, State
 
+WGPU = "wgpu-py"
+
 
 class Ledger(Listener):
     def __init__(self) -> None:
@@ -52,6 +54,8 @@ class Ledger(Listener):
     def freed(self, resource: Resource) -> None:
         self.dropped(resource)
         self._unfreed.discard(resource)
+        if self._unsubmitted and resource in self._unsubmitted.bound:
+            self._note_freed_draw(self._unsubmitted)
 
     def dropped(self, resource: Resource) -> None:
         if self._is_collecting and resource in self._unfreed:
@@ -59,16 +63,10 @@ class Ledger(Listener):
 
     def draw_recorded(self, draw: Draw) -> None:
         # A context may still name what an earlier program had bound.
-        self.has_drawn_freed |= any(
-            each.state is not State.LIVE and each in self._made for each in draw.bound
-        )
-        if self.on_draw_submitted:
+        if any(each.state is not State.LIVE and each in self._made for each in draw.bound):
+            self._note_freed_draw(draw)
+        if self.on_draw_submitted and draw.device.api == WGPU:
             self._unsubmitted = draw
-
-    def submission_failed(self) -> None:
-        """Storage may also be freed after a draw is recorded, and before it runs."""
-        if self._unsubmitted:
-            self.draw_recorded(self._unsubmitted)
 
     def shaders_ran(self, draws: int, dispatches: int) -> None:
         if draws and self._unsubmitted and self.on_draw_submitted:
@@ -79,6 +77,12 @@ class Ledger(Listener):
         """What was not observed must not pass."""
         if error:
             raise error
+
+    def _note_freed_draw(self, draw: Draw) -> None:
+        self.has_drawn_freed = True
+        # wgpu would abort the process when the draw is submitted.
+        if draw.device.api == WGPU:
+            raise ValueError("a draw was recorded with storage that is destroyed before it runs")
 
     def _note_collection(self, phase: str, _: object) -> None:
         self._is_collecting = phase == "start"
