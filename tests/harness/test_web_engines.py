@@ -119,6 +119,12 @@ def test_state_left_by_an_upload_shows_in_the_next_but_not_in_the_next_program(b
     assert broken("webgl", "content", TEXTURE, DRAW, fault="leaves flipY set") == set()
 
 
+def test_an_earlier_program_does_not_cover_for_a_forgotten_extension(broken):
+    compressed = TEXTURE | {"format": "bc1-rgba-unorm", "width": 4, "height": 4}
+    assert broken("webgl", "content", compressed, DRAW) == set()
+    assert broken("webgl", "content", compressed, fault="forgets the extension") == {"CONT-13"}
+
+
 def test_a_texture_that_its_own_sampler_leaves_incomplete_is_black(broken):
     assert broken("webgl", "content", TEXTURE, DRAW, fault="is incomplete") == {"CONT-1"}
 

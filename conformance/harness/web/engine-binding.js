@@ -28,7 +28,7 @@ export async function bindEngine(target, { api, engine: factory, renderer }, hos
   );
   if (isBridged && target.lacks?.["loss-recovery"] !== undefined) lacks.loss = target.lacks["loss-recovery"];
 
-  await host.open(false);
+  await host.open([]);
   for (const kind of declared) {
     const missing = host.missingFor(kind);
     if (missing) lacks[kind] ??= `the driver has no ${missing}`;

@@ -15,18 +15,15 @@ import { nextTask, noteError, performAll } from "./steps.js";
 
 /** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Host} host @param {EngineStep[]} steps */
 export async function runEngine(makeEngine, host, steps) {
-  await host.open(steps.some(hasLoss));
+  await host.open(steps);
   const program = new Program(makeEngine, host);
   const observations = await performAll(steps, (step, seen) =>
     program.observe(/** @type {EngineStep} */ (step), seen),
   );
   await program.end();
-  host.close(!program.hasEnabledAnExtension);
+  host.close(program.hasLateExtension);
   return observations;
 }
-
-/** @param {EngineStep} step @returns {boolean} */
-const hasLoss = (step) => (step.op === "repeat" ? step.steps.some(hasLoss) : step.op === "lose");
 
 class Program {
   #watch = (EngineWatch.current = new EngineWatch());
@@ -50,8 +47,8 @@ class Program {
     this.#host = host;
   }
 
-  /** Beyond those that every new engine enables. It would stay on, and cover for a path that forgets it. */
-  get hasEnabledAnExtension() {
+  /** Whether the engine has enabled an extension since it was made. */
+  get hasLateExtension() {
     return this.#watch.extensions.size > this.#extensionsAtStart;
   }
 

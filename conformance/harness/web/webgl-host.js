@@ -11,7 +11,7 @@ import { TexelFetcher } from "./webgl-fetch.js";
 import { samplerState } from "./webgl-gpu.js";
 
 /** @import { Resource } from "../../observe/web/resources.js" */
-/** @import { Bound, BoundBuffer, TextureReads } from "./engine-types.js" */
+/** @import { Bound, BoundBuffer, EngineStep, TextureReads } from "./engine-types.js" */
 
 /** By how a kind's name starts. */
 const EXTENSIONS = {
@@ -19,6 +19,8 @@ const EXTENSIONS = {
   etc2: "WEBGL_compressed_texture_etc",
   astc: "WEBGL_compressed_texture_astc",
 };
+/** Those that need an extension to be stored, filtered or drawn into. */
+const EXTENDED_FORMATS = /^(bc|etc2|astc)|float$/;
 
 export class WebGLHost {
   /** @type {WebGL2RenderingContext | undefined} */
@@ -26,24 +28,35 @@ export class WebGLHost {
   /** @type {TexelFetcher | undefined} */
   #fetcher;
   #isLost = false;
+  #hasLateExtension = false;
 
   get handle() {
     return /** @type {WebGL2RenderingContext} */ (this.#gl);
   }
 
-  /** @param {boolean} willBeLost Then it is new, since the engines of earlier programs would hear of the loss. */
-  async open(willBeLost) {
-    if (this.#gl && !willBeLost && !this.#gl.isContextLost()) {
+  /**
+   * The context is a new one if the engines of earlier programs would hear of a loss, or if an extension that one of
+   * them enabled could cover for an engine that forgets to.
+   * @param {EngineStep[]} program
+   */
+  async open(program) {
+    const steps = program.flatMap((step) => (step.op === "repeat" ? step.steps : step));
+    const hasLoss = steps.some(({ op }) => op === "lose");
+    const mayNeedExtension = steps.some(
+      (step) => step.op === "texture" && EXTENDED_FORMATS.test(step.format),
+    );
+    if (this.#gl && !this.#gl.isContextLost() && !hasLoss && !(mayNeedExtension && this.#hasLateExtension)) {
       restoreDefaults(this.#gl);
       if (!(await this.takeError())) return;
     }
     if (this.#gl) closeContext(this.#gl);
     [this.#gl, this.#fetcher, this.#isLost] = [openContext(), undefined, false];
+    this.#hasLateExtension = false;
   }
 
-  /** @param {boolean} isReusable */
-  close(isReusable) {
-    if (!isReusable) closeContext(this.handle);
+  /** @param {boolean} hasLateExtension The engine enabled one after it was made, so the next engine may not. */
+  close(hasLateExtension) {
+    this.#hasLateExtension ||= hasLateExtension;
   }
 
   /** What the driver would need for a kind, and does not have. @param {string} kind */

@@ -49,8 +49,9 @@ function renderer(gpu, upload, free) {
 export async function createWebGLRenderer(gl) {
   await readFault();
   let program;
+  gl.canvas.addEventListener("webglcontextlost", () => (program = undefined));
   function upload(gl, { width, height, data, colorSpace, filter, minFilter, wrap }) {
-    if (!program || !gl.isProgram(program)) program = linkProgram(gl);
+    program ??= linkProgram(gl);
     const texture = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
     const format = colorSpace === "srgb" ? gl.SRGB8_ALPHA8 : gl.RGBA8;

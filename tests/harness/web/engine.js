@@ -3,11 +3,12 @@ import { fault, gpuSampler, linkProgram, readFault } from "./common.js";
 
 const SOURCES = ["canvas", "bitmap", "image", "video-frame"];
 export const kinds = {
-  webgl: [...SOURCES, "flip-arrays", "index-buffers"],
+  webgl: [...SOURCES, "flip-arrays", "bc1-rgba-unorm", "index-buffers"],
   webgpu: [...SOURCES, "uniform-buffers"],
 };
 // The data of a buffer starts here, after bytes that a read from the wrong place would see.
 const OFFSET = 256;
+const BC1 = 0x83f1;
 
 function engine({ allocate, upload, draw, free, idle }) {
   const [live, kept] = [new Set(), []];
@@ -64,7 +65,7 @@ export async function createWebGLEngine(gl) {
 
   return engine({
     allocate: ({ type }) => (type === "buffer" ? gl.createBuffer() : gl.createTexture()),
-    upload({ storage, description: { type, width, height, data, image, flipY } }) {
+    upload({ storage, description: { type, format, width, height, data, image, flipY } }) {
       const changed = stateLeft && state().findIndex((value, index) => value !== stateLeft[index]);
       if (stateLeft && changed >= 0) throw new Error(`${names[changed]} has changed`);
       stateLeft = undefined;
@@ -75,7 +76,11 @@ export async function createWebGLEngine(gl) {
       }
       gl.bindTexture(TEXTURE_2D, storage);
       if (flipY || fault !== "leaves flipY set") gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, flipY);
-      gl.texImage2D(TEXTURE_2D, 0, gl.RGBA8, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, image ?? data[0]);
+      if (format.startsWith("bc1")) {
+        if (fault !== "forgets the extension") gl.getExtension("WEBGL_compressed_texture_s3tc");
+        gl.compressedTexImage2D(TEXTURE_2D, 0, BC1, width, height, 0, data[0]);
+      } else
+        gl.texImage2D(TEXTURE_2D, 0, gl.RGBA8, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, image ?? data[0]);
       gl.texParameteri(TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
       gl.texParameteri(
         TEXTURE_2D,
