@@ -156,6 +156,6 @@ def test_a_cache_target_earns_both_profiles(tmp_path):
 def test_a_wrong_declaration_is_a_clear_error(tmp_path, kinds, methods, cause):
     engine = f"{{create() {{}}, draw() {{}}, dispose() {{}}, close() {{}}, {methods}}}"
     (tmp_path / "mine.mjs").write_text(f"export const kinds = {kinds}, createWebGLEngine = () => ({engine});")
-    result = gpuconform("certify", "mine.mjs", cwd=tmp_path)
+    result = gpuconform("certify", "mine.mjs", "--profile", "content", "--rounds", "0", cwd=tmp_path)
     assert result.returncode == 2
     assert cause in result.stderr
