@@ -14,8 +14,8 @@ from evidence.faults.planting import PYTHON_TARGETS, Replacement
 ROOT = Path(__file__).parents[2]
 # The exports of backends/web/index.js that a JavaScript variant may replace.
 WEB_MEMBERS = (
-    "Scene, Texture, createWebGLRenderer, createWebGPURenderer, liveTextureCount, readCounters, "
-    "textureDimensions, textureMemoryBytes, wrapWebGL, wrapWebGPU"
+    "Scene, Texture, createWebGLEngine, createWebGLRenderer, createWebGPUEngine, createWebGPURenderer, "
+    "liveTextureCount, readCounters, textureDimensions, textureMemoryBytes, wrapWebGL, wrapWebGPU"
 )
 
 

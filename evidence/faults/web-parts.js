@@ -1,6 +1,7 @@
 // What JavaScript variants are assembled from. Most of these return members of a target.
 
 import { install } from "../../backends/web/counters.js";
+import { Engine, WEBGL_PARTS, WEBGPU_PARTS } from "../../backends/web/engine.js";
 import { FrameCache } from "../../backends/web/frame-cache.js";
 import { Renderer } from "../../backends/web/renderer.js";
 import { TextureCache } from "../../backends/web/texture-cache.js";
@@ -42,6 +43,26 @@ export function renderers({
     createWebGLRenderer: creator(webglTextures, webglFrames),
     createWebGPURenderer: creator(webgpuTextures, webgpuFrames),
   };
+}
+
+/** The WebGL engine function, with its class (`Base`) or any of its parts replaced. */
+export function webglEngine({ Base = Engine, ...parts }) {
+  return { createWebGLEngine: (gl) => new Base(gl, { ...WEBGL_PARTS, ...parts }) };
+}
+
+/** The same for WebGPU. */
+export function webgpuEngine({ Base = Engine, ...parts }) {
+  return { createWebGPUEngine: (device) => new Base(device, { ...WEBGPU_PARTS, ...parts }) };
+}
+
+/** An engine that gives one storage to textures that have the same source and read it in the same way. */
+export class SharingEngine extends Engine {
+  create(description) {
+    const [texture, twin] = [super.create(description), description.sharedWith];
+    const key = ({ layout, conversion }) => JSON.stringify([layout, conversion]);
+    if (twin && key(twin) === key(texture)) texture.storage = twin.prepare(this);
+    return texture;
+  }
 }
 
 /** Like `createDriver`, but its drivers have the methods that `change(driver, gpu)` returns. */
