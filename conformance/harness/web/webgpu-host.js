@@ -19,20 +19,29 @@ const FEATURES = {
 };
 const SCALARS = { float: "f32", uint: "u32", sint: "i32" };
 const COPY_ALIGNMENT = 4;
+const PIXEL_FORMAT = "rgba8unorm";
 
-/** One workgroup fetches one texel. @param {boolean} is3d @param {Scalar} scalar */
+/**
+ * One fragment fetches every texel. A compute shader will not do: SwiftShader decodes compressed blocks only for a draw.
+ * @param {boolean} is3d @param {Scalar} scalar
+ */
 const fetchShader = (is3d, scalar) => `
 @group(0) @binding(0) var map: texture_${is3d ? "3d" : "2d_array"}<${SCALARS[scalar]}>;
 @group(0) @binding(1) var<storage, read_write> values: array<vec4<${SCALARS[scalar]}>>;
-@compute @workgroup_size(1)
-fn main(@builtin(workgroup_id) at: vec3u, @builtin(num_workgroups) size: vec3u) {
-  values[(at.z * size.y + at.y) * size.x + at.x] = textureLoad(map, ${is3d ? "at" : "at.xy, at.z"}, 0);
+@vertex fn point() -> @builtin(position) vec4f { return vec4f(0, 0, 0, 1); }
+@fragment fn fetch() -> @location(0) vec4f {
+  let size = textureDimensions(map);
+  for (var index = 0u; index < arrayLength(&values); index++) {
+    let at = vec3u(index % size.x, index / size.x % size.y, index / size.x / size.y);
+    values[index] = textureLoad(map, ${is3d ? "at" : "at.xy, at.z"}, 0);
+  }
+  return vec4f();
 }`;
 
 export class WebGPUHost {
   /** @type {GPUDevice | undefined} */
   #device;
-  /** @type {Map<string, GPUComputePipeline>} */
+  /** @type {Map<string, GPURenderPipeline>} */
   #pipelines = new Map();
   #isLost = false;
 
@@ -100,10 +109,18 @@ export class WebGPUHost {
 
     const device = this.handle;
     const encoder = device.createCommandEncoder();
-    const [pass, pipeline] = [encoder.beginComputePass(), this.#pipeline(is3d, scalar)];
+    const pixel = device.createTexture({
+      size: [1],
+      format: PIXEL_FORMAT,
+      usage: GPUTextureUsage.RENDER_ATTACHMENT,
+    });
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{ view: pixel.createView(), loadOp: "clear", storeOp: "discard" }],
+    });
+    const pipeline = this.#pipeline(is3d, scalar);
     pass.setPipeline(pipeline);
-    const ranges = sizes.map(([width, height, layers], step) => {
-      const size = texelsIn(sizes[step]) * TEXEL_BYTES;
+    const ranges = sizes.map((sides, step) => {
+      const size = texelsIn(sides) * TEXEL_BYTES;
       const buffer = device.createBuffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
       const level = texture.createView({
         ...shown,
@@ -114,12 +131,13 @@ export class WebGPUHost {
       });
       const entries = [level, { buffer }].map((resource, binding) => ({ binding, resource }));
       pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-      pass.dispatchWorkgroups(width, height, layers);
+      pass.draw(1);
       return { buffer, offset: 0, size };
     });
     pass.end();
     const answer = this.#download(encoder, ranges, "values", { ...sampling, sizes });
     for (const { buffer } of ranges) buffer.destroy();
+    pixel.destroy();
     return answer;
   }
 
@@ -137,13 +155,17 @@ export class WebGPUHost {
   /** @param {boolean} is3d @param {Scalar} scalar */
   #pipeline(is3d, scalar) {
     const code = fetchShader(is3d, scalar);
-    const pipeline =
-      this.#pipelines.get(code) ??
-      this.handle.createComputePipeline({
+    let pipeline = this.#pipelines.get(code);
+    if (!pipeline) {
+      const module = this.handle.createShaderModule({ code });
+      pipeline = this.handle.createRenderPipeline({
         layout: "auto",
-        compute: { module: this.handle.createShaderModule({ code }) },
+        vertex: { module },
+        fragment: { module, targets: [{ format: PIXEL_FORMAT }] },
+        primitive: { topology: "point-list" },
       });
-    this.#pipelines.set(code, pipeline);
+      this.#pipelines.set(code, pipeline);
+    }
     return pipeline;
   }
 
