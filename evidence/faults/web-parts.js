@@ -57,10 +57,13 @@ export function webgpuEngine({ Base = Engine, ...parts }) {
 
 /** An engine that gives one storage to textures that have the same source and read it in the same way. */
 export class SharingEngine extends Engine {
+  keyOf({ layout, conversion }) {
+    return JSON.stringify([layout, conversion]);
+  }
+
   create(description) {
     const [texture, twin] = [super.create(description), description.sharedWith];
-    const key = ({ layout, conversion }) => JSON.stringify([layout, conversion]);
-    if (twin && key(twin) === key(texture)) texture.storage = twin.prepare(this);
+    if (twin && this.keyOf(twin) === this.keyOf(texture)) texture.storage = twin.prepare(this);
     return texture;
   }
 }

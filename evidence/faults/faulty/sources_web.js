@@ -86,8 +86,12 @@ export default {
     return webglEngine({ Texture });
   },
 
-  "Two textures of one source share storage, so an update of one shows in both"() {
+  "Two textures of one source share storage, though only one is flipped"() {
     class Base extends SharingEngine {
+      keyOf({ layout, conversion }) {
+        return JSON.stringify([layout, conversion.premultiply]);
+      }
+
       free(storage) {
         if (![...this.resources].some((resource) => resource.storage === storage)) super.free(storage);
       }
