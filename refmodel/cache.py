@@ -37,10 +37,10 @@ class _Held:
     version: int
     description: Description
     images: list[bytearray]
+    restored_as: list[Description]
+    """The fields at each loss since the last announcement."""
     heard: list[bytearray] = field(default_factory=list)
     """What a backend would hold that uploaded everything at an announcement or a loss since its last use."""
-    restored_as: list[Description] = field(default_factory=list)
-    """The fields at each loss since the last announcement."""
 
     def outcome(self, occasion: Occasion) -> Outcome:
         is_open = any(each != self.description for each in self.restored_as)
@@ -109,7 +109,7 @@ class Cache:
             if occasion is Occasion.REGIONAL_UPDATE:
                 region = texture.get_dirty_region(earlier.version)
         distinct = list(map(bytearray, dict.fromkeys(images)))
-        held = _Held(texture, texture.version, description, distinct, restored_as=restored_as)
+        held = _Held(texture, texture.version, description, distinct, restored_as)
         self._held[texture.id] = held
         self._lost.discard(texture.id)
         return replace(held.outcome(occasion), upload_limit=len(images[0]), region=region)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from conformance.files.spec import CLAUSES
+from conformance.files.spec import CLAUSES, KINDS
 
 FOUR_THIRDS = """
 from backends.texture import *
@@ -17,6 +17,7 @@ class Mine(Texture):
 """
 # The examples of TEX-17 have mipmaps, so the wrong sum hides that clause from a run this short.
 TEXTURE_CLAUSES = sum(id.startswith("TEX-") and "TEX-17" not in id for id in CLAUSES)
+LAYER_CLAUSES = len(KINDS["array"].clauses)
 
 
 def run_pytest(directory, *arguments):
@@ -36,7 +37,7 @@ def test_each_clause_is_a_test_with_or_without_xdist(tmp_path, workers):
         "-n",
         workers,
     )
-    assert f"1 failed, {TEXTURE_CLAUSES - 1} passed" in output
+    assert f"1 failed, {TEXTURE_CLAUSES - 1 - LAYER_CLAUSES} passed, {LAYER_CLAUSES} skipped" in output
     assert "test_clause[mine.py:Mine-texture-TEX-6]" in output
     [reproducer] = re.findall(r"gpuconform replay (\S+)", output)[:1]
     assert (tmp_path / reproducer).is_file()

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from conformance.files.spec import CAPABILITIES, CLAUSES, PROFILES, TEXT
+from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, PROFILES, TEXT
 from conformance.files.vectors import TEST_NAMES
 from conformance.judge import plan
 from conformance.judge.compare import judge
@@ -68,7 +68,7 @@ def test_no_source_or_document_names_an_unknown_clause():
 
 
 def test_every_capability_that_a_program_needs_is_listed(plans):
-    assert {need for each in plans for need in each.needs} | {"regional-updates"} == CAPABILITIES.keys()
+    assert {need for each in plans for need in each.needs} | {"regional-updates"} == {*CAPABILITIES, *KINDS}
 
 
 def test_every_test_of_a_rule_is_used_documented_and_in_the_schema(plans):
@@ -92,7 +92,9 @@ def test_the_clauses_listed_as_browser_only_are_those_that_python_cannot_reach(p
 def test_the_fixed_programs_exercise_each_binding_fully_so_no_seed_leaves_a_clause_out(sessions):
     fixed = [plan(program) for batch in Schedule(tuple(PROFILES), rounds=0) for program in batch.programs]
     for binding in (binding for session in sessions.values() for binding in session.bindings):
-        excused = {id for name in binding.lacks for id in CAPABILITIES[name].clauses}
+        excused = {id for name in binding.lacks.keys() & CAPABILITIES for id in CAPABILITIES[name].clauses}
+        opted_in = {id for name in KINDS.keys() - binding.lacks for id in KINDS[name].clauses}
+        excused |= {id for kind in KINDS.values() for id in kind.clauses} - opted_in
         wanted = {id for id, clause in CLAUSES.items() if clause.profile == binding.profile} - excused
         assert {id for each in fixed if binding.can_run(each) for id in each.exercises} == wanted, binding
 

@@ -38,7 +38,7 @@ def test_a_released_program_has_its_released_rules(profile):
         }
         assert added <= {("CACHE-7", "LevelsInRange")}
         # A program that expects a dimension to be refused now says so.
-        offered = {step.get("source", {}).get("dimension") for step in planned.program["steps"]}
+        offered = {str(step.get("source", {}).get("dimension")) for step in planned.program["steps"]}
         refusals = {REFUSALS[dimension] for dimension in offered & REFUSALS.keys()}
         assert refusals <= planned.needs
         vector = vector_of(old.program, old.steps, old.needs - refusals)

@@ -32,13 +32,15 @@ from tests.reports.targets import (
 from tests.support import COMMAND, gpuconform
 
 TEXTURE_CLAUSES = [id for id, clause in spec.CLAUSES.items() if clause.profile == "texture"]
+NO_LAYERS = ("skipped", "not applicable: it has none of the kinds that the clause is about")
+TEXTURE_CASES = {id: NO_LAYERS if id in spec.KINDS["array"].clauses else None for id in TEXTURE_CLAUSES}
 REPORTS = {"report.json", "junit.xml", "index.html", "badge.svg"}
 
 
 def test_a_passing_run_says_so_in_every_form(passing):
     report = read_fitting(passing.out / "report.json", "report")
     assert (passing.returncode, report["verdict"], report["complete"]) == (0, "conformant", True)
-    assert cases_in(passing.out) == dict.fromkeys(TEXTURE_CLAUSES)
+    assert cases_in(passing.out) == TEXTURE_CASES
     assert badge_in(passing.out) == "certified: texture"
     assert "<title>Upload conformance: certified: texture<" in (passing.out / "index.html").read_text()
     assert "## gpuconform: certified: texture" in (passing.directory / "summary.md").read_text()
@@ -49,7 +51,7 @@ def test_a_failing_run_says_so_in_every_form(failing):
     assert (failing.returncode, target["verdict"], target["certified"]) == (1, "not conformant", [])
     cases = cases_in(failing.out)
     tag, message = cases.pop("TEX-1")
-    assert (tag, set(cases.values())) == ("failure", {None})
+    assert (tag, cases | {"TEX-1": None}) == ("failure", TEXTURE_CASES)
     assert message.startswith('failed: id: expected "texture-<n>", got "image-')
     totals = ElementTree.parse(failing.out / "junit.xml").getroot().attrib
     assert (totals["tests"], totals["failures"], totals["errors"]) == (str(len(TEXTURE_CLAUSES)), "1", "0")
