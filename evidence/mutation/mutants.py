@@ -15,6 +15,7 @@ from mutmut.mutation.mutators import mutation_operators
 # Each string is already mutated once, to another word.
 OPERATORS = [each for each in mutation_operators if each[1] not in ("string.lower", "string.upper")]
 TOKEN = re.compile(r"\s*(?:\w+|[-+*/<>=!|&]+|\S)")
+STRICT = re.compile(r",\s*(strict=\w+,?\s*)?(?=\))")
 CONTEXT_CHARACTERS = 45
 
 WORDS = match.SimpleString(match.MatchRegex(r".* .*"))
@@ -51,6 +52,8 @@ def mutants_of(source: str) -> Iterator[Mutant]:
                     line_starts[at.line - 1] + at.column for at in (spans[node].start, spans[node].end)
                 )
                 mutated = source[:start] + module.code_for_node(changed) + source[end:]
+            if _differ_only_in_strictness(source, mutated):
+                continue
             name = f"{'.'.join(scope) or 'module'}: {_difference(source, mutated)}"
             namesakes[name] += 1
             yield Mutant(name + (f" #{namesakes[name]}" if namesakes[name] > 1 else ""), mutated)
@@ -64,6 +67,11 @@ def _nodes(node: cst.CSTNode, scope: tuple[str, ...]) -> Iterator[tuple[tuple[st
     yield scope, node
     for child in node.args[:1] if _is_requirement(node) else node.children:
         yield from _nodes(child, scope)
+
+
+def _differ_only_in_strictness(source: str, mutated: str) -> bool:
+    """The `strict` of a `zip` guards against a bug elsewhere, and changes no result."""
+    return source != mutated and STRICT.sub("", source) == STRICT.sub("", mutated)
 
 
 def _is_requirement(node: cst.CSTNode) -> TypeGuard[cst.Call]:

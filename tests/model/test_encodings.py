@@ -66,6 +66,7 @@ def test_each_format_encodes_a_colour_as_its_specification_says():
 def test_the_ends_of_a_channel():
     assert ENCODINGS["rgba8snorm"].encode(bytes(4)) == (b"\x81" * 4, [-1] * 4)
     assert ENCODINGS["rg11b10ufloat"].encode(bytes([64, 63, 48, 0]))[1] == [0.5, 127 / 256, 0.375]
+    assert ENCODINGS["rg11b10ufloat"].encode(bytes(4))[0].hex() == "40031a68"
     assert ENCODINGS["rgb10a2unorm"].encode(b"\xff" * 4) == (b"\xff" * 4, [1] * 4)
     assert ENCODINGS["rgba4unorm"].encode(b"\xff" * 4) == (b"\xff" * 2, [1] * 4)
     assert ENCODINGS["rgb565unorm"].encode(b"\xff" * 4) == (b"\xff" * 2, [1] * 3)
