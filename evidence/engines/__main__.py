@@ -17,6 +17,8 @@ from evidence.engines.runs import KNOWN_FAILURES, MEMORY_CLAUSES, ROOT, RUNS
 OUT = ROOT / "build/engines"
 # Seconds for one program. None takes more than two or so; a busy machine must not look like a hang.
 TIMEOUT = 120
+# The adapters and their known failures are those of `cache` and `frame`.
+SPEC = "--spec=1.0"
 # Whatever the user has pointed at, the known failures are those of the pinned versions.
 PINS = ("GPUCONFORM_THREE", "GPUCONFORM_PIXI", "GPUCONFORM_WEBGL_MEMORY", "GPUCONFORM_WEBGPU_MEMORY")
 
@@ -32,7 +34,7 @@ def main(names: Sequence[str], seed: int, time_budget: float, jobs: int) -> None
     names = list(dict.fromkeys(names or RUNS))
     os.chdir(ROOT)
     os.environ.update(dict.fromkeys(PINS, ""))
-    judge = partial(_judge, options=(f"--seed={seed}", f"--time-budget={time_budget}"))
+    judge = partial(_judge, options=(SPEC, f"--seed={seed}", f"--time-budget={time_budget}"))
     with ThreadPoolExecutor(jobs) as pool:
         verdicts = list(pool.map(judge, names))
     if reports := [OUT / name for name in names if (OUT / name / "report.json").exists()]:
