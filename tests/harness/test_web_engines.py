@@ -1,5 +1,6 @@
 """The browser's harness for `content` and `lifetime`, on the small real engines in web/."""
 
+import re
 import shutil
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from conformance.judge import plan
+from conformance.messages.errors import CannotJudge
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
 from tests.support import gpuconform
@@ -156,6 +158,5 @@ def test_a_cache_target_earns_both_profiles(tmp_path):
 def test_a_wrong_declaration_is_a_clear_error(tmp_path, kinds, methods, cause):
     engine = f"{{create() {{}}, draw() {{}}, dispose() {{}}, close() {{}}, {methods}}}"
     (tmp_path / "mine.mjs").write_text(f"export const kinds = {kinds}, createWebGLEngine = () => ({engine});")
-    result = gpuconform("certify", "mine.mjs", "--profile", "content", "--rounds", "0", cwd=tmp_path)
-    assert result.returncode == 2
-    assert cause in result.stderr
+    with pytest.raises(CannotJudge, match=re.escape(cause)):
+        Session(Target(str(tmp_path / "mine.mjs")), timeout=60).start()
