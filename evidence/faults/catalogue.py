@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NoReturn
 
 from conformance.files.programs import ProfileName
 from conformance.files.spec import CLAUSES
@@ -107,3 +108,10 @@ class Catalogue:
             self.variants[variant.name] = replace(variant, replacements=replacements)
 
         return add
+
+
+class Absent:
+    """As a member of a subclass, it takes away the base's member of that name."""
+
+    def __get__(self, instance: object, owner: type | None = None) -> NoReturn:
+        raise AttributeError("this variant lacks the member")
