@@ -57,23 +57,31 @@ class _(TextureResource):
 
 
 @catalogue.fault(
-    "CONT-11", "Textures of one source share their updates too", "wgpu", report="mrdoob/three.js#17949"
+    "CONT-3", "Only the first texture of a source takes updates", "wgpu", report="mrdoob/three.js#17949"
 )
 class _(TextureResource):
     def define(self, description):
         super().define(description)
-        first = description.shared_with
-        if first and (first.layout, first._flip_y, first._premultiply) == (
-            self.layout,
-            self._flip_y,
-            self._premultiply,
-        ):
-            self._levels, self.is_sharing, first.is_sharing = first._levels, True, True
+        self.is_second = description.shared_with is not None
 
     def flush(self, storage):
-        if getattr(self, "is_sharing", False):
-            self.mark_stale()
-        super().flush(storage)
+        if not (self.is_second and hasattr(storage, "is_filled")):
+            super().flush(storage)
+        storage.is_filled = True
+
+
+@catalogue.fault("CONT-11", "A new source for one texture goes to the other of the old source", "moderngl")
+class _(ModernglEngine):
+    def create(self, description):
+        resource = super().create(description)
+        if first := getattr(description, "shared_with", None):
+            first.sharer = resource
+        return resource
+
+    def redefine(self, resource, description):
+        super().redefine(resource, description)
+        if hasattr(resource, "sharer") and not resource.sharer.is_disposed:
+            super().redefine(resource.sharer, description)
 
 
 @catalogue.fault(
