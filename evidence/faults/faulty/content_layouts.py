@@ -57,7 +57,10 @@ catalogue.fault(
     report="vispy/vispy#1758",
 )(aligned_by(lambda layout, box: int(np.gcd(box.width * box.height, 8)) if layout.dimension == "3d" else 1))
 catalogue.fault(
-    "CONT-2", "Array textures keep the default alignment", "moderngl", report="mrdoob/three.js#21627"
+    "CONT-2",
+    "An array texture is unpacked with an alignment of 4",
+    "moderngl",
+    report="mrdoob/three.js#21627",
 )(aligned_by(lambda layout, box: 4 if layout.dimension == "array" else 1))
 catalogue.fault("CONT-2", "The alignment of half floats is taken for that of floats", "moderngl")(
     aligned_by(lambda layout, box: 4 if layout.format.endswith("16float") else 1)

@@ -39,7 +39,7 @@ class _(TextureResource):
         super().define(replace(description, premultiply=description.premultiply and bool(description.data)))
 
 
-@catalogue.fault("CONT-4", "A view is read from the start of its buffer", "wgpu")
+@catalogue.fault("CONT-4", "A NumPy view is read from the start of its base", "wgpu")
 class _(TextureResource):
     def _shaped(self, data, box):
         whole = data if data.base is None else np.frombuffer(data.base, np.uint8)[: data.nbytes]
