@@ -2,18 +2,23 @@
 
 import struct
 from dataclasses import replace
+from typing import get_args
 
 import pytest
 
 from refmodel.engine_resources import Resources
 from refmodel.engine_steps import (
+    ArraySource,
     Box,
     Close,
+    Collect,
     DefineBuffer,
     DefineTarget,
     DefineTexture,
     DisposeResource,
     Draw,
+    ImageSource,
+    Repeat,
     Sampling,
     SetSampling,
     Update,
@@ -44,6 +49,20 @@ def applied(*steps):
 def codes(*steps, name="a", level=0):
     values = applied(*steps)[0].by_name[name].values(level)
     return [None if value is None else round(value * 255) for value in values]
+
+
+def test_the_short_form_has_the_words_and_the_defaults_of_the_manual():
+    kinds = (DefineBuffer, DefineTarget, Update, Write, SetSampling)
+    assert [kind.op for kind in kinds] == ["buffer", "target", "update", "write", "sampling"]
+    assert get_args(ArraySource) + get_args(ImageSource) == (
+        "array",
+        "view",
+        "canvas",
+        "bitmap",
+        "image",
+        "video-frame",
+    )
+    assert Update("a").region is Repeat([]).times is Collect().frames is None
 
 
 def test_a_texture_is_sent_with_every_field():

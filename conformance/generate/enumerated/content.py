@@ -40,6 +40,7 @@ def scripts() -> Iterator[list[Step]]:
     for script in (
         _widths,
         _storage_changes,
+        _several_layers,
         _generated_levels,
         _sampling,
         _shared_sources,
@@ -81,8 +82,11 @@ def _life(definition: resources.Definition) -> list[Step]:
 
 
 def _after(definition: resources.Definition) -> list[Step]:
+    """State that is left behind shows only in an upload of another size."""
     other = replace(definition, name="b")
-    return _drawn([other, next(changes(other))])
+    return _drawn(
+        [other, replace(PLAIN, name="d", width=3), next(changes(other)), replace(PLAIN, name="e", width=2)]
+    )
 
 
 def _losses(definition: resources.Definition) -> list[Step]:
@@ -110,6 +114,14 @@ def _storage_changes() -> Iterator[list[Step]]:
     yield from (_drawn([PLAIN, replace(other, data=2), PLAIN]) for other in others)
     for layered in (texture(dimension="array"), texture(dimension="3d")):
         yield _drawn([layered, replace(layered, layers=4, data=2), replace(layered, layers=2, data=3)])
+
+
+def _several_layers() -> Iterator[list[Step]]:
+    """Two layers change between one draw and the next, in either order."""
+    for dimension, in_place in product(LAYERED, (False, True)):
+        layered = replace(texture(dimension=dimension), in_place=in_place)
+        first, last = (Update("a", Box(0, 0, layered.width, layered.height, z), data=3 + z) for z in (0, 2))
+        yield [layered, DRAW, first, last, DRAW, replace(last, data=6), replace(first, data=7), DRAW]
 
 
 def _generated_levels() -> Iterator[list[Step]]:
