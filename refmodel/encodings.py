@@ -14,6 +14,7 @@ Encoded = tuple[bytes, Sequence[float]]
 """A texel or a block of one colour, and the values of the channels that its format has."""
 
 BYTE_STEP = 1 / 255
+LEAST_OPAQUE_ALPHA = 48
 EXACT = (0.0,) * 4
 
 
@@ -76,14 +77,19 @@ def _shared_exponent(color: bytes) -> Encoded:
 _RGB565 = (5, 6, 5), (11, 5, 0)
 
 
-def _bc1(color: bytes) -> Encoded:
+def _opaque_bc1(color: bytes) -> Encoded:
     """Every texel picks the first endpoint."""
     endpoint, values = _normalised(*_RGB565, color)
     return endpoint + bytes(6), values
 
 
+def _bc1(color: bytes) -> Encoded:
+    """With equal endpoints, the last index is transparent black."""
+    return (bytes(4) + b"\xff" * 4, [0] * 4) if color[3] < LEAST_OPAQUE_ALPHA else _opaque_bc1(color)
+
+
 def _bc3(color: bytes) -> Encoded:
-    block, values = _bc1(color)
+    block, values = _opaque_bc1(color)
     return color[3:] + bytes(7) + block, [*values, color[3] / 255]
 
 

@@ -64,6 +64,11 @@ def test_each_format_encodes_a_colour_as_its_specification_says():
 
 
 def test_the_ends_of_a_channel():
+    assert ENCODINGS["bc1-rgba-unorm"].encode(bytes([9, 9, 9, 47])) == (
+        bytes.fromhex("00000000ffffffff"),
+        [0] * 4,
+    )
+    assert ENCODINGS["bc1-rgba-unorm"].encode(bytes([0, 0, 0, 48])) == (bytes(8), [0] * 3)
     assert ENCODINGS["rgba8snorm"].encode(bytes(4)) == (b"\x81" * 4, [-1] * 4)
     assert ENCODINGS["rg11b10ufloat"].encode(bytes([64, 63, 48, 0]))[1] == [0.5, 127 / 256, 0.375]
     assert ENCODINGS["rg11b10ufloat"].encode(bytes(4))[0].hex() == "40031a68"

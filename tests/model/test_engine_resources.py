@@ -65,6 +65,11 @@ def test_the_short_form_has_the_words_and_the_defaults_of_the_manual():
     assert Update("a").region is Repeat([]).times is Collect().frames is None
 
 
+def test_a_request_is_a_value():
+    for step, part in ((A, "sampling"), (Draw("a"), "reads"), (Draw("b"), "reads")):
+        assert len({getattr(applied(A, BUFFER, step)[1], part) for _ in range(2)}) == 1
+
+
 def test_a_texture_is_sent_with_every_field():
     sent = vars(applied(A)[1])
     assert vars(sent.pop("sampling")) == {"filter": "nearest", "min_filter": "nearest", "wrap": CLAMPED}

@@ -66,19 +66,21 @@ def _crossed() -> Iterator[resources.Definition]:
     )
     yield from (replace(each, source="view") for each in resources.buffers())
     yield from resources.buffers(every_element=True)
+    unusual = (
+        PLAIN,
+        replace(PLAIN, data=None),
+        replace(PLAIN, source="view"),
+        replace(PLAIN, source="image"),
+    )
+    for each, flip_y, premultiply in product(unusual, (False, True), (False, True)):
+        yield replace(each, flip_y=flip_y, premultiply=premultiply)
 
 
 def _life(definition: resources.Definition) -> list[Step]:
-    """Each change is drawn by itself, and then all of them come before the first draw."""
-    gone = DisposeResource("a")
-    return [
-        *_drawn([definition, *changes(definition)]),
-        gone,
-        definition,
-        *list(changes(definition))[:3],
-        DRAW,
-        gone,
-    ]
+    """Each change is drawn by itself. Then several come before the first draw, and between two draws."""
+    gone, early = DisposeResource("a"), list(changes(definition))[:3]
+    together = [definition, *early, DRAW, *resources.disjoint_changes(definition), DRAW]
+    return [*_drawn([definition, *changes(definition)]), gone, *together, gone]
 
 
 def _after(definition: resources.Definition) -> list[Step]:
@@ -113,7 +115,7 @@ def _storage_changes() -> Iterator[list[Step]]:
     others += [replace(PLAIN, source="canvas"), replace(PLAIN, flip_y=True)]
     yield from (_drawn([PLAIN, replace(other, data=2), PLAIN]) for other in others)
     for layered in (texture(dimension="array"), texture(dimension="3d")):
-        yield _drawn([layered, replace(layered, layers=4, data=2), replace(layered, layers=2, data=3)])
+        yield _drawn([layered, replace(layered, layers=5, data=2), replace(layered, layers=2, data=3)])
 
 
 def _several_layers() -> Iterator[list[Step]]:

@@ -36,6 +36,8 @@ def scripts() -> Iterator[list[Step]]:
         larger, smaller, _ = redefinitions(definition)
         yield [definition, DRAW, Repeat([next(changes(definition)), DRAW]), Close()]
         yield [definition, DRAW, Repeat([larger, DRAW, smaller, DRAW]), DISPOSE, Collect(), Close()]
+        other, both = replace(definition, name="b"), [DRAW, Draw("b")]
+        yield [definition, other, *both, DISPOSE, Draw("b"), DisposeResource("b"), Close()]
     for script in _textures(), _shared_sources(), _targets(), _losses():
         yield from ([*steps, Close()] for steps in script)
 
@@ -68,6 +70,8 @@ def _targets() -> Iterator[list[Step]]:
     wider = replace(PLAIN, name="b", width=7)
     yield [PLAIN, Repeat([TARGET, THROUGH, DisposeResource("t")]), Collect(), TARGET, THROUGH]
     yield [PLAIN, TARGET, Repeat([THROUGH])]
+    yield [PLAIN, replace(PLAIN, name="b"), TARGET, THROUGH, DISPOSE, Draw("b", through="t")]
+    yield [PLAIN, TARGET, DRAW, THROUGH, DisposeResource("t"), DRAW]
     yield [PLAIN, wider, TARGET, Repeat([replace(TARGET, width=7), Draw("b", through="t"), TARGET, THROUGH])]
 
 

@@ -33,7 +33,7 @@ def texture(format: str = RGBA8, dimension: Dimension = "2d", mipmaps: Mipmaps =
     columns, rows = (5, 3) if block.width == 1 else (3, 2)
     width, height = columns * block.width, (columns if dimension == "cube" else rows) * block.height
     return DefineTexture(
-        "a", width, height, 3 if dimension in ("array", "3d") else 1, dimension, format, mipmaps
+        "a", width, height, {"array": 3, "3d": 4}.get(dimension, 1), dimension, format, mipmaps
     )
 
 
@@ -94,6 +94,18 @@ def changes(definition: Definition) -> Iterator[Update | Write]:
     if definition.mipmaps == "supplied":
         yield from (Update(name, level=level, data=level + 4) for level in (1, 2))
     yield Update(name, data=9)
+
+
+def disjoint_changes(definition: Definition) -> list[Update | Write]:
+    """At its two ends, so that neither covers the other."""
+    name = definition.name
+    if isinstance(definition, DefineBuffer):
+        return [Write(name, definition.length - 2, 2, data=11), Write(name, 0, 1, data=12)]
+    if not any(isinstance(each, Update) and each.region for each in changes(definition)):
+        return [Update(name, data=11), Update(name, data=12)]
+    width, height, _ = ENCODINGS[definition.format].block
+    far = Box(definition.width - width, definition.height - height, width, height)
+    return [Update(name, far, data=11), Update(name, Box(0, 0, width, height), data=12)]
 
 
 def redefinitions(definition: Definition) -> Iterator[Definition]:
