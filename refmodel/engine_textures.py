@@ -28,7 +28,7 @@ NARROW_RANGE = 32
 SEEDS_PER_LEVEL = 1000
 
 
-@dataclass(eq=False)
+@dataclass
 class SharedSource:
     levels: list[list[Cell]]
     """What a texture that is made from it now would hold."""

@@ -15,7 +15,7 @@ from mutmut.mutation.mutators import mutation_operators
 # Each string is already mutated once, to another word.
 OPERATORS = [each for each in mutation_operators if each[1] not in ("string.lower", "string.upper")]
 TOKEN = re.compile(r"\s*(?:\w+|[-+*/<>=!|&]+|\S)")
-STRICT = re.compile(r",\s*(strict=\w+,?\s*)?(?=\))")
+STRICT = re.compile(r",?\s*(strict=\w+,?\s*)?(?=\))")
 CONTEXT_CHARACTERS = 45
 
 WORDS = match.SimpleString(match.MatchRegex(r".* .*"))

@@ -197,6 +197,9 @@ def test_a_texture_holds_its_data_flipped_and_premultiplied_as_asked():
 def test_a_picture_with_generated_levels_stays_near_a_colour_of_each_layer():
     noise, found = pattern(1, 56), codes(texture(dimension="array", layers=2, mipmaps="generated"))
     assert found == [noise[48 + at // 24 * 4 + at % 4] % 224 + noise[at] % 32 for at in range(48)]
+    # The colour of this one has a channel above 223, which must leave room for the noise.
+    noise, found = pattern(3, 8), codes(texture(width=1, height=1, mipmaps="generated", data=3))
+    assert found == [noise[4 + at] % 224 + noise[at] % 32 for at in range(4)]
 
 
 def test_an_update_changes_its_box_alone():
@@ -206,6 +209,10 @@ def test_an_update_changes_its_box_alone():
     assert codes(layered, Update("a", Box(1, 1, 2, 1, 1, 2))) == expected
     assert codes(A, Update("a", Box(0, 0, 1, 1), announced=False))[:8] == [None] * 4 + list(pattern(1, 8)[4:])
     assert codes(texture(data=None), Update("a")) == list(pattern(2, 24))
+
+
+def test_an_update_without_a_region_changes_every_layer():
+    assert codes(texture(dimension="array", layers=2), Update("a")) == list(pattern(2, 48))
 
 
 def test_a_compressed_texture_is_made_of_whole_blocks():
@@ -278,6 +285,7 @@ def test_a_program_needs_the_kinds_that_it_uses(steps, kinds):
             texture(width=1, dimension="array", layers=256),
         ],
         [texture(width=256, dimension="3d")],
+        [texture(sampling=Sampling(wrap=("repeat", "mirrored-repeat", "clamp-to-edge")))],
         [BLOCKS, Update("a", Box(4, 0, 4, 8)), Update("a", Box(0, 0, 2, 2), level=2), Update("a", level=3)],
         [
             texture(
