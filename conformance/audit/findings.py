@@ -4,7 +4,7 @@ import re
 import sysconfig
 from functools import reduce
 from operator import or_
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from conformance.audit.rules import MIN_FRAMES_SEEN
 
@@ -155,13 +155,13 @@ def user_site(stack: list[str]) -> str:
     return next((call for call in stack if not LIBRARY_CODE.search(call)), stack[0] if stack else "unknown")
 
 
-def findings(waste: dict[Suspect, Waste], steady_frames: int) -> list[dict[str, Any]]:
+def findings(waste: dict[Suspect, Waste], steady_frames: int) -> list[dict[str, object]]:
     habits = [item for item in waste.items() if item[1].frames >= min(MIN_FRAMES_SEEN, steady_frames)]
     habits.sort(key=lambda item: (-item[1].bytes, item[0]))
     return [_finding(suspect, amount, steady_frames) for suspect, amount in habits]
 
 
-def _finding(suspect: Suspect, waste: Waste, steady_frames: int) -> dict[str, Any]:
+def _finding(suspect: Suspect, waste: Waste, steady_frames: int) -> dict[str, object]:
     symptom = SYMPTOMS[suspect.symptom]
     in_three_js = any(THREE_JS.search(call) for call in waste.stack)
     cause = THREE_JS_CAUSES.get((suspect.symptom, suspect.role), "") if in_three_js else ""

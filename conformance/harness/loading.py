@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import sys
+from collections.abc import Mapping
 from contextlib import ExitStack
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
@@ -18,7 +19,7 @@ INSTALL_ROOT = Path(__file__).parents[2]
 
 
 class Harness(Protocol):
-    def handshake(self) -> dict[str, Any]: ...
+    def handshake(self) -> Mapping[str, object]: ...
     def run(self, request: bytes) -> bytes: ...
 
 

@@ -2,7 +2,7 @@
 
 import ctypes
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_1_0, GL_1_3, GL_1_5
 
 from backends.targets.moderngl import ModernglTarget
+from conformance.harness.python.requests import CountersStep
 from conformance.harness.python.webgl_calls import WebGLSurface
 from evidence.drivers.memory import SOURCE_BYTE, fill_sources
 from evidence.drivers.outcome import Record
@@ -41,9 +42,9 @@ def observe(requests: list[Record]) -> Record:
 class FreshDestinations(WebGLSurface):
     def observe(self, request: Record) -> Record:
         if not request.get("readBack"):
-            return {"refused": self._run(self.prepare(request), request, SOURCE_BYTE)}
+            return {"refused": self._run(self.prepare(cast(CountersStep, request)), request, SOURCE_BYTE)}
         self._delete_destinations()
-        call = self.prepare(request)
+        call = self.prepare(cast(CountersStep, request))
         destination = next(iter(self._destinations.values()))
         if "Sub" not in request["call"]:
             self._run(call, request, 0)

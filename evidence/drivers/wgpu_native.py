@@ -1,10 +1,11 @@
 """Runs calls on a wgpu-py queue, and counts the bytes of the prefill that they replaced."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import wgpu
 
+from conformance.harness.python.requests import CountersStep
 from conformance.harness.python.wgpu_calls import QueueSurface
 from conformance.harness.python.wgpu_device import adapter
 from evidence.drivers.memory import SOURCE_BYTE, fill_sources
@@ -39,7 +40,7 @@ class ReadableDestinations(QueueSurface):
         self._buffer = self._device.create_buffer(size=BUFFER_BYTES, usage="COPY_DST|COPY_SRC")
 
     def observe(self, request: Record) -> Record:
-        call = self.prepare(request)
+        call = self.prepare(cast(CountersStep, request))
         if request.get("mayAbort"):
             del call.args[0]["refuse"]
         fill_sources(call.args, SOURCE_BYTE)

@@ -29,7 +29,7 @@ MOST_CORPUS_STEPS = 12
 @click.option("--seeds", type=click.IntRange(0), default=0, help="Sweep seeds 1 to N, and shrink nothing.")
 @click.option("--blame", is_flag=True, help="Run each fault to the end, to see every clause that it fails.")
 @click.option("--no-corpus", is_flag=True, help="Leave the corpus out.")
-@click.option("--machines", is_flag=True, help="Run only the programs that Hypothesis draws.")
+@click.option("--machines", is_flag=True, help="Run only Hypothesis's programs, and shrink none.")
 @click.option("--write-corpus", is_flag=True, help="Rebuild the corpus, or with -k add to it.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Variants that run at once.")
 def main(

@@ -101,6 +101,8 @@ def catch(fault: Fault, *, with_corpus: bool, to_the_end: bool, machines_only: b
             batches = _batches(_machines, fault.profile, DEFAULT_SEED)
         results = _run(session, batches, None if to_the_end else fault.breaks)
         found = results.kept.get(fault.breaks)
+        if machines_only:
+            return Catch(found[0] if found else None, list(results.failures))
         return Catch(reproduce(session, found, SHRINK_SECONDS[1]) if found else None, list(results.failures))
 
 

@@ -240,7 +240,7 @@ def test_a_buffer_holds_elements_that_a_draw_can_use():
     def content(*steps):
         return bytes(applied(*steps)[0].by_name["b"].content)
 
-    assert content(BUFFER, Write("b", 1, 2)) == pattern(1, 2) + pattern(2, 4) + pattern(1, 8)[6:]
+    assert content(BUFFER, Write("b", 1, 1)) == pattern(1, 2) + pattern(2, 2) + pattern(1, 8)[4:]
     for element, code in (("uint16", "H"), ("uint32", "I")):
         assert struct.unpack(f"<9{code}", content(DefineBuffer("b", "index", element, 9))) == tuple(
             each % 64 for each in pattern(1, 9)

@@ -18,11 +18,12 @@ from conformance.harness.python.engine.bindings import has_engine, offer_of
 from conformance.harness.python.engine.runner import run_engine
 from conformance.harness.python.frame import run_frame
 from conformance.harness.python.readers import Gpu
-from conformance.harness.python.steps import Observation, Step
+from conformance.harness.python.steps import Observation
 from conformance.harness.python.texture import run_texture
 from conformance.messages.errors import CannotJudge
 
-Runner = Callable[[list[Step]], list[Observation]]
+Runner = Callable[[Any], list[Observation]]
+"""Takes the steps as they were decoded from the request."""
 
 NOT_IN_PYTHON = {
     "image-sources": "Python's GPU libraries take no image-like sources",

@@ -5,20 +5,21 @@ from contextlib import closing
 from typing import Any
 
 from conformance.harness.python.readers import Gpu, Readers
-from conformance.harness.python.steps import Observation, Step, difference, perform_all
+from conformance.harness.python.requests import TextureStep
+from conformance.harness.python.steps import Observation, difference, perform_all
 from conformance.harness.python.textures import Textures, region_fields
 from conformance.harness.python.traffic import Traffic
 
 
 def run_cache(
-    target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[Step]
+    target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[TextureStep]
 ) -> list[Observation]:
     # Losses get contexts of their own, so that the others keep the shaders that the driver has compiled.
     first_gpu = 2 * any(step["op"] == "lose" for step in steps)
     textures, readers = Textures(target), Readers(make_renderer, lambda reader: gpu_of(first_gpu + reader))
     last_uses: dict[tuple[int, str], tuple[Any, Any]] = {}
 
-    def use(step: Step, renderer: Any, gpu: Gpu, seen: Observation) -> None:
+    def use(step: TextureStep, renderer: Any, gpu: Gpu, seen: Observation) -> None:
         texture, key = textures.by_name[step["texture"]], (step.get("reader", 0), step["texture"])
         version = texture.version
         last_version, last_storage = last_uses.get(key, (None, None))
@@ -35,7 +36,7 @@ def run_cache(
         last_uses[key] = version, result.texture
         gpu.inspect(result, step.get("probes", []), seen)
 
-    def perform(step: Step, seen: Observation) -> None:
+    def perform(step: TextureStep, seen: Observation) -> None:
         if step["op"] == "dispose":
             readers.forget(subject=step["texture"])
         if step["op"] not in ("use", "prepare", "lose"):

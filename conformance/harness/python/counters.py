@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 
+from conformance.harness.python.requests import CountersStep
 from conformance.harness.python.spy import SPY, Witness
-from conformance.harness.python.steps import Observation, Step, difference, perform_all
+from conformance.harness.python.steps import Observation, difference, perform_all
 from conformance.harness.python.traffic import WATCHER
 
 COUNTERS = ("gpu.uploadCalls", "gpu.uploadBytes", "gpu.uploadBytes.buffer", "gpu.uploadBytes.texture")
@@ -33,7 +34,7 @@ class Surface(Protocol):
 
     def activate(self) -> None: ...
     def install(self) -> None: ...
-    def prepare(self, step: Step) -> Invocation: ...
+    def prepare(self, step: CountersStep) -> Invocation: ...
     def prepare_other(self, what: str) -> Callable[[], object]: ...
     def lose(self) -> None: ...
     def close(self) -> None: ...
@@ -46,7 +47,7 @@ class CountersRunner:
         self._open_surface, self._read_counters = open_surface, read_counters
         self._surfaces: dict[str, Surface] = {}
 
-    def run(self, steps: list[Step]) -> list[Observation]:
+    def run(self, steps: list[CountersStep]) -> list[Observation]:
         # Contexts are slow to make, so those that were only uploaded to serve the next program too.
         is_eventful = any(step.get("op") in ("install", "lose") for step in steps)
         kept = self._surfaces
@@ -70,7 +71,7 @@ class CountersRunner:
         surface.activate()
         return surface
 
-    def _perform(self, step: Step, seen: Observation) -> None:
+    def _perform(self, step: CountersStep, seen: Observation) -> None:
         surface = self._surface(step.get("on", "first"))
         if "call" in step:
             prepared = surface.prepare(step)

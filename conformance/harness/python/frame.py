@@ -2,24 +2,25 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any
+from typing import Any, cast
 
 from conformance import adapter
 from conformance.harness.python.readers import Gpu, Readers
-from conformance.harness.python.steps import Observation, Step, perform_all
+from conformance.harness.python.requests import FrameStep, Image, Scene
+from conformance.harness.python.steps import Observation, perform_all
 
 SCENE = "the scene"
 
 
 def run_frame(
-    target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[Step]
+    target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[FrameStep]
 ) -> list[Observation]:
     if not steps:
         return []
-    readers, description = Readers(make_renderer, gpu_of), _description(steps[0])
+    readers, description = Readers(make_renderer, gpu_of), _description(cast(Scene, steps[0]))
     scene: Any = None
 
-    def change(step: Step) -> None:
+    def change(step: FrameStep) -> None:
         nonlocal scene
         match step["op"]:
             case "scene":
@@ -38,7 +39,7 @@ def run_frame(
                 description.hosts[step["host"]].data[:] = bytes.fromhex(step["data"])
                 scene.mark_host_frame(step["host"])
 
-    def perform(step: Step, seen: Observation) -> None:
+    def perform(step: FrameStep, seen: Observation) -> None:
         if step["op"] != "frame":
             with readers.record(SCENE):
                 return change(step)
@@ -52,25 +53,30 @@ def run_frame(
         return perform_all(steps, perform)
 
 
-def _description(step: Step) -> adapter.SceneDescription:
-    def images(key: str) -> dict[str, adapter.Image]:
+def _color(channels: list[float]) -> adapter.Color:
+    red, green, blue, alpha = channels
+    return red, green, blue, alpha
+
+
+def _description(step: Scene) -> adapter.SceneDescription:
+    def images(named: dict[str, Image]) -> dict[str, adapter.Image]:
         return {
             name: adapter.Image(each["width"], each["height"], bytearray.fromhex(each["data"]))
-            for name, each in step[key].items()
+            for name, each in named.items()
         }
 
     return adapter.SceneDescription(
         width=step["width"],
-        shared=tuple(step["shared"]),
+        shared=_color(step["shared"]),
         buffers={
             name: adapter.BufferDescription(bytearray.fromhex(each["data"]), each["usage"])
             for name, each in step["buffers"].items()
         },
-        hosts=images("hosts"),
-        atlases=images("atlases"),
+        hosts=images(step["hosts"]),
+        atlases=images(step["atlases"]),
         targets={name: adapter.TargetDescription(**each) for name, each in step["targets"].items()},
         materials={
-            name: adapter.MaterialDescription(tuple(each["color"]), each["map"], each["joinsSharedGroup"])
+            name: adapter.MaterialDescription(_color(each["color"]), each["map"], each["joinsSharedGroup"])
             for name, each in step["materials"].items()
         },
         meshes={name: adapter.MeshDescription(**each) for name, each in step["meshes"].items()},

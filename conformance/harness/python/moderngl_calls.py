@@ -9,8 +9,8 @@ import moderngl
 
 from conformance.harness.python.counters import Invocation, invocation
 from conformance.harness.python.gl_context import GlContext
+from conformance.harness.python.requests import CountersStep
 from conformance.harness.python.spy import SPY
-from conformance.harness.python.steps import Step
 from conformance.harness.python.values import Hostile, materialise
 from refmodel.destinations import BUFFER_BYTES, STORAGE_LAYERS, STORAGE_TEXELS, is_cube
 from refmodel.enums import CUBE_FACES, ENUMS
@@ -65,7 +65,7 @@ class ModernglSurface(GlContext):
     def lose(self) -> None:
         raise NotImplementedError("only a browser loses a WebGL context")
 
-    def prepare(self, step: Step) -> Invocation:
+    def prepare(self, step: CountersStep) -> Invocation:
         call = bind(step)
         if not call.matched or call.coerced:
             junk = (Hostile(),) * (len(step["args"]) % 3)
@@ -95,7 +95,7 @@ class ModernglSurface(GlContext):
             return partial(self.ctx.copy_buffer, self._buffer("write"), self._buffer("source"), 16)
         return partial(self._buffer("write").clear, 16)
 
-    def _buffer_call(self, call: BoundCall, source: Any, step: Step) -> Translation:
+    def _buffer_call(self, call: BoundCall, source: Any, step: CountersStep) -> Translation:
         is_size = isinstance(source, int | float)
         if is_size and step.get("keywords", 0) > 1:
             return self.ctx, "buffer", {"reserve": _spelt_size(int(source))}
@@ -121,7 +121,7 @@ class ModernglSurface(GlContext):
             return self._buffer("orphan"), "orphan", {"size": source}
         return self.ctx, "buffer", {"data": None, "reserve": source}
 
-    def _texture_call(self, call: BoundCall, source: Any, step: Step) -> Translation:
+    def _texture_call(self, call: BoundCall, source: Any, step: CountersStep) -> Translation:
         numbers, target = call.numbers, call.numbers["target"]
         format, type = FORMAT_NAMES[numbers["format"]], TYPE_NAMES[numbers["type"]]
         size = tuple(numbers[side] for side in ("width", "height", "depth") if side in numbers)

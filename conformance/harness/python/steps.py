@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
-Step = dict[str, Any]
+AnyStep = TypeVar("AnyStep")
 Observation = dict[str, Any]
+"""It holds whatever a target gave. The judge checks the types."""
 
 
-def perform_all(steps: list[Step], perform: Callable[[Step, Observation], None]) -> list[Observation]:
+def perform_all(steps: list[AnyStep], perform: Callable[[AnyStep, Observation], None]) -> list[Observation]:
     observations: list[Observation] = []
     for step in steps:
         observations.append({})
@@ -30,7 +31,7 @@ def noting_errors(observation: Observation) -> Iterator[None]:
         observation.setdefault("error", text[:2000])
 
 
-def difference(after: Any, before: Any) -> Any:
+def difference(after: object, before: object) -> object:
     """None unless both are numbers, so that the judge reports a wrong type where it belongs."""
     if not (isinstance(after, Real) and isinstance(before, Real)):
         return None

@@ -3,9 +3,9 @@
 from contextlib import closing
 from typing import Any
 
+from conformance.harness.python.requests import TextureStep
 from conformance.harness.python.steps import (
     Observation,
-    Step,
     difference,
     noting_errors,
     perform_all,
@@ -28,13 +28,13 @@ DESCRIPTIVE = (
 SOURCE_FIELDS = tuple(map(snake_case, DESCRIPTIVE))
 
 
-def run_texture(target: Any, steps: list[Step]) -> list[Observation]:
+def run_texture(target: Any, steps: list[TextureStep]) -> list[Observation]:
     textures = Textures(target)
     memory, live = target.texture_memory_bytes(), target.live_texture_count()
     versions: dict[str, Any] = {}
     labels: dict[str, Any] = {}
 
-    def perform(step: Step, seen: Observation) -> None:
+    def perform(step: TextureStep, seen: Observation) -> None:
         name = step["texture"]
         source_before = _contents(textures.sources[name]) if step["op"] == "dispose" else None
         with noting_errors(seen):

@@ -7,7 +7,8 @@ from operator import getitem
 from typing import Any
 
 from conformance import adapter
-from conformance.harness.python.steps import Step, snake_case
+from conformance.harness.python.requests import TextureStep
+from conformance.harness.python.steps import snake_case
 
 SPECIAL_VALUES = {"undefined": None, "NaN": math.nan, "Infinity": math.inf}
 REGION_FIELDS = ("x", "y", "width", "height")
@@ -28,7 +29,7 @@ class Textures:
         self.sources: dict[str, Any] = {}
         self._made: list[Any] = []
 
-    def perform(self, step: Step) -> None:
+    def perform(self, step: TextureStep) -> None:
         operation, name = step["op"], step["texture"]
         if operation in ("create", "assign"):
             source = self.sources[step["sourceOf"]] if "sourceOf" in step else self._source(step["source"])
@@ -57,7 +58,7 @@ class Textures:
             values["data"] = bytearray.fromhex(values["data"])
         return self._source_class(**values)
 
-    def _edit(self, step: Step, source: Any) -> None:
+    def _edit(self, step: TextureStep, source: Any) -> None:
         region = {field: _value(value) for field, value in step.get("region", {}).items()}
         if "data" in step:
             x, y, width, height = (

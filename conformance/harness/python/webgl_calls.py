@@ -6,8 +6,9 @@ from typing import Any
 
 from conformance.harness.python.counters import Invocation
 from conformance.harness.python.gl_context import GlContext
+from conformance.harness.python.requests import CountersStep, Storage
 from conformance.harness.python.spy import SPY
-from conformance.harness.python.steps import Step, snake_case
+from conformance.harness.python.steps import snake_case
 from conformance.harness.python.values import materialise
 from refmodel.destinations import BUFFER_BYTES
 from refmodel.enums import BUFFER_TARGETS, CUBE_FACES, ENUMS
@@ -54,7 +55,7 @@ class WebGLSurface(GlContext):
     def lose(self) -> None:
         raise NotImplementedError("only a browser loses a WebGL context")
 
-    def prepare(self, step: Step) -> Invocation:
+    def prepare(self, step: CountersStep) -> Invocation:
         gl, args = self.wrapped, step["args"]
         target = args[0] if args and type(args[0]) is int else None
         self._set_unpack(step.get("unpack", {}))
@@ -103,7 +104,7 @@ class WebGLSurface(GlContext):
             gl.buffer_data(target, BUFFER_BYTES, ENUMS["STATIC_DRAW"])
         return self._destinations[target, purpose]
 
-    def _texture(self, point: int, storage: dict[str, Any] | None) -> Any:
+    def _texture(self, point: int, storage: Storage | None) -> Any:
         key = point, storage and storage["format"]
         if key not in self._destinations:
             self._destinations[key] = self.wrapped.create_texture()
@@ -112,7 +113,7 @@ class WebGLSurface(GlContext):
                 self._allocate(point, storage)
         return self._destinations[key]
 
-    def _allocate(self, point: int, storage: dict[str, Any]) -> None:
+    def _allocate(self, point: int, storage: Storage) -> None:
         gl, format = self.wrapped, storage["format"]
         size = [storage["width"], storage["height"], storage["depth"]][: 3 if point in LAYERED else 2]
         if storage["sized"]:

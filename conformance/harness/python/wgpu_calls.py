@@ -7,8 +7,9 @@ from typing import Any
 import wgpu
 
 from conformance.harness.python.counters import Invocation, invocation
+from conformance.harness.python.requests import CountersStep
 from conformance.harness.python.spy import SPY
-from conformance.harness.python.steps import Step, snake_case
+from conformance.harness.python.steps import snake_case
 from conformance.harness.python.values import materialise
 from conformance.harness.python.wgpu_device import open_device
 from refmodel.arguments import UNITS
@@ -50,7 +51,7 @@ class QueueSurface:
     def close(self) -> None:
         self._device.destroy()
 
-    def prepare(self, step: Step) -> Invocation:
+    def prepare(self, step: CountersStep) -> Invocation:
         name, args = snake_case(step["call"]), step["args"]
         values = tuple(map(self._value, _in_bytes(args) if name == "write_buffer" else args))
         if name == "write_texture" and _would_abort(values):

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 from conformance.harness.python.engine.bridge import CacheEngine
 from conformance.harness.python.engine.draws import Frames
@@ -13,7 +13,7 @@ from conformance.harness.python.engine.gpu import EngineGpu
 from conformance.harness.python.engine.ledger import Ledger
 from conformance.harness.python.engine.resources import Resources
 from conformance.harness.python.engine.steps import DrawStep, EngineStep, RepeatStep, TextureStep
-from conformance.harness.python.steps import Observation, Step, perform_all
+from conformance.harness.python.steps import Observation, perform_all
 
 IDLE_TEXTURE: TextureStep = {
     "op": "texture",
@@ -41,10 +41,13 @@ COLLECTIONS = 3
 
 
 def run_engine(
-    profile: str, make_engine: Callable[[Any], Any], gpu_of: Callable[[bool], EngineGpu], steps: list[Step]
+    profile: str,
+    make_engine: Callable[[Any], Any],
+    gpu_of: Callable[[bool], EngineGpu],
+    steps: list[EngineStep],
 ) -> list[Observation]:
     # Losses get a context of their own, so that the other keeps the shaders that the driver has compiled.
-    gpu, ledger = gpu_of(_has_loss(cast(list[EngineStep], steps))), Ledger()
+    gpu, ledger = gpu_of(_has_loss(steps)), Ledger()
     gpu.open()
     try:
         with ledger.watching():
@@ -76,10 +79,10 @@ class _Program:
         """Made in the first step, so that an engine which cannot start fails that step."""
         return Resources(self._make_engine(self._gpu.handle))
 
-    def observe(self, step: Step, seen: Observation) -> None:
+    def observe(self, step: EngineStep, seen: Observation) -> None:
         self._ledger.has_drawn_freed = False
         try:
-            self._perform(cast(EngineStep, step), seen)
+            self._perform(step, seen)
         except Exception:
             # An error that the API still holds belongs to this step, and not to the next.
             with suppress(Exception):
