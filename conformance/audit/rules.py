@@ -17,7 +17,7 @@ MIN_FRAMES_SEEN = 2
 
 STACK_DEPTH = 64
 BATCH_FRAMES = 30
-"""A tally has one bit for each frame of a batch, in a JavaScript integer."""
+"""A sighting has one bit for each frame of a batch, in a JavaScript integer."""
 
 
 @dataclass(frozen=True)
