@@ -16,9 +16,8 @@ class ModelJudge:
     trial_seconds = 2
 
     def __init__(self) -> None:
-        self.files = sorted(
-            path.relative_to(ROOT).as_posix() for path in (ROOT / "refmodel").rglob("[a-z]*.py")
-        )
+        paths = (path.relative_to(ROOT) for path in (ROOT / "refmodel").rglob("[a-z]*.py"))
+        self.files = sorted(path.as_posix() for path in paths)
         self._modules = {
             path.stem: compile(path.read_text(), path, "exec")
             for path in sorted((ROOT / "tests" / "model").glob("test_*.py"))

@@ -41,15 +41,15 @@ class LifetimeOracle:
                 request, expectations = self._repeat(step)
             case Collect():
                 request = Collect(FRAMES_TO_FREE)
-                expectations += [Expectation("LIFE-4", Equals(seen.RETAINED, []), "host")] * self.has_disposed
+                expectations = [Expectation("LIFE-4", Equals(seen.RETAINED, []), "host")] * self.has_disposed
             case Close():
                 request, self.is_closed = step, True
                 left = (seen.LEFT_BYTES, seen.LEFT_OBJECTS)
-                expectations += [Expectation("LIFE-2", Equals(field, 0), "left") for field in left]
+                expectations = [Expectation("LIFE-2", Equals(field, 0), "left") for field in left]
             case _:
                 request = self._apply(step)
         if isinstance(step, Draw):
-            expectations += self._unchanged(index, step)
+            expectations = self._unchanged(index, step)
         # Drawing with freed storage often raises an error too, so it is looked at first.
         first = [NOTHING_FREED] if isinstance(step, Draw | Repeat | Collect) else []
         return PlannedStep(request, [*first, NO_ERROR, *expectations], "LIFE-5", may_throw=True)

@@ -28,7 +28,7 @@ class _(ModernglEngine):
                 storage.release()
 
 
-@catalogue.fault("LIFE-5", "Disposing of a texture frees the target that it was drawn through", "wgpu")
+@catalogue.fault("LIFE-3", "Disposing of a texture frees the target that it was drawn through", "wgpu")
 class _(WgpuEngine):
     def draw(self, resource, through=None):
         bound = super().draw(resource, through)
