@@ -10,6 +10,15 @@ import pytest  # noqa: F401 (imported once, ahead of the forks)
 
 from evidence.mutation.arena import ROOT, favourites_first
 
+# The oracles of the first four profiles, and their parts. Stored vectors and the fault catalogue test
+# these, and both need the whole suite, which is too slow to load for each mutant.
+NOT_MUTATED = (
+    *(f"profiles/{name}" for name in ("counters", "texture", "cache", "frame")),
+    *(f"conditions/{name}" for name in ("values", "texels", "traffic")),
+    *("steps", "observations", "expectations", "named_textures"),
+    *("call_requests", "destinations", "scene_builder", "scene_requests"),
+)
+
 
 class ModelJudge:
     package = "refmodel"
@@ -17,7 +26,9 @@ class ModelJudge:
 
     def __init__(self) -> None:
         paths = (path.relative_to(ROOT) for path in (ROOT / "refmodel").rglob("[a-z]*.py"))
-        self.files = sorted(path.as_posix() for path in paths)
+        self.files = sorted(
+            {path.as_posix() for path in paths} - {f"refmodel/{name}.py" for name in NOT_MUTATED}
+        )
         self._modules = {
             path.stem: compile(path.read_text(), path, "exec")
             for path in sorted((ROOT / "tests" / "model").glob("test_*.py"))
