@@ -46,7 +46,7 @@ def certify_mine(directory, source, *arguments):
 def test_a_profile_that_was_not_asked_for_and_is_absent_takes_one_line(tmp_path):
     result = certify_mine(tmp_path, RIGHT, TARGET)
     assert (result.returncode, target_in(tmp_path)["certified"]) == (0, ["texture"])
-    assert "  not offered     counters, cache, frame\n" in result.stdout
+    assert "  not offered     counters, cache, frame, content, lifetime\n" in result.stdout
     assert "CACHE-" not in result.stdout + (tmp_path / "index.html").read_text()
 
 

@@ -72,7 +72,9 @@ def test_the_report_records_what_the_certificate_rests_on(passing):
     lines = gzip.decompress(record.read_bytes())
     assert run["digest"] == sha256(lines).hexdigest()
     assert run["programs"] == sum(len(json.loads(line)["programs"]) for line in lines.splitlines())
-    assert all(result["exercised"] > 0 for result in target["clauses"].values())
+    unexercised = {id for id, result in target["clauses"].items() if not result["exercised"]}
+    # They are about the dimensions that this Texture does not opt in to.
+    assert unexercised == {"TEX-18", "TEX-19", "TEX-20", "TEX-21"}
 
 
 def test_every_form_says_where_the_programs_came_from(passing):

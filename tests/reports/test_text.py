@@ -74,6 +74,8 @@ def test_the_xml_and_the_svg_hold_it_as_text(run):
     assert {each.tag for each in junit.iter()} <= {
         "testsuites",
         "testsuite",
+        "properties",
+        "property",
         "testcase",
         "failure",
         "error",
