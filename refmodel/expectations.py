@@ -3,6 +3,7 @@
 import json
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import ClassVar, NamedTuple, Protocol
 
 from refmodel.observations import Field, Observation
@@ -10,6 +11,8 @@ from refmodel.steps import Step
 
 EVERYTHING = "everything"
 """The subject of an expectation after whose failure nothing more in the program is judged."""
+THE_REST = "the rest"
+"""The subject of an expectation that any failure would upset, so it is judged only until there is one."""
 LONGEST_SHOWN = 300
 
 
@@ -25,6 +28,8 @@ class Mismatch(NamedTuple):
     expected: str
     actual: str
     images: Images | None = None
+    is_inherited: bool = False
+    """It was wrong before this step already, so an earlier step or program is to blame."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,14 @@ class Condition:
         return "a well-formed observation"
 
 
+class Role(Enum):
+    RULE = auto()
+    CORRECTION = auto()
+    """It closes a gap in the rules of 1.0. Every run applies it, but the vectors of 1.0 stay as they were."""
+    EVIDENCE = auto()
+    """It holds if what the clause limits could be seen at all. If not, the clause is not observed."""
+
+
 class Expectation(NamedTuple):
     clause: str
     condition: Condition
@@ -54,6 +67,14 @@ class Expectation(NamedTuple):
     """The capability without which it does not apply."""
     unless: Field[object] | None = None
     """It does not apply if the observation has this field set."""
+    role: Role = Role.RULE
+
+
+class Suspect(NamedTuple):
+    """An error of the step breaks this clause, if the same program without this key raises none."""
+
+    clause: str
+    key: str
 
 
 class PlannedStep(NamedTuple):
@@ -63,6 +84,9 @@ class PlannedStep(NamedTuple):
     clause: str
     """The clause that is broken if the step crashes, hangs or throws."""
     may_throw: bool = False
+    suspect: Suspect | None = None
+    earlier_clause: str | None = None
+    """It stands for `clause` under a version of SPEC.md that does not have that one."""
 
 
 class Oracle(Protocol):

@@ -33,9 +33,8 @@ class FrameReader:
         self._passes_since_change.clear()
 
     def draw(self, scene: Scene, passes: Sequence[int]) -> list[Limit]:
-        names = [name for index in passes for name in scene.passes[index]]
-        targets = [name for name in _maps_of(scene, names) if scene.maps[name].kind == "target"]
-        names += [scene.maps[name].mesh for name in targets]
+        names = meshes_drawn(scene, passes)
+        targets = [name for name in maps_of(scene, names) if scene.maps[name].kind == "target"]
         meshes = [scene.meshes[name] for name in names]
 
         limits = [limit for item in scene.buffers.items() for limit in self._buffer_limits(*item)]
@@ -50,7 +49,7 @@ class FrameReader:
         # What the frame does not use may or may not have been taken in, so it keeps its allowance.
         for name in (name for mesh in meshes for name in (mesh.colors, mesh.matrices)):
             self._versions[name] = scene.buffers[name].history.version
-        for name in _maps_of(scene, names):
+        for name in maps_of(scene, names):
             self._versions[name] = scene.maps[name].version
         self._shared_by_pass.update(dict.fromkeys(stale, scene.shared))
         self._passes_since_change.update(passes)
@@ -78,6 +77,13 @@ class FrameReader:
         return Limit("FRAME-6", name, BYTES_PER_TEXEL * map.width * map.height)
 
 
-def _maps_of(scene: Scene, meshes: Sequence[str]) -> list[str]:
+def meshes_drawn(scene: Scene, passes: Sequence[int]) -> list[str]:
+    """Those of the passes, and then those of the targets that they read."""
+    names = [name for index in passes for name in scene.passes[index]]
+    maps = (scene.maps[name] for name in maps_of(scene, names))
+    return names + [map.mesh for map in maps if map.kind == "target"]
+
+
+def maps_of(scene: Scene, meshes: Sequence[str]) -> list[str]:
     maps = (scene.materials[scene.meshes[name].material].map for name in meshes)
     return [name for name in dict.fromkeys(maps) if name]

@@ -36,13 +36,20 @@ class Observation(Protocol):
 class BufferUpload:
     to: Literal["buffer", "uniform"]
     data: bytes
+    into: int | None = None
+    """The identity of the buffer."""
+    offset: int | None = None
 
 
 @dataclass(frozen=True)
 class TextureUpload:
     to: Literal["texture"]
     size: tuple[int, ...]
+    """Empty unless it went to level 0 of a 2D texture."""
     bytes: int
+    into: int | None = None
+    digest: int | None = None
+    """Of the place and the texels, where those could be read."""
 
 
 @dataclass(frozen=True)

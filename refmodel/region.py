@@ -31,7 +31,7 @@ class Box(Region):
 EMPTY = Region(0, 0, 0, 0)
 
 
-def is_inside(region: Region, width: int, height: int, layers: int = 1) -> bool:
+def is_inside(region: Region, width: int, height: int, layers: int) -> bool:
     box = as_box(region)
     numbers = vars(box).values()
     return (

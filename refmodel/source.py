@@ -66,7 +66,7 @@ class Description(NamedTuple):
     wrap: str
     mipmaps: bool
     anisotropy: int
-    layers: int = 1
+    layers: int
 
 
 def describe(source: TextureSource) -> Description:

@@ -5,10 +5,11 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, PROFILES, TEXT
+from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, PROFILES, TEXT, VERSION
 from conformance.files.vectors import TEST_NAMES
 from conformance.judge import plan
 from conformance.judge.compare import judge
+from conformance.judge.versions import as_vectors_of
 from conformance.run.schedule import Schedule
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
@@ -73,7 +74,10 @@ def test_every_capability_that_a_program_needs_is_listed(plans):
 
 def test_every_test_of_a_rule_is_used_documented_and_in_the_schema(plans):
     assert {
-        type(rule.condition) for each in plans for step in each.steps for rule in step.expectations
+        type(rule.condition)
+        for each in plans
+        for step in as_vectors_of(each, VERSION).steps
+        for rule in step.expectations
     } == TEST_NAMES.keys()
     for name in TEST_NAMES.values():
         assert f"`{name}`" in (ROOT / "docs/vectors.md").read_text()
@@ -114,7 +118,8 @@ def test_every_example_holds_in_the_model_and_on_real_drivers(sessions):
             assert runs, clause.id
             for session, binding in runs:
                 [observations] = session.observe([(binding, planned)])
-                assert not judge(planned, observations).violations, (clause.id, binding)
+                judgement = judge(planned, observations)
+                assert not [*judgement.violations, *judgement.unobserved], (clause.id, binding)
                 for index, stated in enumerate(example.results):
                     seen = observations[index] | from_the_model(
                         example.program["steps"][index], planned.steps[index], stated
@@ -128,6 +133,8 @@ def from_the_model(step, planned, stated):
     limits = {}
     # The tightest for a buffer comes last; for a target the first is in instances.
     for clause, condition, *_ in planned.expectations:
-        if condition.field.name == ("draws" if clause == "FRAME-5" else "uploads"):
+        if hasattr(condition, "at_most") and condition.field.name == (
+            "draws" if clause == "FRAME-5" else "uploads"
+        ):
             limits[condition.resource] = condition.at_most
     return {"limits": {name: limits[name] for name in stated["limits"]}}

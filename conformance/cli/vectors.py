@@ -11,7 +11,7 @@ from conformance.files.spec import KINDS, REFUSALS
 from conformance.files.vectors import vector_of, vectors_text
 from conformance.files.versions import KINDS_SINCE, includes
 from conformance.judge import Plan, plan
-from conformance.judge.versions import as_of
+from conformance.judge.versions import as_vectors_of
 from conformance.run.schedule import Schedule
 
 
@@ -29,7 +29,7 @@ from conformance.run.schedule import Schedule
 def vectors(profiles: tuple[str, ...], spec: str, rounds: int, seed: int, out: Path | None) -> None:
     """Exports programs with their allowed results, as JSON."""
     schedule = Schedule(in_order(profiles, spec), seed, rounds)
-    plans = (as_of(plan(program), spec) for batch in schedule for program in batch.programs)
+    plans = (as_vectors_of(plan(program), spec) for batch in schedule for program in batch.programs)
     if not includes(spec, KINDS_SINCE):
         plans = (_before_kinds(each) for each in plans if each.needs.isdisjoint(KINDS))
     document = vectors_text((vector_of(each.program, each.steps, each.needs) for each in plans), spec)

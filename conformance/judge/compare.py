@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from conformance.judge import Plan
 from conformance.judge.reported import Reported
-from refmodel.expectations import EVERYTHING, Condition, Mismatch, show
+from refmodel.expectations import EVERYTHING, THE_REST, Condition, Mismatch, Role, show
 from refmodel.observations import COUNTER_NAMES, COUNTERS, ERROR, Malformed
 
 GL_ERRORS = {
@@ -20,22 +20,41 @@ GL_ERRORS = {
 }
 
 
+NO_REPLY = "reply"
+"""The field of a violation that is a crash or a hang."""
+
+
 class Violation(NamedTuple):
     clause: str
     step: int
     field: str
     mismatch: Mismatch
 
+    @property
+    def is_error(self) -> bool:
+        return self.field in (ERROR.name, NO_REPLY)
+
 
 class Judgement(NamedTuple):
-    violations: dict[str, Violation]
-    """The first of each clause."""
+    every_violation: list[Violation]
     exercised: Counter[str]
     calls: int
+    unobserved: Sequence[Violation] = ()
+    """The evidence that was missing."""
+
+    @property
+    def violations(self) -> dict[str, Violation]:
+        """The first of each clause. One that is only inherited gives way to one that is not."""
+        first: dict[str, Violation] = {}
+        for each in sorted(self.every_violation, key=lambda each: each.mismatch.is_inherited):
+            first.setdefault(each.clause, each)
+        return first
 
 
 def judge(plan: Plan, observations: Sequence[Mapping[str, object]], lacks: Collection[str] = ()) -> Judgement:
-    violations: dict[str, Violation] = {}
+    violations: list[Violation] = []
+    unobserved: list[Violation] = []
+    inherited: dict[str, Violation] = {}
     exercised: list[str] = []
     failed_subjects: set[Hashable] = set()
     calls = 0
@@ -44,26 +63,42 @@ def judge(plan: Plan, observations: Sequence[Mapping[str, object]], lacks: Colle
         seen, clauses = Reported(observations, index), set()
         if not step.may_throw and seen[ERROR] is not None:
             mismatch = Mismatch("no error", _show_error(seen[ERROR]))
-            violations.setdefault(step.clause, Violation(step.clause, index, ERROR.name, mismatch))
+            violations.append(Violation(step.clause, index, ERROR.name, mismatch))
             exercised.append(step.clause)
             break
-        for clause, condition, subject, needs, unless in step.expectations:
+        for clause, condition, subject, needs, unless, role in step.expectations:
             if (
                 (failed_subjects and subject in failed_subjects)
                 or needs in lacks
                 or (unless and seen[unless])
             ):
                 continue
-            clauses.add(clause)
-            if found := _mismatch(condition, seen):
-                violations.setdefault(clause, Violation(clause, index, condition.field.name, found))
-                failed_subjects.add(subject)
+            if role is not Role.EVIDENCE:
+                clauses.add(clause)
+            if not (found := _mismatch(condition, seen)):
+                continue
+            violation = Violation(clause, index, condition.field.name, found)
+            if role is Role.EVIDENCE:
+                unobserved.append(violation)
+            elif found.is_inherited:
+                inherited.setdefault(clause, violation)
+            else:
+                violations.append(violation)
+                failed_subjects |= {subject, THE_REST}
                 if subject == EVERYTHING:
                     break
         exercised += clauses
         if EVERYTHING in failed_subjects:
             break
-    return Judgement(violations, Counter(exercised), calls)
+    return Judgement([*violations, *inherited.values()], Counter(exercised), calls, unobserved)
+
+
+def not_observed(missing: Violation) -> str:
+    expected, actual = missing.mismatch[:2]
+    return (
+        f"not observed: the result was right, but `{missing.field}` showed {actual} where it takes "
+        f"{expected}, so the target uses a route or a form that the suite cannot follow"
+    )
 
 
 def _mismatch(condition: Condition, seen: Reported) -> Mismatch | None:

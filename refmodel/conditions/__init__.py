@@ -3,11 +3,12 @@
 from refmodel.conditions import resources, texels, traffic, values
 from refmodel.expectations import Condition
 
-_BASES = (Condition, texels.OnImages, traffic.Limited)
+# Evidence is asked only of the harness, so no vector has `SomeOf`.
+_NOT_IN_VECTORS = (Condition, texels.OnImages, traffic.Limited, traffic.SomeOf)
 
 CONDITIONS = [
     each
     for module in (values, texels, traffic, resources)
     for each in vars(module).values()
-    if isinstance(each, type) and issubclass(each, Condition) and each not in _BASES
+    if isinstance(each, type) and issubclass(each, Condition) and each not in _NOT_IN_VECTORS
 ]

@@ -107,10 +107,11 @@ class Balanced(Condition):
 
     def check(self, seen: Observation) -> Mismatch | None:
         _, total, buffer, texture = counters = seen[self.field]
-        if min(counters) < 0 or total != buffer + texture:
-            return Mismatch(self.expected(), show(counters))
         added = (fields.CALLS, fields.BYTES, fields.BUFFER_BYTES, fields.TEXTURE_BYTES)
         fallen = [field.name for field in added if seen[field] < 0]
+        if min(counters) < 0 or total != buffer + texture:
+            adds_up = seen[fields.BYTES] == seen[fields.BUFFER_BYTES] + seen[fields.TEXTURE_BYTES]
+            return Mismatch(self.expected(), show(counters), is_inherited=adds_up and not fallen)
         return Mismatch("no counter falls", f"{fallen[0]} fell") if fallen else None
 
     def expected(self) -> str:
@@ -146,7 +147,7 @@ class NullOrCovers(Condition):
     def holds(self, seen: Observation) -> bool:
         if (given := seen[self.field]) is None:
             return True
-        if not is_inside(given, self.width, self.height):
+        if not is_inside(given, self.width, self.height, layers=1):
             return False
         if not self.region.width:
             return not (given.width and given.height)

@@ -13,6 +13,7 @@ from refmodel.conditions.texels import (
     SampledWith,
 )
 from refmodel.conditions.values import (
+    AtLeast,
     AtMost,
     Contains,
     Equals,
@@ -23,7 +24,7 @@ from refmodel.conditions.values import (
     StartsWith,
     WithinDirtyRegion,
 )
-from refmodel.expectations import Condition, Expectation, PlannedStep
+from refmodel.expectations import THE_REST, Condition, Expectation, PlannedStep, Role, Suspect
 from refmodel.named_textures import NamedTextures, Tracked
 from refmodel.region import BYTES_PER_TEXEL
 from refmodel.source import Description, level_sizes, like_min_filters
@@ -66,6 +67,9 @@ TEXELS_TO_TELL_DECODING = 8
 # Noise leaves a level nearly its whole range, so a larger picture is judged only if it has few colours.
 MOST_NOISY_TEXELS = 36
 FEW_COLORS = 16
+MOST_TEXELS_TO_COUNT_COLORS = 256
+# One or two could come from clearing a rectangle, with nothing sent.
+LEAST_COLORS_THAT_NEED_AN_UPLOAD = 3
 
 # Inside and outside the texture on each axis; magnified, minified and between levels.
 PROBES: list[Probe] = [
@@ -85,12 +89,15 @@ class CacheOracle:
         self.last_upload_by: dict[str, int] = {}
         self.last_use: dict[Entry, int] = {}
         self.prepared: set[Entry] = set()
+        self.known_colors: set[int] | None = set()
+        """Those that a reader may hold, and may share with the other. None once that is no longer sure."""
 
     def plan(self, index: int, step: Step) -> PlannedStep:
         match step:
             case Lose():
                 self.needs.add("loss-recovery")
                 self.caches[step.reader].lose()
+                self.known_colors = None
                 return PlannedStep(step, [], "CACHE-13")
             case Use():
                 return self._use(index, step)
@@ -126,6 +133,7 @@ class CacheOracle:
         if outcome.occasion is not Occasion.UP_TO_DATE:
             self.last_use.pop(entry, None)
         self.prepared.add(entry)
+        self.known_colors = None
         expectations = [
             Expectation("CACHE-14", SameAsField(seen.RESIDENT_VERSION, seen.VERSION), "residency"),
             Expectation("CACHE-2", AtMost(seen.UPLOADED, outcome.upload_limit), "waste"),
@@ -133,7 +141,7 @@ class CacheOracle:
         if not tracked.has_unannounced_fields and not outcome.is_description_open:
             resident_bytes = SameAsField(seen.RESIDENT_BYTES, seen.BYTE_LENGTH)
             expectations.append(Expectation("CACHE-14", resident_bytes, "residency"))
-        return PlannedStep(step, expectations, "CACHE-14")
+        return PlannedStep(step, expectations, "CACHE-14", suspect=_suspect(outcome))
 
     def _use(self, index: int, step: Use) -> PlannedStep:
         entry, tracked, outcome = self._take_in(step)
@@ -155,11 +163,26 @@ class CacheOracle:
             # Only level 0 is known, and the next update may have to replace the storage.
             expectations = [each for each in expectations if _holds_for_any_fields(each.condition)]
             del self.last_use[entry]
+        expectations += self._evidence(outcome)
         self.prepared.discard(entry)
         if outcome.occasion is not Occasion.UP_TO_DATE:
             self.last_upload_by[step.texture] = step.reader
-        blamed = "CACHE-9" if outcome.description.anisotropy > 1 else clause
-        return PlannedStep(replace(step, sample=False, probes=probes), expectations, blamed)
+        request = replace(step, sample=False, probes=probes)
+        return PlannedStep(request, expectations, clause, suspect=_suspect(outcome))
+
+    def _evidence(self, outcome: Outcome) -> Iterator[Expectation]:
+        """Colours that the GPU has never held must be seen to go there, or no limit on uploads means much."""
+        if self.known_colors is None or outcome.occasion is Occasion.UP_TO_DATE:
+            return
+        texels = memoryview(outcome.images[0]).cast("I")
+        if len(self.textures.by_name) > 1 or outcome.images[1:] or len(texels) > MOST_TEXELS_TO_COUNT_COLORS:
+            self.known_colors = None
+            return
+        new = set(texels) - self.known_colors
+        self.known_colors |= new
+        if len(new) >= LEAST_COLORS_THAT_NEED_AN_UPLOAD:
+            sent = AtLeast(seen.UPLOADED, BYTES_PER_TEXEL * len(new))
+            yield Expectation("CACHE-2", sent, THE_REST, role=Role.EVIDENCE)
 
     def _clause(self, entry: Entry, tracked: Tracked, outcome: Outcome) -> str:
         reader, name = entry
@@ -207,6 +230,10 @@ class CacheOracle:
             yield Expectation(
                 "CACHE-5", WithinDirtyRegion(seen.UPLOADED, box), index, needs="regional-updates"
             )
+
+
+def _suspect(outcome: Outcome) -> Suspect | None:
+    return Suspect("CACHE-9", "anisotropy") if outcome.description.anisotropy > 1 else None
 
 
 def _has_few_colors(texels: Sequence[int]) -> bool:

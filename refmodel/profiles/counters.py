@@ -6,7 +6,7 @@ from refmodel.byte_rules import count_bound
 from refmodel.call_requests import call_request, capabilities_for, tags_in
 from refmodel.conditions.values import AtLeast, Balanced, Equals, OneOf
 from refmodel.count import Count
-from refmodel.expectations import Expectation, PlannedStep
+from refmodel.expectations import Expectation, PlannedStep, Role
 from refmodel.overloads import WEBGL_OVERLOADS
 from refmodel.steps import Call, Install, InvalidProgram, Lose, OtherCall, Restore, Step, require
 
@@ -48,9 +48,8 @@ class CountersOracle:
             case _:
                 self._lose_or_restore(step.on, is_restore=isinstance(step, Restore))
                 clause = "CNT-1"
-        return PlannedStep(
-            step, expectations + [Expectation(clause, each, index) for each in NOTHING_ADDED], clause
-        )
+        expectations += [Expectation(clause, each, index) for each in NOTHING_ADDED]
+        return PlannedStep(step, [*expectations, BALANCED._replace(role=Role.CORRECTION)], clause)
 
     def _install(self, context: str) -> list[Expectation]:
         if context != "webgl1":

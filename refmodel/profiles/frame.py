@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from refmodel.conditions.texels import ShowsColumns
 from refmodel.conditions.traffic import (
@@ -10,11 +10,17 @@ from refmodel.conditions.traffic import (
     BytesOfBuffer,
     BytesOfTexture,
     BytesOfUniform,
+    BytesOfUniformCalls,
     InstancesInto,
+    Limited,
+    NothingRepeated,
+    SomeOf,
 )
-from refmodel.expectations import Expectation, PlannedStep
-from refmodel.frame import FrameReader, Limit
-from refmodel.observations import DRAWS, PICTURES, UPLOADS
+from refmodel.conditions.values import Equals
+from refmodel.expectations import THE_REST, Condition, Expectation, PlannedStep, Role
+from refmodel.frame import FrameReader, Limit, maps_of, meshes_drawn
+from refmodel.frame_room import Room, RoomKeeper
+from refmodel.observations import DRAWS, ERROR, PICTURES, UPLOADS
 from refmodel.scene import MATRIX_BYTES, Scene, draw
 from refmodel.scene_builder import QUAD_WIDTH, SLOTS_PER_INSTANCE, SceneBuilder
 from refmodel.scene_requests import floats, host_texels, scene_request
@@ -31,6 +37,23 @@ from refmodel.steps import (
     require,
 )
 
+NO_ERROR = Expectation("FRAME-8", Equals(ERROR, None), "error")
+
+
+@dataclass
+class _Backend:
+    reader: FrameReader = field(default_factory=FrameReader)
+    keeper: RoomKeeper = field(default_factory=RoomKeeper)
+    frames: list[int] = field(default_factory=list)
+    """The steps in which it drew."""
+    passes_drawn: set[int] = field(default_factory=set)
+    last_pictures: dict[int, bytes] = field(default_factory=dict)
+    """By pass, those of its last frame."""
+    changes: list[Step] = field(default_factory=list)
+    """Since its last frame."""
+    has_idled: bool = False
+    """Until then, what it sends in every frame could not be told from what it sends for a change."""
+
 
 class FrameOracle:
     builder: SceneBuilder
@@ -38,14 +61,15 @@ class FrameOracle:
 
     def __init__(self) -> None:
         self.needs: set[str] = set()
-        self.readers = (FrameReader(), FrameReader())
+        self.backends = (_Backend(), _Backend())
 
     def plan(self, index: int, step: Step) -> PlannedStep:
         require(isinstance(step, MakeScene) == (index == 0), "a program has one scene, first")
         if isinstance(step, DrawFrame):
-            return self._frame(step)
-        for reader in self.readers:
-            reader.hear()
+            return self._frame(index, step)
+        for backend in self.backends:
+            backend.reader.hear()
+            backend.changes.append(step)
         match step:
             case MakeScene():
                 self.builder = SceneBuilder(step)
@@ -85,19 +109,40 @@ class FrameOracle:
             buffer.history.record(None if step.length is None else range(start, stop))
         return data
 
-    def _frame(self, step: DrawFrame) -> PlannedStep:
+    def _frame(self, index: int, step: DrawFrame) -> PlannedStep:
         known = range(len(self.scene.passes))
         passes = tuple(known) if step.passes is None else step.passes
         require(0 < len(passes) == len(set(passes).intersection(known)), "a frame lists its passes, once")
-        expectations = list(self._pictures(step.reader, passes))
-        for limit in self.readers[step.reader].draw(self.scene, passes):
-            expectations += self._traffic(limit)
-        return PlannedStep(replace(step, passes=passes), expectations, "FRAME-2")
+        scene, backend = self.scene, self.backends[step.reader]
+        pictures = {each: draw(scene, scene.passes[each]) for each in passes}
+        limits, drawn = backend.reader.draw(scene, passes), meshes_drawn(scene, passes)
+        by_content = [each for limit in limits for each in self._traffic(limit)]
+        expectations = [NO_ERROR, *self._pictures(step.reader, pictures), *by_content]
+        expectations += _all_traffic(backend, passes, backend.keeper.room(scene, drawn, limits))
+        # Two backends may share what one of them has sent.
+        is_alone = not self.backends[1 - step.reader].frames
+        if is_alone and not backend.frames:
+            expectations += self._first_evidence(by_content, drawn)
+        if len(backend.changes) == 1 and pictures.keys() == backend.last_pictures.keys():
+            expectations += _nothing_repeated(backend) if backend.has_idled else []
+            is_visible = pictures != backend.last_pictures
+            expectations += _evidence_of(backend.changes[0], by_content) if is_alone and is_visible else []
+        backend.has_idled |= any(limit.clause == "FRAME-7" for limit in limits)
+        backend.frames.append(index)
+        backend.passes_drawn.update(passes)
+        backend.last_pictures, backend.changes = pictures, []
+        return PlannedStep(replace(step, passes=passes), expectations, "FRAME-8", earlier_clause="FRAME-2")
 
-    def _pictures(self, reader: int, passes: Sequence[int]) -> Iterator[Expectation]:
+    def _first_evidence(self, limits: list[Expectation], drawn: list[str]) -> Iterator[Expectation]:
+        """These are known only by their content or size, so one that is never recognised has no limit."""
+        maps = [name for name in maps_of(self.scene, drawn) if self.scene.maps[name].kind != "host"]
+        for name in ("shared", *maps):
+            yield _evidence(next(each for each in limits if each.subject == name))
+
+    def _pictures(self, reader: int, pictures: dict[int, bytes]) -> Iterator[Expectation]:
         """A quad's columns show different inputs, so a wrong column tells which clause is broken."""
         scene = self.scene
-        for position, index in enumerate(passes):
+        for position, (index, picture) in enumerate(pictures.items()):
             columns = {"FRAME-1": list(range(0, scene.width, QUAD_WIDTH)), "FRAME-4": []}
             for mesh in (scene.meshes[name] for name in scene.passes[index]):
                 first = self.builder.first_slots[mesh.matrices] * QUAD_WIDTH
@@ -106,7 +151,6 @@ class FrameOracle:
                 if map := scene.materials[mesh.material].map:
                     clause = "FRAME-5" if scene.maps[map].kind == "target" else "FRAME-6"
                     columns.setdefault(clause, []).extend(quad + 3 for quad in quads)
-            picture = draw(scene, scene.passes[index])
             for clause, shown in columns.items():
                 yield Expectation(clause, ShowsColumns(PICTURES, position, picture, shown), reader)
 
@@ -125,3 +169,38 @@ class FrameOracle:
             yield Expectation(clause, BytesOfUniform(UPLOADS, name, most, content), name)
         else:
             yield Expectation(clause, BytesOfAll(UPLOADS, name, most), "idle")
+
+
+def _all_traffic(backend: _Backend, passes: Sequence[int], room: Room) -> Iterator[Expectation]:
+    yield _correction("FRAME-2", BytesOfUniformCalls(UPLOADS, "uniform calls", room.uniform_calls))
+    # The first time, a backend may also send what is its own, such as a quad or a table.
+    if backend.has_idled and backend.passes_drawn.issuperset(passes):
+        yield _correction("FRAME-2", BytesOfAll(UPLOADS, "all uploads", room.whole))
+        if room.ranged < room.whole:
+            yield _correction("FRAME-1", BytesOfAll(UPLOADS, "all uploads", room.ranged), "regional-updates")
+
+
+def _nothing_repeated(backend: _Backend) -> Iterator[Expectation]:
+    """All that this frame sends is for one change, whatever it looks like."""
+    [change] = backend.changes
+    is_uniform = isinstance(change, SetShared | SetMaterial)
+    repeats = NothingRepeated(UPLOADS, tuple(backend.frames), anywhere=not is_uniform)
+    yield _correction("FRAME-6" if isinstance(change, PaintHost) else "FRAME-2", repeats)
+
+
+def _evidence_of(change: Step, limits: list[Expectation]) -> Iterator[Expectation]:
+    if isinstance(change, EditBuffer | PaintHost):
+        clause = "FRAME-6" if isinstance(change, PaintHost) else "FRAME-2"
+        yield _evidence(Expectation(clause, BytesOfAll(UPLOADS, "the change", 0), THE_REST))
+    elif change == SetShared():
+        yield _evidence(next(each for each in limits if each.subject == "shared"))
+
+
+def _correction(clause: str, condition: Condition, needs: str | None = None) -> Expectation:
+    return Expectation(clause, condition, THE_REST, needs, role=Role.CORRECTION)
+
+
+def _evidence(limit: Expectation) -> Expectation:
+    assert isinstance(limit.condition, Limited)
+    seen = SomeOf(limit.condition.field, limit.condition)
+    return Expectation(limit.clause, seen, THE_REST, role=Role.EVIDENCE)

@@ -21,7 +21,7 @@ def test_a_fetched_value_may_be_off_by_its_channels_tolerance_and_an_open_one_by
 def test_a_wrong_texel_is_named_with_its_place_and_pictured():
     values = [0.0] * 4 * 12
     actual = [*values[:32], 0.123456, -3, 2, 0.5, *values[:8], 1, 1, 1, 1]
-    expected, found, images = Fetches(VALUES, 1, (3, 2, 2), "float", values, TOLERANCES).check(
+    expected, found, images, _ = Fetches(VALUES, 1, (3, 2, 2), "float", values, TOLERANCES).check(
         Seen(values=[b"", floats(*actual)])
     )
     assert expected == "[0.1235, 0, 0, 0] at texel (2, 0) of layer 1 of level 1"
@@ -37,7 +37,7 @@ def test_a_wrong_texel_is_named_with_its_place_and_pictured():
 def test_integers_are_compared_and_shown_whole(scalar, shown):
     fetches = Fetches(VALUES, 0, (1, 2, 1), scalar, [1, 2, 3, 4, 123456, 0, 0, 0], [0] * 4)
     mismatch = fetches.check(Seen(values=[struct.pack("<8i", 1, 2, 3, 4, -1, 0, 0, 0)]))
-    assert mismatch == ("[123456, 0, 0, 0] at texel (0, 1)", f"[{shown}, 0, 0, 0] (1 of 2 differ)", None)
+    assert mismatch[:3] == ("[123456, 0, 0, 0] at texel (0, 1)", f"[{shown}, 0, 0, 0] (1 of 2 differ)", None)
 
 
 @pytest.mark.parametrize("levels", [[], [bytes(12)], [bytes(20)]])
@@ -67,8 +67,8 @@ def test_one_of_the_bound_buffers_starts_with_the_content():
         return OneStartsWith(BUFFERS, bytes(range(12))).check(Seen(buffers=buffers))
 
     assert check(b"other", bytes(range(16))) is None
-    assert check() == ("a buffer", "the draw had none bound", None)
-    assert check(b"\xff" * 20, b"\0\1\7" + bytes(range(3, 12))) == (
+    assert check()[:3] == ("a buffer", "the draw had none bound", None)
+    assert check(b"\xff" * 20, b"\0\1\7" + bytes(range(3, 12)))[:3] == (
         "02 03 04 05 06 07 08 09 from byte 2",
         "07 03 04 05 06 07 08 09",
         None,

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from refmodel import DimensionNotImplemented, InvalidSource, Texture, TextureSource, World
+from refmodel.source import like_min_filters
 
 MIP_FILTERS = [
     "nearest-mipmap-nearest",
@@ -142,3 +143,8 @@ def test_other_dimensions_are_not_implemented(dimension):
 
 def test_a_source_holds_none_for_each_omitted_field():
     assert set(vars(TextureSource(width=2, height=3)).values()) == {2, 3, None}
+
+
+def test_one_level_is_sampled_alike_whatever_the_filter_between_levels():
+    assert like_min_filters("nearest-mipmap-linear") == like_min_filters("nearest")
+    assert "nearest-mipmap-nearest" in like_min_filters("nearest-mipmap-linear")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
+from refmodel.scene import COLOR_BYTES, MATRIX_BYTES
 from refmodel.steps import (
     DrawFrame,
     EditBuffer,
@@ -16,6 +17,7 @@ from refmodel.steps import (
 )
 
 FRAME = DrawFrame()
+STRIDES = {"matrices": MATRIX_BYTES, "colors": COLOR_BYTES}
 
 
 def scripts() -> Iterator[list[Step]]:
@@ -30,6 +32,7 @@ def scripts() -> Iterator[list[Step]]:
         scene_of("a"), *map(SetShared, range(4)), *(SetMaterial("a", channel) for channel in range(4))
     )
     yield from _each_input()
+    yield from _one_of_many()
     yield from _shared_inputs()
     yield from _several_targets()
 
@@ -43,8 +46,9 @@ def scene_of(
     return MakeScene(dict.fromkeys(meshes, MeshOutline()), materials, passes)
 
 
-def _drawn(*steps: Step) -> list[Step]:
-    return [each for step in steps for each in (step, FRAME)]
+def _drawn(scene: MakeScene, *steps: Step) -> list[Step]:
+    """An idle frame comes first, since all traffic is judged only after one."""
+    return [scene, FRAME, FRAME, *(each for step in steps for each in (step, FRAME))]
 
 
 def _each_input() -> Iterator[list[Step]]:
@@ -54,6 +58,16 @@ def _each_input() -> Iterator[list[Step]]:
         changes += [EditBuffer(f"{name}.colors"), EditBuffer(f"{name}.matrices"), SetMaterial(name)]
     for map in ("host", "atlas", "a.target"):
         yield _drawn(scene_of("ab", {"b": map}, [["b"]]), *changes)
+
+
+def _one_of_many() -> Iterator[list[Step]]:
+    """Whatever the layout, sending all of a large mesh takes more than the room of a small change."""
+    for passes, count in product(([["a", "b"]], [["a"], ["b"], ["a"]]), (40, 120)):
+        scene = MakeScene(dict.fromkeys("ab", MeshOutline(count)), {"b": MaterialOutline("host")}, passes)
+        edits = [
+            EditBuffer(f"{name}.{kind}", 3 * size, size) for name in "ab" for kind, size in STRIDES.items()
+        ]
+        yield _drawn(scene, *edits, SetMaterial("a"), SetShared(), PaintHost("host"))
 
 
 def _several_targets() -> Iterator[list[Step]]:

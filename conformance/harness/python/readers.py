@@ -33,10 +33,12 @@ class Readers:
         self._make_renderer, self._gpu_of = make_renderer, gpu_of
         self._renderers: dict[int, Any] = {}
         self._unbilled: defaultdict[tuple[int, str], Traffic] = defaultdict(Traffic)
+        self._active: int | None = None
 
     def activate(self, reader: int) -> tuple[Any, Gpu]:
         gpu = self._gpu_of(reader)
         gpu.activate()
+        self._active = reader
         if reader not in self._renderers:
             gpu.reset()
             self._renderers[reader] = self._make_renderer(gpu.handle)
@@ -48,6 +50,9 @@ class Readers:
         def account(device: Device | None) -> Traffic:
             if caller is not None:
                 return self._unbilled[caller, subject]
+            # A uniform call names no context, and so is on the current one.
+            if device is None and self._active is not None:
+                return self._unbilled[self._active, subject]
             for reader in self._renderers:
                 if device and WATCHER.devices.get(self._gpu_of(reader).handle) is device:
                     return self._unbilled[reader, subject]

@@ -1,8 +1,11 @@
 """The harness's listener: it keeps what a target uploads and draws, as the protocol reports it."""
 
+import weakref
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count as numbers
 from typing import Any, NamedTuple, TypedDict
 
 from conformance.observe.python.events import Draw, Listener, TextureWrite
@@ -18,6 +21,9 @@ class Upload(TypedDict, total=False):
     data: str
     size: list[int]
     bytes: int
+    into: int
+    offset: int | None
+    digest: int
 
 
 class Sampled(NamedTuple):
@@ -38,7 +44,7 @@ class Traffic:
     """The textures that the last draw could sample."""
 
     def texture_bytes(self) -> int:
-        return sum(upload.get("bytes", 0) for upload in self.uploads)
+        return sum(upload["bytes"] for upload in self.uploads if upload.get("size"))
 
 
 Accounts = Callable[[Device | None], Traffic]
@@ -50,6 +56,8 @@ class TrafficListener(Listener):
         self._follower = Listener()
         # They live as long as their bind group, as they do in the driver.
         self._members: Records[tuple[Sequence[Any], Sequence[Any]]] = Records()
+        self._identities: weakref.WeakKeyDictionary[Resource, int] = weakref.WeakKeyDictionary()
+        self._unused_identities = numbers()
 
     @contextmanager
     def recording(self, into: Accounts) -> Iterator[None]:
@@ -86,7 +94,7 @@ class TrafficListener(Listener):
         self._follower.shaders_ran(draws, dispatches)
 
     def buffer_written(self, count: Count | None, buffer: Resource, offset: int, data: memoryview) -> None:
-        self.mapping_written(buffer, data)
+        self._note_bytes(buffer, offset, data)
 
     def chunks_written(
         self, count: Count | None, buffer: Resource, chunks: Sequence[tuple[int, memoryview]]
@@ -94,8 +102,18 @@ class TrafficListener(Listener):
         self.mapping_written(buffer, memoryview(b"".join(data for _, data in chunks)))
 
     def mapping_written(self, buffer: Resource, data: memoryview) -> None:
+        self._note_bytes(buffer, None, data)
+
+    def _note_bytes(self, buffer: Resource, offset: int | None, data: memoryview) -> None:
         if self._accounts:
-            self._accounts(buffer.device).uploads.append({"to": "buffer", "data": data.hex()})
+            upload = Upload(to="buffer", data=data.hex(), into=self._identity(buffer), offset=offset)
+            self._accounts(buffer.device).uploads.append(upload)
+
+    def _identity(self, resource: Resource) -> int:
+        return self._identities.setdefault(resource, next(self._unused_identities))
+
+    def immediates_written(self, size: int) -> None:
+        self.uniform_written(memoryview(bytes(size)))
 
     def uniform_written(self, data: memoryview) -> None:
         if self._accounts:
@@ -105,12 +123,18 @@ class TrafficListener(Listener):
         self.texture_copy_recorded(write)
 
     def texture_copy_recorded(self, write: TextureWrite) -> None:
-        texture, level, grid, box, _, is_compressed = write
-        if self._accounts and level == 0:
+        texture, level, grid, box, rows, is_compressed = write
+        if self._accounts:
             # GL converts texels as it takes them, so each counts as the RGBA8 that the profiles speak of.
             unit = GL_TEXEL_BYTES if texture.device.api == "moderngl" and not is_compressed else grid.unit
-            size, payload = list(texture.extent[:2]), box.width * box.height * unit
-            self._accounts(texture.device).uploads.append({"to": "texture", "size": size, "bytes": payload})
+            size, payload = (
+                [] if level else list(texture.extent[:2]),
+                box.width * box.height * box.depth * unit,
+            )
+            upload = Upload(to="texture", size=size, bytes=payload, into=self._identity(texture))
+            if rows:
+                upload["digest"] = zlib.crc32(rows.data, zlib.crc32(repr((level, box, rows[1:])).encode()))
+            self._accounts(texture.device).uploads.append(upload)
 
     def storage_replaced(self, resource: Resource, level: int) -> None:
         if self._accounts and resource.kind == "texture" and level == 0:

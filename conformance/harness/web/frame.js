@@ -1,6 +1,7 @@
 /** Runs a program of the frame profile. */
 
 import { fromHex, performAll } from "./steps.js";
+import { Traffic } from "./traffic.js";
 import { canvasOf } from "./values.js";
 
 /** @import { Readers } from "./readers.js" */
@@ -58,10 +59,12 @@ export async function runFrame(target, readers, steps) {
     },
   };
 
+  Traffic.digestsTexels = true;
   const observations = await performAll(steps, (step, seen) => {
     const perform = () => operations[step.op](step, seen);
     return step.op === "frame" ? perform() : readers.announce(SCENE, seen, perform);
   });
+  Traffic.digestsTexels = false;
   await readers.close();
   return observations;
 }

@@ -10,6 +10,8 @@
 export async function performAll(steps, perform) {
   const observations = [];
   for (const step of steps) {
+    // As in files/halting.py.
+    if (step.op === "halt") throw "halted before cleaning up";
     /** @type {Observation} */
     const seen = {};
     observations.push(seen);

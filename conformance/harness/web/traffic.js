@@ -1,5 +1,6 @@
 /** What reaches the API while the target works, as the watchers report it. */
 
+import { mix } from "../../observe/web/hashing.js";
 import { toHex } from "./steps.js";
 
 /** @import { Binding, Listener } from "../../observe/web/events.js" */
@@ -8,6 +9,9 @@ import { toHex } from "./steps.js";
 const BC1_BYTES_PER_TEXEL = 0.5;
 
 export class Traffic {
+  /** Reading a source back takes time, and only a frame is judged by it. */
+  static digestsTexels = false;
+
   /** @type {Record<string, any>[]} */
   uploads = [];
   /** @type {{size: number[], instances: number}[]} */
@@ -17,7 +21,7 @@ export class Traffic {
   sampled = [];
 
   get textureBytes() {
-    return this.uploads.reduce((sum, upload) => sum + (upload.bytes ?? 0), 0);
+    return this.uploads.reduce((sum, upload) => sum + (upload.size?.length ? upload.bytes : 0), 0);
   }
 }
 
@@ -55,12 +59,18 @@ function sampledAmong(bindings) {
     });
 }
 
-/** @type {WeakMap<Resource, {range: Uint8Array, before: Uint8Array}[]>} */
+/** @type {WeakMap<Resource, {offset: number, range: Uint8Array, before: Uint8Array}[]>} */
 const mappings = new WeakMap();
 
-/** @param {Owner | undefined} owner @param {Uint8Array} bytes */
-function noteBytes(owner, bytes, to = "buffer") {
-  trafficOf?.(owner)?.uploads.push({ to, data: toHex(bytes) });
+/** @param {Resource} buffer @param {number} offset @param {Uint8Array} bytes */
+function noteBytes(buffer, offset, bytes) {
+  trafficOf?.(buffer.owner)?.uploads.push({ to: "buffer", data: toHex(bytes), into: buffer.id, offset });
+}
+
+/** @param {import("../../observe/web/events.js").TextureWrite} write */
+function digestOf({ key, box, read }) {
+  const rows = Traffic.digestsTexels ? read?.()?.rows : undefined;
+  return rows && mix(key, [box, rows.start, rows.bytes]);
 }
 
 /** @type {Listener} */
@@ -75,26 +85,31 @@ export const listener = {
     const traffic = resource.role === "2d" && key === 0 && trafficOf?.(resource.owner);
     if (traffic) traffic.hasAllocated = true;
   },
-  bufferWritten: (buffer, _, bytes) => noteBytes(buffer.owner, bytes),
-  uniformsSet: (owner, _, floats) =>
-    floats && noteBytes(owner, new Uint8Array(Float32Array.from(floats).buffer), "uniform"),
-  textureWritten({ resource, key, texels, isCompressed }) {
+  bufferWritten: noteBytes,
+  uniformsSet(owner, size, floats) {
+    const data = () =>
+      toHex(new Uint8Array(floats ? Float32Array.from(floats).buffer : new ArrayBuffer(size)));
+    trafficOf?.(owner)?.uploads.push({ to: "uniform", data: data() });
+  },
+  textureWritten(write) {
+    const { resource, key, texels, isCompressed } = write;
     const [traffic, bytes] = [trafficOf?.(resource.owner), texels * (isCompressed ? BC1_BYTES_PER_TEXEL : 4)];
     // WebGL fixes a texture's kind, and the profiles' are 2D. In WebGPU a 2D view may show a layer of any.
-    const isJudged = resource.role === "2d" || typeof resource.images.get(0)?.format === "string";
-    if (key === 0 && isJudged) traffic?.uploads.push({ to: "texture", size: baseSize(resource), bytes });
+    const isFlat = resource.role === "2d" || typeof resource.images.get(0)?.format === "string";
+    const size = key === 0 && isFlat ? baseSize(resource) : [];
+    traffic?.uploads.push({ to: "texture", size, bytes, into: resource.id, digest: digestOf(write) });
   },
-  mapped(buffer, _, mapped) {
+  mapped(buffer, offset, mapped) {
     const range = new Uint8Array(mapped);
     if (trafficOf?.(buffer.owner))
-      mappings.set(buffer, [...(mappings.get(buffer) ?? []), { range, before: range.slice() }]);
+      mappings.set(buffer, [...(mappings.get(buffer) ?? []), { offset, range, before: range.slice() }]);
   },
   unmapping(buffer) {
-    for (const { range, before } of mappings.get(buffer) ?? []) {
+    for (const { offset, range, before } of mappings.get(buffer) ?? []) {
       // Whole 16-byte rows, from the first that changed to the last.
       const first = range.findIndex((byte, index) => byte !== before[index]);
       const last = range.findLastIndex((byte, index) => byte !== before[index]);
-      if (first >= 0) noteBytes(buffer.owner, range.subarray(first & ~15, (last | 15) + 1));
+      if (first >= 0) noteBytes(buffer, offset + (first & ~15), range.subarray(first & ~15, (last | 15) + 1));
     }
     mappings.delete(buffer);
   },

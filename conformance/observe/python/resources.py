@@ -60,7 +60,7 @@ class Device:
         return sum(resource.size for resource in list(self.live.values()))
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Resource:
     device: Device
     name: tuple[str, int]
