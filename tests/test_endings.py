@@ -12,6 +12,7 @@ import pytest
 from conformance.browser.chromium import chromium
 from conformance.messages.errors import CannotJudge
 from conformance.workers.process import TargetProcess
+from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
 
 
@@ -26,7 +27,8 @@ def test_a_reply_just_before_the_exit_is_read(monkeypatch):
 
     monkeypatch.setattr(selectors.DefaultSelector, "select", select_then_stall)
     script = """sleep 0.4; echo '{"type": "error", "message": "last words"}'"""
-    process = TargetProcess(Target(shlex.join(["sh", "-c", script]), is_command=True), threading.Event())
+    target = Target(shlex.join(["sh", "-c", script]), is_command=True)
+    process = TargetProcess(target, threading.Event(), Provenance(target))
     with closing(process), pytest.raises(CannotJudge, match="did not load: last words"):
         process.shake_hands(timeout=30)
 

@@ -55,7 +55,7 @@ HANDSHAKE = '{"type": "hello", "protocol": 1, "bindings": [{"profile": "texture"
 
 
 def certify(directory, *arguments):
-    result = gpuconform("certify", *arguments, *QUICK, cwd=directory)
+    result = gpuconform("certify", *QUICK, *arguments, cwd=directory)
     [target] = json.loads((directory / "out/report.json").read_text())["targets"]
     failures = {id: each["failure"] for id, each in target["clauses"].items() if "failure" in each}
     assert processes_in(directory) == []
@@ -97,14 +97,14 @@ def test_a_crash_or_hang_fails_its_program_and_the_run_goes_on(tmp_path, misbeha
 def test_one_stall_that_does_not_repeat_fails_nothing(tmp_path):
     stall = "os.path.exists('stalled') or (open('stalled', 'w'), time.sleep(1000))"
     (tmp_path / "mine.py").write_text(PYTHON_TARGET.format(misbehaviour=stall))
-    result, target, _ = certify(tmp_path, "mine.py:Mine", "--timeout", "3")
+    result, target, _ = certify(tmp_path, "mine.py:Mine", "--timeout", "3", "--rounds=10")
     assert (result.returncode, target["certified"], (tmp_path / "stalled").exists()) == (0, ["texture"], True)
 
 
 def test_prints_and_reads_of_stdin_fail_nothing(tmp_path):
     noise = """print('{"type": "result"}'); os.write(1, b"\\xff"); sys.stdin.read()"""
     (tmp_path / "mine.py").write_text(PYTHON_TARGET.format(misbehaviour=noise))
-    result, target, _ = certify(tmp_path, "mine.py:Mine")
+    result, target, _ = certify(tmp_path, "mine.py:Mine", "--rounds=10")
     assert (result.returncode, target["certified"]) == (0, ["texture"])
 
 
@@ -193,3 +193,36 @@ def test_ctrl_c_leaves_no_process_behind(tmp_path):
         time.sleep(0.1)
     assert processes_in(tmp_path) == []
     assert json.loads((tmp_path / "out/report.json").read_text())["complete"] is False
+
+
+HANGS = {
+    "mine.py:Texture": "from backends.texture import *\nimport subprocess\n"
+    "subprocess.Popen(['sleep', '1000'], start_new_session=True)\n"
+    "def hang(self, source):\n    open('hanging', 'w').close()\n    while True: pass\n"
+    "Texture.__init__ = hang\n",
+    "mine.mjs": "export class Texture { constructor() { for (;;); } }\n"
+    "export const textureMemoryBytes = () => 0, liveTextureCount = () => 0;\n",
+}
+
+
+def test_no_worker_or_browser_outlives_a_judge_that_is_killed(tmp_path):
+    for label, source in HANGS.items():
+        (tmp_path / label.partition(":")[0]).write_text(source)
+    arguments = ["certify", *HANGS, "--profile=texture", "--timeout=600"]
+    with subprocess.Popen([*COMMAND, *arguments], cwd=tmp_path, stdout=subprocess.DEVNULL) as judge:
+        # Both have started by the time that either gets a program.
+        while not (tmp_path / "hanging").exists() and judge.poll() is None:
+            time.sleep(0.1)
+        time.sleep(3)
+        family = psutil.Process(judge.pid).children(recursive=True)
+        names = " ".join(member.name() for member in family)
+        assert ("chrom" in names, "sleep" in names) == (True, True)
+        judge.kill()
+
+    def alive():
+        return [each for each in family if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
+
+    deadline = time.monotonic() + 20
+    while alive() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert (alive(), processes_in(tmp_path)) == ([], [])

@@ -14,6 +14,7 @@ import psutil
 
 from conformance.audit.rules import Settings
 from conformance.audit.terminal import printable
+from conformance.guardian import Ward
 from conformance.messages.errors import CannotJudge
 
 
@@ -25,12 +26,11 @@ def audit_script(script: str, arguments: Sequence[str], settings: Settings) -> d
         runner = [sys.executable, "-P", "-m", "conformance.audit.python.runner"]
         command = [*runner, str(outcome), json.dumps(asdict(settings)), script, *arguments]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
+            ward = Ward(process.pid, folder)
             try:
                 status = process.wait()
             finally:
-                if process.returncode is None:
-                    end_descendants(process.pid)
-                    process.kill()
+                ward.end()
         if not outcome.exists():
             raise CannotJudge(f"{script}: the script crashed or hung (exit status {status})")
         result: dict[str, Any] = json.loads(outcome.read_bytes())

@@ -11,10 +11,13 @@ from urllib.parse import unquote, urlsplit
 
 
 @contextmanager
-def serve(mounts: Mapping[str, Path | str], *, isolated: bool = False) -> Iterator[str]:
+def serve(
+    mounts: Mapping[str, Path | str], *, isolated: bool = False, served: list[tuple[str, Path]] | None = None
+) -> Iterator[str]:
     """Yields the origin. A Path is a directory under a prefix that ends in "/"; a str is a page's HTML.
 
-    `isolated` sends the headers without which a page has no SharedArrayBuffer.
+    `isolated` sends the headers without which a page has no SharedArrayBuffer. `served` gets the address
+    of each file that is asked for, and the file.
     """
 
     class Handler(SimpleHTTPRequestHandler):
@@ -34,7 +37,10 @@ def serve(mounts: Mapping[str, Path | str], *, isolated: bool = False) -> Iterat
             return super().send_head()
 
         def translate_path(self, path: str) -> str:
-            return str(_file_for(unquote(urlsplit(path).path), mounts) or "")
+            file = _file_for(address := unquote(urlsplit(path).path), mounts)
+            if file and served is not None:
+                served.append((address, file))
+            return str(file or "")
 
         def end_headers(self) -> None:
             if isolated:

@@ -9,6 +9,7 @@ from conformance.files.records import Count, Items, Record, Text
 
 ApiName = Annotated[Text, Field(max_length=100)]
 Lacks = Annotated[dict[str, Annotated[Text, Field(min_length=1)]], Field(max_length=100)]
+Parts = Annotated[dict[str, Annotated[Text, Field(max_length=200)]], Field(max_length=20_000)]
 # What is inside a step or an observation is left to the model and the judge.
 Objects = Items[InstanceOf[JsonObject]]
 
@@ -32,7 +33,16 @@ class DeclaredBinding(Record):
     """The kinds that it opts in to."""
 
 
-class Handshake(Record):
+class Loaded(Record):
+    """What the target is made of. A reply need only add what was not in an earlier one."""
+
+    code: Parts = Field(default_factory=dict)
+    """A digest of each of its files, by any name that is the same on every machine."""
+    libraries: Parts = Field(default_factory=dict)
+    """The version of each library."""
+
+
+class Handshake(Loaded):
     """A target's reply to hello."""
 
     type: Literal["hello"]
@@ -51,7 +61,7 @@ class RunRequest(Record):
     steps: Objects
 
 
-class RunResult(Record):
+class RunResult(Loaded):
     """One observation for each step of a program."""
 
     type: Literal["result"]

@@ -12,6 +12,7 @@ from conformance.adapter import BrowserModule
 from conformance.browser.chromium import chromium
 from conformance.browser.server import serve
 from conformance.files.spec import KINDS
+from conformance.harness.provenance import Loaded, loaded_files
 from conformance.messages.errors import CannotJudge
 from conformance.observe import web as watchers
 
@@ -41,7 +42,8 @@ class PageHarness:
         mounts["/"] = (
             f'<!doctype html><link rel="icon" href="data:,"><script type="importmap">{import_map}</script>'
         )
-        origin = stack.enter_context(serve(mounts, isolated=True))
+        self._served: list[tuple[str, Path]] = []
+        origin = stack.enter_context(serve(mounts, isolated=True, served=self._served))
         browser = stack.enter_context(chromium("--js-flags=--expose-gc"))
         page = browser.new_page()
         missing: list[str] = []
@@ -67,7 +69,7 @@ class PageHarness:
             binding["driver"] = binding["driver"] and f"Chromium {browser.version}, {binding['driver']}"
 
     def handshake(self) -> dict[str, Any]:
-        return self._handshake
+        return self._handshake | self._newly_loaded()
 
     def run(self, request: bytes) -> bytes:
         try:
@@ -77,7 +79,13 @@ class PageHarness:
         log, _, result = reply.rpartition("\n")
         if log:
             print(log, file=sys.stderr, flush=True)
+        if loaded := self._newly_loaded():
+            result = json.dumps(json.loads(result) | loaded)
         return result.encode()
+
+    def _newly_loaded(self) -> Loaded:
+        served = [self._served.pop() for _ in range(len(self._served))]
+        return loaded_files(each for each in served if not each[0].startswith(("/harness/", "/observe/")))
 
     def _evaluate(self, expression: str) -> str:
         """Straight through the DevTools protocol: both ways are plain strings."""

@@ -12,9 +12,10 @@ from hypothesis import assume
 from conformance.files.programs import Program
 from conformance.files.spec import CLAUSES
 from conformance.judge import plan
-from conformance.judge.compare import Violation
+from conformance.judge.compare import Violation, not_observed
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
+from conformance.workers.blame import run_blamed
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
 
@@ -52,16 +53,18 @@ def check(session: Session | None, program: Program) -> None:
     bindings = [binding for binding in session.bindings if binding.can_run(planned)]
     assume(bindings and planned.steps)
     for binding in bindings:
-        outcome = session.run(binding, planned)
-        if outcome.crash:
-            outcome = session.locate(binding, planned, outcome.crash)
+        outcome = run_blamed(session, binding, planned)
+        if outcome.problem:
+            raise CannotJudge(f"{session.name}: {outcome.problem}")
         for violation in outcome.judgement.violations.values():
             clause = CLAUSES[violation.clause]
             heading = f"{clause.id} {clause.title} ({session.name}, on {binding.api})"
             if clause.level == "MUST":
-                lines = [heading, *_account(program, violation), *outcome.stderr.splitlines()]
+                lines = [heading, *_account(outcome.plan.program, violation), *outcome.stderr.splitlines()]
                 raise AssertionError("\n".join(map(printable, lines)))
             warnings.warn(printable(heading), stacklevel=1)
+        for missing in outcome.judgement.unobserved:
+            raise CannotJudge(printable(f"{session.name}: {missing.clause} was {not_observed(missing)}"))
 
 
 def _account(program: Program, violation: Violation) -> list[str]:

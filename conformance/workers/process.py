@@ -16,13 +16,14 @@ from contextlib import suppress
 from typing import Final
 
 import orjson
-import psutil
 from pydantic import ValidationError
 
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.protocol import Handshake, Hello, RunRequest, RunResult
 from conformance.files.records import validated
+from conformance.guardian import Ward
 from conformance.messages.errors import CannotJudge
+from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
 
 PROTOCOL: Final = 1
@@ -45,8 +46,9 @@ class Stopped(Exception):
 
 
 class TargetProcess:
-    def __init__(self, target: Target, stop: threading.Event) -> None:
-        self._target, self._stop = target, stop
+    def __init__(self, target: Target, stop: threading.Event, provenance: Provenance) -> None:
+        self._target, self._stop, self._provenance = target, stop, provenance
+        provenance.note_start()
         argv = target.argv
         # Its own temporary directory, so that what a killed browser leaves there can be removed.
         self._scratch = tempfile.TemporaryDirectory(prefix="gpuconform-", ignore_cleanup_errors=True)
@@ -64,6 +66,7 @@ class TargetProcess:
         except OSError as error:
             self._scratch.cleanup()
             raise CannotJudge(f"cannot start {argv[0]}: {error.strerror}") from error
+        self._ward = Ward(self._process.pid, self._scratch.name)
         self._pipes = [
             pipe for pipe in (self._process.stdin, self._process.stdout, self._process.stderr) if pipe
         ]
@@ -77,7 +80,6 @@ class TargetProcess:
         self._unsent, self._unread, self._tail = bytearray(), bytearray(), bytearray()
         self._replies: deque[bytes] = deque()
         self._noise = self._sent = 0
-        self._family: set[psutil.Process] = set()
 
     def shake_hands(self, timeout: float) -> Handshake:
         self._send(Hello(type="hello", protocol=PROTOCOL))
@@ -97,8 +99,10 @@ class TargetProcess:
             raise CannotJudge(
                 f"{self._target.label} speaks protocol {handshake.get('protocol')!r:.20}, not {PROTOCOL}"
             )
-        self._note_family()
-        return validated(handshake, Handshake, self._target.label)
+        self._ward.note_family()
+        record = validated(handshake, Handshake, self._target.label)
+        self._provenance.note(record)
+        return record
 
     def run(
         self, programs: Iterable[tuple[ProfileName, str, list[JsonObject]]], timeout: float
@@ -124,27 +128,18 @@ class TargetProcess:
     def close(self) -> None:
         if self._pipes[0].closed:
             return
-        self._note_family()
+        self._ward.note_family()
         # It may leave by itself, and so flush its coverage data or logs.
         self._pipes[0].close()
         if self._target.is_command and not self._stop.is_set():
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(POLL_SECONDS * 3)
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        for member in self._family:
-            with suppress(psutil.Error):
-                member.kill()
+        self._ward.end()
         self._process.wait()
         for pipe in self._pipes:
             pipe.close()
         self._selector.close()
         self._scratch.cleanup()
-
-    def _note_family(self) -> None:
-        """A browser leaves the process group."""
-        with suppress(psutil.Error):
-            self._family.update(psutil.Process(self._process.pid).children(recursive=True))
 
     def _send(self, message: Hello | RunRequest) -> None:
         self._unsent += orjson.dumps(dict(message)) + b"\n"
@@ -155,8 +150,9 @@ class TargetProcess:
         if (reply.get("type"), reply.get("id")) != ("result", id):
             raise self._crash(f"garbled its reply: expected the result with id {id}")
         with suppress(ValidationError):
-            if len(observations := RunResult.model_validate(reply).observations) == count:
-                return observations
+            if len((result := RunResult.model_validate(reply)).observations) == count:
+                self._provenance.note(result)
+                return result.observations
         raise self._crash(f"garbled its reply: expected {count} observations, each an object")
 
     def _receive(self, timeout: float) -> JsonObject:

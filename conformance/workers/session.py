@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from conformance.files.halting import HALT, HALTED
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.protocol import DeclaredBinding
 from conformance.files.spec import CAPABILITIES, ENGINE_PROFILES, KINDS, REFUSALS, VERSION, spelled
 from conformance.files.versions import KINDS_SINCE, includes
-from conformance.judge import Plan, plan
-from conformance.judge.compare import Judgement, Violation, judge
+from conformance.judge import Plan
+from conformance.judge.compare import NO_REPLY, Judgement, Violation, judge
 from conformance.judge.versions import as_of
 from conformance.workers.process import Crash, TargetProcess
+from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
 from refmodel.expectations import Mismatch
 
@@ -38,9 +40,14 @@ class Binding:
 
 
 class Outcome(NamedTuple):
+    plan: Plan
     judgement: Judgement
     stderr: str = ""
     crash: Crash | None = None
+    problem: str | None = None
+    """A crash that no clause is to blame for."""
+    process: object = None
+    """It is the same for all that ran in one process."""
 
 
 class Session:
@@ -52,10 +59,18 @@ class Session:
         self.bindings: list[Binding] = []
         self._stop = stop or threading.Event()
         self._process: TargetProcess | None = None
+        self._identity = object()
+        self.provenance = Provenance(target)
+
+    def another(self) -> "Session":
+        """On a process of its own, of the same target."""
+        other = Session(self.target, self.timeout, self._stop, self.spec)
+        other.provenance = self.provenance
+        return other
 
     def start(self) -> TargetProcess:
         if self._process is None:
-            self._process = TargetProcess(self.target, self._stop)
+            self._process, self._identity = TargetProcess(self.target, self._stop, self.provenance), object()
             handshake = self._process.shake_hands(START_SECONDS + 2 * self.timeout)
             self.name = handshake.name or self.name
             self.bindings = self.bindings or [self._binding(each) for each in handshake.bindings]
@@ -77,28 +92,42 @@ class Session:
             raise
 
     def run(self, binding: Binding, plan: Plan, timeout: float | None = None) -> Outcome:
-        """A crash or hang is blamed on the last step; `locate` finds the one that it belongs to."""
+        """A crash or hang is blamed on the last step; blame.py finds the one that it belongs to."""
         try:
             [observations] = self.observe([(binding, plan)], timeout)
         except Crash as crash:
-            return crashed(plan, len(plan.steps) - 1, crash)
+            return self.crashed(plan, crash)
         return self.judged(binding, plan, observations)
 
     def judged(self, binding: Binding, plan: Plan, observations: list[JsonObject]) -> Outcome:
         judgement = judge(as_of(plan, self.spec), observations, binding.lacks)
-        return Outcome(judgement, self._process.stderr if judgement.violations and self._process else "")
+        stderr = self._process.stderr if judgement.every_violation and self._process else ""
+        return Outcome(plan, judgement, stderr, process=self._identity)
 
-    def locate(self, binding: Binding, whole: Plan, crash: Crash) -> Outcome:
-        """Bisects for the shortest beginning of the program that crashes or hangs."""
-        survives, breaks = 0, len(whole.steps)
-        while breaks - survives > 1:
-            middle = (survives + breaks) // 2
-            beginning = plan(whole.program | {"steps": whole.program["steps"][:middle]})
-            if self.run(binding, beginning, self.search_timeout(crash)).crash:
-                breaks = middle
-            else:
-                survives = middle
-        return crashed(whole, breaks - 1, crash)
+    def crashed(self, plan: Plan, crash: Crash) -> Outcome:
+        """In the last step."""
+        clause, mismatch = (
+            as_of(plan, self.spec).steps[-1].clause,
+            Mismatch("a result", f"the target {crash}"),
+        )
+        violation = Violation(clause, len(plan.steps) - 1, NO_REPLY, mismatch)
+        return Outcome(
+            plan, Judgement([violation], Counter([clause]), 0), crash.stderr, crash, None, self._identity
+        )
+
+    def survives_the_steps(self, binding: Binding, plan: Plan, timeout: float) -> bool:
+        """Has the harness stop before it cleans up. A command cannot be asked to."""
+        try:
+            if not self.target.is_command:
+                list(
+                    self.start().run(
+                        [(binding.profile, binding.api, [*plan.requests, {"op": HALT}])], timeout
+                    )
+                )
+        except Crash as crash:
+            self.close()
+            return HALTED in crash.stderr
+        return False
 
     def search_timeout(self, crash: Crash | None) -> float:
         return min(self.timeout, HANG_SEARCH_SECONDS) if crash and crash.is_hang else self.timeout
@@ -128,9 +157,3 @@ def _with_dimensions(declared: dict[str, str], opted_in: list[str]) -> dict[str,
             {refusal: f"it opts in to {dimension}"} if dimension in taken else {dimension: "not opted in"}
         )
     return lacks
-
-
-def crashed(plan: Plan, step: int, crash: Crash) -> Outcome:
-    clause = plan.steps[step].clause
-    violation = Violation(clause, step, "reply", Mismatch("a result", f"the target {crash}"))
-    return Outcome(Judgement({clause: violation}, Counter([clause]), 0), crash.stderr, crash)

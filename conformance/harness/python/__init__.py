@@ -12,6 +12,7 @@ from typing import Any
 import orjson
 
 from conformance.files.spec import ENGINE_PROFILES, KINDS
+from conformance.harness.provenance import LoadedModules
 from conformance.harness.python.cache import run_cache
 from conformance.harness.python.counters import CountersRunner, Surface
 from conformance.harness.python.engine.bindings import has_engine, offer_of
@@ -56,6 +57,7 @@ class PythonHarness:
         self.target = _bare_texture(target_class) if is_bare_texture else target_class()
         self.runners: dict[tuple[str, str], Runner] = {}
         self.bindings: list[dict[str, Any]] = []
+        self._newly_loaded = LoadedModules(target_class.__module__.partition(".")[0])
         for api in API_LACKS:
             if self._has("read_counters", f"wrap_{api}", *["open_webgl"] * (api == "webgl")):
                 runner = CountersRunner(partial(_surface(api), self.target), self.target.read_counters)
@@ -104,12 +106,14 @@ class PythonHarness:
 
     def handshake(self) -> dict[str, Any]:
         name = getattr(self.target, "name", None)
-        return {"bindings": self.bindings} | ({"name": name} if isinstance(name, str) else {})
+        return {"bindings": self.bindings, **self._newly_loaded()} | (
+            {"name": name} if isinstance(name, str) else {}
+        )
 
     def run(self, request: bytes) -> bytes:
         message = orjson.loads(request)
         observations = self.runners[message["profile"], message["api"]](message["steps"])
-        reply = {"type": "result", "id": message["id"], "observations": observations}
+        reply = {"type": "result", "id": message["id"], "observations": observations, **self._newly_loaded()}
         try:
             return orjson.dumps(reply, default=repr, option=orjson.OPT_SERIALIZE_NUMPY)
         except orjson.JSONEncodeError:

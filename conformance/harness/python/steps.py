@@ -1,11 +1,15 @@
 """What every profile's runner does with a step."""
 
+import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from numbers import Real
 from typing import Any, TypeVar
+
+from conformance.files.halting import HALT, HALTED
 
 AnyStep = TypeVar("AnyStep")
 Observation = dict[str, Any]
@@ -15,6 +19,9 @@ Observation = dict[str, Any]
 def perform_all(steps: list[AnyStep], perform: Callable[[AnyStep, Observation], None]) -> list[Observation]:
     observations: list[Observation] = []
     for step in steps:
+        if step == {"op": HALT}:
+            print(HALTED, file=sys.stderr, flush=True)
+            os._exit(0)
         observations.append({})
         with noting_errors(observations[-1]):
             perform(step, observations[-1])
