@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from conformance.files.spec import spelled
-from conformance.messages.errors import CannotJudge
+from conformance.messages.errors import CannotJudge, CannotWrite
 
 MAX_JSON_BYTES = 64 << 20
 MAX_TOML_BYTES = 1 << 20
@@ -83,7 +83,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         )
         partial.replace(path)
     except OSError as error:
-        raise CannotJudge(f"cannot write {path}: {error.strerror}") from error
+        raise CannotWrite(f"cannot write {path}: {error.strerror}") from error
     finally:
         with suppress(OSError):
             partial.unlink()

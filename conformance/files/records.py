@@ -62,7 +62,7 @@ def validated(document: object, kind: type[Kind], place: str) -> Kind:
     except ValidationError as error:
         fault = error.errors(include_url=False)[0]
         if fault["loc"] == ("format",) and fault["type"] == "literal_error":
-            found, newest = fault["input"], int(fault["ctx"]["expected"])
+            found, newest = fault["input"], int(fault["ctx"]["expected"].split()[-1])
             if isinstance(found, int) and found > newest:
                 raise CannotJudge(
                     f"{place}: format {found} is newer than this gpuconform reads ({newest}); upgrade it"

@@ -1,11 +1,14 @@
 """report.json, and the record of programs that lies beside it. docs/reports.md describes them."""
 
+import json
+from hashlib import sha256
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import ConfigDict, Field, Strict, model_validator
 
+from conformance.files.known_failures import Cover, Entry
 from conformance.files.programs import ProfileName
-from conformance.files.protocol import ApiName, Lacks
+from conformance.files.protocol import ApiName, Lacks, Parts
 from conformance.files.records import WHOLE, Count, Record, StoredProgram
 
 MAX_SHARDS = 1000
@@ -38,8 +41,20 @@ class Images(Record):
         return self
 
 
+class Flaky(Record):
+    """How often the program failed when it was run again."""
+
+    failures: Count
+    runs: Count
+
+    def __str__(self) -> str:
+        return f"{self.failures} of {self.runs}"
+
+
 class Failure(Record):
     api: str
+    before: list[StoredProgram] | None = None
+    """The programs that must run first, in the same process."""
     program: StoredProgram
     field: str
     expected: str
@@ -47,7 +62,24 @@ class Failure(Record):
     stderr: str
     confirmed: bool
     """Whether the program also failed in a fresh process."""
+    flaky: Flaky | None = None
     images: Images | None = None
+
+
+class Cause(Record):
+    """The failures that one fault seems to explain."""
+
+    clauses: Annotated[list[str], Field(min_length=1, max_length=1000)]
+    """The first is the one that `failure` breaks."""
+    reproducer: str
+    """The file that has its program, from the report's directory."""
+    failure: Failure
+    programs: Count
+    """How many of the run's programs failed by it."""
+    covers: Annotated[list[Cover], Field(max_length=1000)] | None = None
+    """Which failures those are. A cause that is taken from a known failure or an older report has none."""
+    known: str | None = None
+    """The reason, if it is a known failure."""
 
 
 class Known(Record):
@@ -59,6 +91,8 @@ class Known(Record):
     """Whether its reproducer, or else the fixed programs, put the clause to the test."""
     fails: bool
     """Whether the clause failed that test."""
+    by_cause: Annotated[Literal[True] | None, Field(alias="byCause")] = None
+    """Present if it excuses only some failures of the clause. `entries` then has it in full."""
 
 
 class ClauseResult(Record):
@@ -71,6 +105,8 @@ class ClauseResult(Record):
     failures: Count
     """The number of programs that failed it."""
     failure: Failure | None = None
+    unobserved: str | None = None
+    """Why the suite could not see what the clause is about."""
     known: Known | None = None
     status: Status
     reason: str | None = None
@@ -128,6 +164,24 @@ class BindingRecord(Record):
     kinds: Kinds | None = None
 
 
+class Code(Record):
+    """The target's own code, as far as it was loaded."""
+
+    digest: Digest
+    """SHA-256 of `files`."""
+    files: Parts
+
+    @classmethod
+    def of(cls, files: dict[str, str]) -> Self:
+        ordered = dict(sorted(files.items()))
+        return cls(digest=sha256(json.dumps(ordered).encode()).hexdigest(), files=ordered)
+
+
+class KnownEntry(Record):
+    entry: Entry
+    stale: bool
+
+
 class TargetResult(Record):
     name: str
     target: str
@@ -135,12 +189,20 @@ class TargetResult(Record):
     root: str | None = None
     adapter: str | None = None
     observed_by: Annotated[ObservedBy, Field(alias="observedBy")]
+    date: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")] | None = None
+    """In UTC."""
+    code: Code | None = None
+    libraries: Parts | None = None
     run: Run
     bindings: Annotated[list[BindingRecord], Field(max_length=1000)]
     calls: Count
     problems: Annotated[list[str], Field(max_length=1000)]
     """Why a part of the run did not happen."""
     clauses: Annotated[dict[str, ClauseResult], Field(max_length=1000)]
+    causes: Annotated[list[Cause], Field(max_length=5000)] | None = None
+    """What matters most comes first. An older report has none."""
+    entries: Annotated[list[KnownEntry], Field(max_length=2000)] | None = None
+    """The known failures that are tied to a cause."""
     shard: Annotated[tuple[ShardNumber, ShardNumber], Strict(False)]
     """I and N of --shard I/N. A whole or a merged run has [1, 1]."""
     complete: bool
@@ -151,6 +213,12 @@ class TargetResult(Record):
     def _shard_exists(self) -> Self:
         if self.shard[0] > self.shard[1]:
             raise ValueError("there is no shard {}/{}".format(*self.shard))
+        return self
+
+    @model_validator(mode="after")
+    def _causes_are_of_its_clauses(self) -> Self:
+        if any(id not in self.clauses for cause in self.causes or () for id in cause.clauses):
+            raise ValueError("a cause names a clause that the target does not have")
         return self
 
     @property

@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, model_validator
 from conformance.files.programs import Program
 from conformance.files.reading import read_json
 from conformance.files.records import Record, StoredProgram, validated
-from conformance.files.report import Failure, ObservedBy, TargetResult
+from conformance.files.report import Failure, Flaky, ObservedBy, TargetResult
 
 MAX_REPRODUCER_BYTES = 4 << 20
 
@@ -32,6 +32,9 @@ class Reproducer(Record):
     field: str | None = None
     expected: str | None = None
     actual: str | None = None
+    flaky: Flaky | None = None
+    before: list[StoredProgram] | None = None
+    """The programs that must run first, in the same process."""
     program: StoredProgram
 
     @model_validator(mode="after")
@@ -43,7 +46,7 @@ class Reproducer(Record):
 
 def reproducer_of(target: TargetResult, clause: str, failure: Failure) -> Reproducer:
     facts = target.model_dump(include={"target", "observed_by", "root", "adapter"})
-    facts |= failure.model_dump(include={"api", "field", "expected", "actual", "program"})
+    facts |= failure.model_dump(include={"api", "field", "expected", "actual", "flaky", "before", "program"})
     return Reproducer(format=1, kind="reproducer", clause=clause, **facts)
 
 
@@ -51,12 +54,12 @@ def read_reproducer(path: Path) -> Reproducer:
     return validated(read_json(path, MAX_REPRODUCER_BYTES), Reproducer, str(path))
 
 
-def reproducer_path(name: str, clause: str) -> str:
+def reproducer_path(name: str, clause: str, number: int = 1) -> str:
     """Relative to the report. A name that is not fit for a file is told apart by a hash."""
     safe = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[-40:].lstrip("-")
     if safe != name:
         safe = f"{safe}-{sha256(name.encode(errors='surrogatepass')).hexdigest()[:6]}".lstrip("-")
-    return f"reproducers/{safe}-{clause}.json"
+    return f"reproducers/{safe}-{clause}{f'-{number}' * (number > 1)}.json"
 
 
 def program_text(program: Program) -> str:
@@ -67,5 +70,6 @@ def program_text(program: Program) -> str:
 
 
 def reproducer_text(reproducer: Reproducer) -> str:
-    head = {key: value for key, value in reproducer.document().items() if key != "program"}
-    return f'{json.dumps(head, indent=0)[:-2]},\n"program": {program_text(reproducer.program)}\n}}\n'
+    head = {key: value for key, value in reproducer.document().items() if key not in ("before", "program")}
+    before = f'"before": [{", ".join(map(program_text, reproducer.before))}],\n' if reproducer.before else ""
+    return f'{json.dumps(head, indent=0)[:-2]},\n{before}"program": {program_text(reproducer.program)}\n}}\n'

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from conformance.judge import Plan
 from conformance.messages.errors import CannotJudge
 from conformance.run.results import Results
+from conformance.workers.blame import has_suspects, locate, with_suspects_tried
 from conformance.workers.process import Crash
-from conformance.workers.session import Binding, Session, crashed
+from conformance.workers.session import Binding, Outcome, Session
 
 # A binding is given up after either, so that a target which always crashes still ends in bounded time.
 MAX_CRASHES = 12
@@ -39,29 +40,41 @@ class BatchRunner:
 
     def _run_until_crash(self, work: deque[tuple[Binding, Plan]], is_fixed: bool) -> None:
         started = time.monotonic()
+        # Another program can run only when those that were sent ahead have been answered.
+        waiting: list[tuple[Binding, Outcome]] = []
         try:
             for observations in self.session.observe(list(work)):
                 binding, plan = work.popleft()
                 outcome = self.session.judged(binding, plan, observations)
-                self.results.add(binding, plan.program, outcome, is_fixed=is_fixed)
+                if has_suspects(outcome):
+                    waiting.append((binding, outcome))
+                else:
+                    self.results.add(binding, outcome, is_fixed=is_fixed)
                 if outcome.judgement.calls >= len(plan.steps):
                     self.results.cover(binding, plan.needs)
                 started = time.monotonic()
         except Crash as crash:
-            if crash.is_hang and not self._has_hung:
-                # A stalled machine or driver is not the target's fault, so a first hang has to repeat.
-                self._has_hung = True
-                return
-            binding, plan = work.popleft()
-            try:
-                outcome = self.session.locate(binding, plan, crash)
-            except CannotJudge:
-                outcome = crashed(plan, len(plan.steps) - 1, crash)
-            self.results.add(binding, plan.program, outcome, is_fixed=is_fixed)
-            self._crashes[binding] += 1
-            self._seconds_lost[binding] = self._seconds_lost.get(binding, 0) + time.monotonic() - started
-            if self._crashes[binding] >= MAX_CRASHES or self._seconds_lost[binding] > MAX_SECONDS_LOST:
-                self._given_up.add(binding)
-                self.results.problems.append(
-                    f"{binding.profile} on {binding.api} kept crashing or hanging and was given up"
-                )
+            # A stalled machine or driver is not the target's fault, so a first hang has to repeat.
+            if self._has_hung or not crash.is_hang:
+                binding, plan = work.popleft()
+                process = self.session.crashed(plan, crash).process
+                waiting.append((binding, self._located(binding, plan, crash)._replace(process=process)))
+                self._count_crash(binding, time.monotonic() - started)
+            self._has_hung |= crash.is_hang
+        for binding, outcome in waiting:
+            self.results.add(binding, with_suspects_tried(self.session, binding, outcome), is_fixed=is_fixed)
+
+    def _located(self, binding: Binding, plan: Plan, crash: Crash) -> Outcome:
+        try:
+            return locate(self.session, binding, plan, crash)
+        except CannotJudge:
+            return self.session.crashed(plan, crash)
+
+    def _count_crash(self, binding: Binding, seconds: float) -> None:
+        self._crashes[binding] += 1
+        self._seconds_lost[binding] = self._seconds_lost.get(binding, 0) + seconds
+        if self._crashes[binding] >= MAX_CRASHES or self._seconds_lost[binding] > MAX_SECONDS_LOST:
+            self._given_up.add(binding)
+            self.results.problems.append(
+                f"{binding.profile} on {binding.api} kept crashing or hanging and was given up"
+            )

@@ -6,22 +6,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import dataclass
 
-from conformance.files.spec import VERSION
+from conformance.files.spec import CLAUSES, VERSION
 from conformance.judge import plan
-from conformance.messages.errors import CannotJudge
 from conformance.run.batches import BatchRunner
-from conformance.run.known_failures import KnownFailure, entries_for
-from conformance.run.reproduce import reproduce
-from conformance.run.results import Finding, Results, findings
+from conformance.run.conclusion import TargetRun
+from conformance.run.known_failures import KnownFailure, KnownFailures
 from conformance.run.schedule import Batch, ProgramLog
 from conformance.workers.session import DEFAULT_TIMEOUT, Session
 from conformance.workers.targets import Target
 
-# Shrinking gets as long as the programs took, within these bounds for each clause.
-SHRINK_SECONDS = (0.4, 6.0)
 # Enough that neither side waits for the other's slow batch, and few enough that memory stays flat.
 BATCHES_AHEAD = 3
 
@@ -35,29 +30,24 @@ class Options:
     """If any are named, only programs that exercise one of them run."""
     known: Sequence[KnownFailure] = ()
     spec: str = VERSION
-
-
-@dataclass
-class TargetRun:
-    session: Session
-    results: Results = field(default_factory=Results)
-    reproducers: dict[str, Finding] = field(default_factory=dict)
-    stale: set[str] = field(default_factory=set)
-    """Known failures whose reproducers pass."""
+    is_recording: bool = False
+    """Whether known failures will be written from the run."""
 
 
 class Certification:
     def __init__(self, targets: Sequence[Target], options: Options, log: ProgramLog) -> None:
         self.options, self.log = options, log
         self._stop = threading.Event()
-        self.runs = [TargetRun(self._session(target)) for target in targets]
+        self.runs = [
+            TargetRun(each, KnownFailures(options.known, each)) for each in map(self._session, targets)
+        ]
         self.is_complete = False
 
     def run(self, batches: Iterable[Batch], progress: Callable[[str], None] = lambda _: None) -> None:
         """After Ctrl-C it returns with what it has, and no process left."""
         runners = [
             [
-                BatchRunner(self._session(run.session.target) if job else run.session, run.results)
+                BatchRunner(run.session.another() if job else run.session, run.results)
                 for job in range(self.options.jobs)
             ]
             for run in self.runs
@@ -73,8 +63,12 @@ class Certification:
                 stack.callback(thread.shutdown, cancel_futures=True)
             stack.callback(self._stop.set)
             self._run_batches(batches, runners, threads, progress)
-            seconds = time.monotonic() - started
-            _wait([threads[run.session].submit(self._conclude, run, seconds, progress) for run in self.runs])
+            options = self.options
+            clauses = options.clauses or [
+                id for id, each in CLAUSES.items() if each.profile in self.log.profiles
+            ]
+            arguments = clauses, time.monotonic() - started, options.is_recording, progress
+            _wait([threads[run.session].submit(run.conclude, *arguments) for run in self.runs])
             self.is_complete = True
 
     def _session(self, target: Target) -> Session:
@@ -114,44 +108,6 @@ class Certification:
             )
         while queued:
             _wait(queued.popleft())
-
-    def _conclude(self, run: TargetRun, seconds: float, progress: Callable[[str], None]) -> None:
-        known_failures = entries_for(self.options.known, run.session.name, run.session.target.label).values()
-        try:
-            if any(known.plan for known in known_failures):
-                # What the seed's programs left in the process must not decide what is stale.
-                run.session.close()
-            for known in known_failures:
-                self._replay_known(run, known)
-            wanted = [
-                clause for clause in run.results.kept if clause in (self.options.clauses or run.results.kept)
-            ]
-            unshrunk = [clause for clause in wanted if clause not in run.reproducers]
-            for clause in unshrunk:
-                progress(f"shrinking {clause} of {run.session.name}")
-                share = min(max(seconds / len(unshrunk), SHRINK_SECONDS[0]), SHRINK_SECONDS[1])
-                is_slow = run.results.kept[clause][0].crash
-                run.reproducers[clause] = reproduce(
-                    run.session, run.results.kept[clause], SHRINK_SECONDS[1] if is_slow else share
-                )
-        except CannotJudge as error:
-            run.results.problems.append(f"it could not be restarted: {error}")
-
-    @staticmethod
-    def _replay_known(run: TargetRun, known: KnownFailure) -> None:
-        """Its own reproducer decides whether a known failure is stale, so no seed or shard can."""
-        if known.plan is None:
-            return
-        bindings = [binding for binding in run.session.bindings if binding.can_run(known.plan)]
-        # The second time each gets a process of its own, as when the reproducer was confirmed.
-        for restart, binding in product((False, True), bindings):
-            if restart:
-                run.session.close()
-            found = findings(binding, known.plan.program, run.session.run(binding, known.plan))
-            if known.clause in found:
-                run.reproducers[known.clause] = found[known.clause]
-                return
-        run.stale.add(known.clause)
 
 
 def _wait(futures: Sequence[Future[object]]) -> None:

@@ -1,18 +1,26 @@
 """Known failures as a run uses them: each with its clause looked up and its reproducer planned."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
-from conformance.files.known_failures import Entry, read_entries
+from conformance.causes.symptoms import manner_of
+from conformance.causes.traits import traits_of
+from conformance.files.known_failures import Cover, Entry, read_entries
 from conformance.files.programs import Program
 from conformance.files.reading import parse_json
 from conformance.files.records import validated
+from conformance.files.reproducers import program_text
 from conformance.files.spec import find_clause
 from conformance.judge import InvalidProgram, Plan
+from conformance.judge.compare import Violation
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import visible
 from conformance.run.reproduce import plan_stored
+from conformance.run.results import Excuse, Excuses
+from conformance.workers.session import Session
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,40 +30,98 @@ class KnownFailure:
     """None is every target."""
     reason: str
     plan: Plan | None
+    covers: Sequence[Cover] | None = None
+    """None is the whole clause."""
+    before: Sequence[Program] = ()
+    flaky: str | None = None
 
     def applies_to(self, *names: str) -> bool:
         return self.target is None or _folded(self.target) in map(_folded, names)
+
+    def entry(self) -> Entry:
+        return Entry(
+            clause=self.clause,
+            target=self.target,
+            reason=self.reason,
+            flaky=self.flaky,
+            covers=None if self.covers is None else list(self.covers),
+            before=list(map(program_text, self.before)) or None,
+            reproducer=program_text(self.plan.program) if self.plan else None,
+        )
 
     def __str__(self) -> str:
         return f"{self.clause} for {self.target or 'every target'}"
 
 
-def entries_for(known: Sequence[KnownFailure], *names: str) -> dict[str, KnownFailure]:
-    """By clause, for the target that goes by these names."""
-    return {each.clause: each for each in known if each.applies_to(*names)}
+class KnownFailures(Excuses):
+    """Those of one target. Its name is known only once it has started."""
+
+    def __init__(self, known: Sequence[KnownFailure], session: Session) -> None:
+        self._known, self._session = known, session
+
+    @cached_property
+    def entries(self) -> list[KnownFailure]:
+        return entries_for(self._known, self._session.name, self._session.target.label)
+
+    def __call__(self, program: Program, violations: Sequence[Violation]) -> Sequence[Excuse]:
+        """Each excuse is all the entries that cover the violation, since some may turn out to be stale."""
+        covers = (
+            [(cover, entry) for entry in self.entries for cover in entry.covers or ()] if violations else []
+        )
+        if not covers:
+            return super().__call__(program, violations)
+        traits = list(islice(traits_of(program), max(each.step for each in violations) + 1))
+        return [
+            frozenset(
+                entry
+                for cover, entry in covers
+                if (cover.clause, cover.field) == (each.clause, each.field)
+                and (traits[each.step] | manner_of(each)).issuperset(cover.when)
+            )
+            for each in violations
+        ]
+
+
+def entries_for(known: Sequence[KnownFailure], *names: str) -> list[KnownFailure]:
+    """For the target that goes by these names. Of two for a whole clause, the later one counts."""
+    own = [each for each in known if each.applies_to(*names)]
+    whole = {each.clause: each for each in own if each.covers is None}
+    return [*whole.values(), *(each for each in own if each.covers is not None)]
 
 
 def read_known_failures(path: Path) -> list[KnownFailure]:
     """The entries for every target come first, so that one for a named target overrides them."""
-    known: dict[tuple[str, str], KnownFailure] = {}
+    known: dict[Hashable, KnownFailure] = {}
     for number, entry in enumerate(read_entries(path), 1):
         try:
-            each = _known_failure(entry)
-            if known.setdefault((each.clause, _folded(each.target or "")), each) is not each:
+            each = known_failure(entry)
+            key = (each.clause, _folded(each.target or "")) if each.covers is None else number
+            if known.setdefault(key, each) is not each:
                 raise CannotJudge(f"{each} is listed twice")
         except (CannotJudge, InvalidProgram) as error:
             raise CannotJudge(f"{path}: entry {number}: {error}") from error
     return sorted(known.values(), key=lambda each: each.target is not None)
 
 
-def _folded(name: str) -> str:
-    return visible(name.strip()).casefold()
-
-
-def _known_failure(entry: Entry) -> KnownFailure:
+def known_failure(entry: Entry) -> KnownFailure:
     clause, reproducer = find_clause(entry.clause), None
     if entry.reproducer is not None:
-        reproducer = plan_stored(validated(parse_json(entry.reproducer, "reproducer"), Program, "reproducer"))
+        reproducer = _planned(entry.reproducer, "reproducer")
         if reproducer.program["profile"] != clause.profile:
             raise CannotJudge(f"{clause.id} is of the {clause.profile} profile, and its reproducer is not")
-    return KnownFailure(clause.id, (entry.target or "").strip() or None, entry.reason, reproducer)
+    elif entry.covers or entry.before or entry.flaky:
+        raise CannotJudge("it needs a reproducer, by which to tell when it is stale")
+    covers = entry.covers and [
+        each.model_copy(update={"clause": find_clause(each.clause).id}) for each in entry.covers
+    ]
+    before = [_planned(each, "before").program for each in entry.before or ()]
+    target = (entry.target or "").strip() or None
+    return KnownFailure(clause.id, target, entry.reason, reproducer, covers, before, entry.flaky)
+
+
+def _planned(text: str, key: str) -> Plan:
+    return plan_stored(validated(parse_json(text, key), Program, key))
+
+
+def _folded(name: str) -> str:
+    return visible(name.strip()).casefold()

@@ -2,15 +2,27 @@
 
 import threading
 from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import orjson
 
 from conformance.files.programs import Program
-from conformance.judge.compare import Violation
+from conformance.judge.compare import Violation, not_observed
 from conformance.workers.process import Crash
 from conformance.workers.session import Binding, Outcome
 
-# More than one, in case the first depends on what ran before it.
-KEPT_PER_CLAUSE = 3
+# More than a default run has. Past it only programs that fail are kept, so that memory stays flat.
+MOST_TRIALS = 8000
+MOST_VIOLATIONS_OF_A_KIND = 20_000
+
+Excuse = frozenset[Hashable]
+
+
+class Rate(NamedTuple):
+    failures: int
+    runs: int
 
 
 @dataclass(frozen=True)
@@ -21,20 +33,60 @@ class Finding:
     violation: Violation
     stderr: str
     crash: Crash | None = None
+    other_fields: frozenset[str] = frozenset()
+    before: Sequence[Program] = ()
+    """What must have run in the same process."""
     is_confirmed: bool = False
+    flaky: Rate | None = None
 
 
-def findings(binding: Binding, program: Program, outcome: Outcome) -> dict[str, Finding]:
+def finding_of(binding: Binding, outcome: Outcome, violation: Violation) -> Finding:
+    program, violations = outcome.plan.program, outcome.judgement.every_violation
+    return Finding(
+        binding,
+        program | {"steps": program["steps"][: violation.step + 1]},
+        violation,
+        outcome.stderr,
+        outcome.crash,
+        frozenset(each.field for each in violations if each.step <= violation.step) - {violation.field},
+    )
+
+
+def findings(binding: Binding, outcome: Outcome) -> dict[str, Finding]:
     return {
-        clause: Finding(
-            binding,
-            program | {"steps": program["steps"][: violation.step + 1]},
-            violation,
-            outcome.stderr,
-            outcome.crash,
-        )
-        for clause, violation in outcome.judgement.violations.items()
+        clause: finding_of(binding, outcome, each) for clause, each in outcome.judgement.violations.items()
     }
+
+
+class Trial(NamedTuple):
+    """One program on one binding. Those that passed are the control when failures are grouped."""
+
+    binding: Binding
+    text: bytes
+    """The program as JSON, which takes far less room."""
+    steps_judged: int
+    violations: list[tuple[Violation, Excuse]]
+    """Each with the known failures that cover it."""
+    process: Hashable
+    stderr: str
+    crash: Crash | None
+
+    @property
+    def program(self) -> Program:
+        program: Program = orjson.loads(self.text)
+        return program
+
+    def finding(self, violation: Violation) -> Finding:
+        program = self.program
+        steps = program["steps"][: violation.step + 1]
+        return Finding(self.binding, program | {"steps": steps}, violation, self.stderr, self.crash)
+
+
+class Excuses:
+    """Says which known failures cover each violation of a program. By itself it knows of none."""
+
+    def __call__(self, program: Program, violations: Sequence[Violation]) -> Sequence[Excuse]:
+        return [frozenset()] * len(violations)
 
 
 @dataclass
@@ -44,26 +96,52 @@ class Results:
     failures: Counter[str] = field(default_factory=Counter)
     exercised_by_fixed_programs: set[str] = field(default_factory=set)
     failed_by_fixed_programs: set[str] = field(default_factory=set)
-    kept: defaultdict[str, list[Finding]] = field(default_factory=lambda: defaultdict(list))
+    shortest: dict[str, Finding] = field(default_factory=dict)
+    """For each failed clause, as it was seen."""
+    unobserved: dict[str, str] = field(default_factory=dict)
+    trials: list[Trial] = field(default_factory=list)
     covered: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
     """By profile and API, the needs of the programs that were judged to their end."""
     problems: list[str] = field(default_factory=list)
     """Why a part of the run did not happen."""
+    excuses: Excuses = field(default_factory=Excuses)
+    _kept: Counter[Hashable] = field(default_factory=Counter)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def cover(self, binding: Binding, needs: frozenset[str]) -> None:
         with self._lock:
             self.covered[binding.profile, binding.api] |= needs
 
-    def add(self, binding: Binding, program: Program, outcome: Outcome, *, is_fixed: bool) -> None:
+    def add(self, binding: Binding, outcome: Outcome, *, is_fixed: bool) -> None:
+        judgement = outcome.judgement
         with self._lock:
-            self.calls += outcome.judgement.calls
-            self.exercised.update(outcome.judgement.exercised)
+            self.calls += judgement.calls
+            self.exercised.update(judgement.exercised)
+            self.problems += filter(None, [outcome.problem])
+            for missing in judgement.unobserved:
+                self.unobserved.setdefault(missing.clause, not_observed(missing))
             if is_fixed:
-                self.exercised_by_fixed_programs.update(outcome.judgement.exercised)
-            for clause, finding in findings(binding, program, outcome).items():
+                self.exercised_by_fixed_programs.update(judgement.exercised)
+                self.failed_by_fixed_programs.update(judgement.violations)
+            for clause, finding in findings(binding, outcome).items():
                 self.failures[clause] += 1
-                if is_fixed:
-                    self.failed_by_fixed_programs.add(clause)
-                shortest = sorted([*self.kept[clause], finding], key=lambda each: each.violation.step)
-                self.kept[clause] = shortest[:KEPT_PER_CLAUSE]
+                self.shortest[clause] = min(self.shortest.get(clause, finding), finding, key=_drawback)
+            self.keep(binding, outcome)
+
+    def keep(self, binding: Binding, outcome: Outcome) -> None:
+        """For grouping, and without counting it."""
+        program, violations, kept = outcome.plan.program, outcome.judgement.every_violation, []
+        for violation, excuse in zip(violations, self.excuses(program, violations), strict=True):
+            kind = violation.clause, violation.mismatch.is_inherited, excuse
+            self._kept[kind] += 1
+            if self._kept[kind] <= MOST_VIOLATIONS_OF_A_KIND:
+                kept.append((violation._replace(mismatch=violation.mismatch._replace(images=None)), excuse))
+        if kept or len(self.trials) < MOST_TRIALS:
+            text, steps = orjson.dumps(program), outcome.judgement.calls
+            self.trials.append(
+                Trial(binding, text, steps, kept, outcome.process, outcome.stderr, outcome.crash)
+            )
+
+
+def _drawback(finding: Finding) -> tuple[bool, int]:
+    return finding.violation.mismatch.is_inherited, finding.violation.step

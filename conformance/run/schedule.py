@@ -5,7 +5,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
@@ -18,7 +18,7 @@ from conformance import generate
 from conformance.files.programs import ProfileName, Program
 from conformance.files.report import ProgramBatch
 from conformance.machines.drawing import machine_programs, sampled_programs
-from conformance.messages.errors import CannotJudge
+from conformance.messages.errors import CannotWrite
 
 Origin = Literal["fixed", "machines", "sampler"]
 
@@ -60,6 +60,7 @@ class ProgramLog:
         self._archive = file and gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0)
         self.programs = self.rounds = 0
         self.origins: Counter[Origin] = Counter()
+        self.profiles: set[str] = set()
 
     def add(self, batch: Batch) -> None:
         stored = ProgramBatch.model_construct(format=1, fixed=batch.is_fixed, programs=batch.programs)
@@ -69,6 +70,7 @@ class ProgramLog:
         if self._archive:
             self._archive.write(line)
         self.programs += len(batch.programs)
+        self.profiles.update(program["profile"] for program in batch.programs)
         self.origins[batch.origin] += len(batch.programs)
         self.rounds += batch.origin == "sampler"
 
@@ -98,12 +100,11 @@ def program_log_in(directory: Path) -> Iterator[ProgramLog]:
     partial = directory / f".programs.{os.getpid()}.partial"
     try:
         directory.mkdir(parents=True, exist_ok=True)
-        file = partial.open("wb")
-    except OSError as error:
-        raise CannotJudge(f"cannot write to {directory}: {error.strerror}") from error
-    try:
-        with file, closing(ProgramLog(file)) as log:
+        with partial.open("wb") as file, closing(ProgramLog(file)) as log:
             yield log
         partial.replace(directory / log_name(log.digest))
+    except OSError as error:
+        raise CannotWrite(f"cannot write to {error.filename or directory}: {error.strerror}") from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()

@@ -1,7 +1,8 @@
 """Shrinks a program as data, with no strategy behind it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +13,8 @@ from refmodel import count_call
 ESSENTIAL_KEYS = frozenset({"op", "call", "args", "texture", "$", "length", "items"})
 LONGEST_SPELT_RUN = 3
 MOST_BYTES_ALLOCATED = 1 << 24
+
+Lower = Callable[[int], Iterable[int]]
 
 
 class OutOfBudget(Exception):
@@ -34,7 +37,10 @@ def shrink(program: Program, attempt: Callable[[Program], Program | None]) -> Pr
         return False
 
     with suppress(OutOfBudget):
-        while improve(_fewer_steps) or improve(_merged_sources) or improve(_simpler_items):
+        simpler, a_little_simpler = partial(_simpler_items, _leaps), partial(_simpler_items, _paces)
+        while (
+            improve(_fewer_steps) or improve(_merged_sources) or improve(simpler) or improve(a_little_simpler)
+        ):
             pass
     return program
 
@@ -85,13 +91,26 @@ def _merged_sources(steps: list[Any]) -> Iterator[list[Any]]:
                 yield [*steps[:first], step | {"op": "create"}, *steps[index + 1 :]]
 
 
-def _simpler_items(items: list[Any]) -> Iterator[list[Any]]:
+def _leaps(number: int) -> Iterable[int]:
+    return 0, 1, number // 2
+
+
+def _paces(number: int) -> Iterable[int]:
+    """They come last, since one number that creeps down would use up the attempts of all the others."""
+    return (
+        (number - (number >> shift) for shift in range(2, number.bit_length()))
+        if number > 3
+        else [number - 1]
+    )
+
+
+def _simpler_items(lower: Lower, items: list[Any]) -> Iterator[list[Any]]:
     for index, item in enumerate(items):
-        for simpler in _simpler(item):
+        for simpler in _simpler(lower, item):
             yield [*items[:index], simpler, *items[index + 1 :]]
 
 
-def _simpler(value: Any) -> Iterator[Any]:
+def _simpler(lower: Lower, value: Any) -> Iterator[Any]:
     if isinstance(value, dict):
         for key in value:
             if not _is_essential(key, value):
@@ -99,11 +118,11 @@ def _simpler(value: Any) -> Iterator[Any]:
         for key, member in value.items():
             if key in ("passes", "dynamic", "sample", "steps") and isinstance(member, list):
                 yield from (value | {key: fewer} for fewer in _without_one(member))
-            yield from (value | {key: simpler} for simpler in _simpler(member))
+            yield from (value | {key: simpler} for simpler in _simpler(lower, member))
     elif isinstance(value, list):
-        yield from _simpler_items(value)
+        yield from _simpler_items(lower, value)
     elif type(value) is int and value > 0:
-        yield from (smaller for smaller in dict.fromkeys((0, 1, value // 2, value - 1)) if smaller < value)
+        yield from (smaller for smaller in dict.fromkeys(lower(value)) if smaller < value)
 
 
 def _is_essential(key: str, owner: dict[str, Any]) -> bool:

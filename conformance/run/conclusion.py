@@ -1,0 +1,135 @@
+"""What follows a target's programs: its known failures are replayed, and the other failures diagnosed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+from conformance.causes.symptoms import Sighting
+from conformance.messages.errors import CannotJudge
+from conformance.run.diagnosis import Cause, Diagnosis
+from conformance.run.known_failures import KnownFailure, KnownFailures
+from conformance.run.reproduce import run_before
+from conformance.run.results import Finding, Results, findings
+from conformance.workers.blame import run_blamed
+from conformance.workers.session import Session
+
+# An entry that is written must not be stale in the next process.
+PROCESSES_FOR_AN_ENTRY = 3
+
+
+@dataclass
+class TargetRun:
+    session: Session
+    known: KnownFailures
+    results: Results = field(init=False)
+    causes: list[Cause] = field(default_factory=list)
+    stale: set[KnownFailure] = field(default_factory=set)
+    """Their reproducers pass."""
+
+    def __post_init__(self) -> None:
+        self.results = Results(excuses=self.known)
+
+    def conclude(
+        self, clauses: Collection[str], seconds: float, is_recording: bool, progress: Callable[[str], None]
+    ) -> None:
+        """Only `clauses` are judged. When `is_recording`, an entry for a whole clause hides no cause."""
+        entries = [
+            each
+            for each in self.known.entries
+            if any(
+                clause in clauses for clause in (each.clause, *(cover.clause for cover in each.covers or ()))
+            )
+        ]
+        whole = {each.clause: each for each in entries if each.covers is None}
+        try:
+            if any(each.plan for each in entries):
+                # What the seed's programs left in the process must not decide what is stale.
+                self.session.close()
+            replayed = {each: found for each in entries if (found := self._replay(each, is_recording))}
+            self.stale = {each for each in entries if each.plan and not each.flaky and each not in replayed}
+            hiding = {} if is_recording else {id: each for id, each in whole.items() if each in replayed}
+            by_entry = self._sightings(clauses, hiding)
+            processes = PROCESSES_FOR_AN_ENTRY if is_recording else 1
+            diagnosis = Diagnosis(self.session, self.results.trials, seconds, processes, progress)
+            causes = diagnosis.causes(by_entry[None])
+        except CannotJudge as error:
+            self.results.problems.append(f"it could not be restarted: {error}")
+            return
+        for cause in causes:
+            if cause.findings.keys() <= whole.keys():
+                cause.known = " ".join(dict.fromkeys(whole[clause].reason for clause in cause.findings))
+        shown = (each for each in entries if each.covers or each in hiding.values())
+        self.causes = [*causes, *self._known_causes(shown, replayed, by_entry, clauses)]
+
+    def undiagnosed(self) -> Iterator[Cause]:
+        """The failed clauses that no cause has, as they were seen. A run that is cut short has no others."""
+        for clause, finding in self.results.shortest.items():
+            if any(clause in cause.findings for cause in self.causes):
+                continue
+            trials = self.results.trials
+            excuses = {
+                excuse for trial in trials for each, excuse in trial.violations if each.clause == clause
+            }
+            reasons = (
+                entry.reason
+                for entry in self.known.entries
+                if (entry.covers is None and entry.clause == clause)
+                or (all(excuses) and any(entry in each for each in excuses))
+            )
+            yield Cause({clause: finding}, self.results.failures[clause], known=next(reasons, None))
+
+    def _replay(self, known: KnownFailure, is_recording: bool) -> Finding | None:
+        """Its own reproducer decides whether a known failure is stale, so no seed or shard can."""
+        session = self.session
+        if known.plan is None:
+            return None
+        bindings = [binding for binding in session.bindings if binding.can_run(known.plan)]
+        # The second time each gets a process of its own, as when the reproducer was confirmed.
+        for restart, binding in product((False, True), bindings):
+            if restart:
+                session.close()
+            run_before(session, known.before)
+            outcome = run_blamed(session, binding, known.plan)
+            if found := findings(binding, outcome).get(known.clause):
+                if is_recording and known.covers is None:
+                    self.results.keep(binding, outcome)
+                return replace(found, before=known.before)
+        return None
+
+    def _sightings(
+        self, clauses: Collection[str], hiding: dict[str, KnownFailure]
+    ) -> defaultdict[KnownFailure | None, list[Sighting]]:
+        """By the entry that excuses them."""
+        seen = [
+            (Sighting(index, violation), excuses)
+            for index, trial in enumerate(self.results.trials)
+            for violation, excuses in trial.violations
+            if violation.clause in clauses
+        ]
+        with_a_culprit = {
+            each.violation.clause for each, _ in seen if not each.violation.mismatch.is_inherited
+        }
+        by_entry = defaultdict(list)
+        for sighting, excuses in seen:
+            clause, _, _, mismatch = sighting.violation
+            if not (mismatch.is_inherited and clause in with_a_culprit):
+                valid = (each for each in self.known.entries if each in excuses and each not in self.stale)
+                by_entry[hiding.get(clause) or next(valid, None)].append(sighting)
+        return by_entry
+
+    def _known_causes(
+        self,
+        entries: Iterator[KnownFailure],
+        replayed: dict[KnownFailure, Finding],
+        by_entry: defaultdict[KnownFailure | None, list[Sighting]],
+        clauses: Collection[str],
+    ) -> Iterator[Cause]:
+        """Nothing is shrunk, so a clause other than the entry's own shows a program as it was seen."""
+        for entry in entries:
+            found = {entry.clause: replayed[entry]} if entry in replayed and entry.clause in clauses else {}
+            for index, violation in sorted(by_entry[entry], key=lambda each: each.violation.step):
+                if violation.clause not in found:
+                    found[violation.clause] = self.results.trials[index].finding(violation)
+            if found:
+                yield Cause(found, len({each.trial for each in by_entry[entry]}), known=entry.reason)

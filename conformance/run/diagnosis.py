@@ -1,0 +1,160 @@
+"""Turns a run's failures into causes, each with small reproducers that were tried in a fresh process."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from conformance.causes.joining import Specimen, conditions, join
+from conformance.causes.projection import as_texture_program
+from conformance.causes.symptoms import Judged, Sighting, Symptom, symptoms_of
+from conformance.causes.topics import topic_of
+from conformance.causes.traits import CORNER_CASES, last_traits
+from conformance.files.known_failures import Cover
+from conformance.files.programs import Program
+from conformance.files.spec import CLAUSES
+from conformance.judge import InvalidProgram, plan
+from conformance.run.leftovers import with_its_history
+from conformance.run.reproduce import afresh, examined, shrunk
+from conformance.run.results import Finding, Trial
+from conformance.workers.session import Session
+
+# Shrinking gets as long as the programs took, within these bounds for each symptom.
+SHRINK_SECONDS = (1.0, 6.0)
+
+
+@dataclass
+class Cause:
+    findings: dict[str, Finding]
+    """By clause. The first is the one to show."""
+    programs: int
+    """How many of the run's failed by it."""
+    covers: list[Cover] = field(default_factory=list)
+    known: str | None = None
+    """The reason, if it is a known failure."""
+
+    @property
+    def finding(self) -> Finding:
+        return next(iter(self.findings.values()))
+
+
+@dataclass
+class Diagnosis:
+    session: Session
+    trials: Sequence[Trial]
+    seconds: float
+    processes: int = 1
+    """In how many fresh ones a cause must fail alike."""
+    progress: Callable[[str], None] = lambda _: None
+
+    def causes(self, sightings: Sequence[Sighting]) -> list[Cause]:
+        symptoms = list(self._symptoms(sightings))
+        seconds = min(max(self.seconds / max(len(symptoms), 1), SHRINK_SECONDS[0]), SHRINK_SECONDS[1])
+        self._shrunk = dict(self._specimen(symptom, seconds) for symptom in symptoms)
+        self._leftovers: list[tuple[list[Specimen], Sequence[Program]]] = []
+        groups = [sorted(group, key=self._drawback) for group in join(list(self._shrunk))]
+        # What is left in a process can fail anything later, so the first failure is traced first.
+        groups.sort(key=lambda group: _first_sighting(group).trial)
+        return [self._cause(group) for group in [each for each in groups if self._confirm(each)]]
+
+    def _symptoms(self, sightings: Sequence[Sighting]) -> Iterator[Symptom]:
+        by_trial = defaultdict(list)
+        for sighting in sightings:
+            by_trial[sighting.trial].append(sighting)
+        for profile in dict.fromkeys(self.trials[index].binding.profile for index in by_trial):
+            programs: dict[bytes, Judged] = {}
+            for index, trial in enumerate(self.trials):
+                if trial.binding.profile == profile:
+                    judged = programs.get(trial.text) or Judged(trial.program, 0, [])
+                    judged.sightings.extend(by_trial.get(index, ()))
+                    programs[trial.text] = judged._replace(steps=max(judged.steps, trial.steps_judged))
+            yield from symptoms_of(list(programs.values()))
+
+    def _specimen(self, symptom: Symptom, seconds: float) -> tuple[Specimen, Finding]:
+        self.progress(f"shrinking {symptom.clause} of {self.session.name}")
+        seen = self._finding(symptom.best)
+        small = shrunk(self.session, seen, SHRINK_SECONDS[1] if seen.crash else seconds)
+        traits, beneath = last_traits(small.program), self._texture_fields(small.program)
+        return Specimen(symptom, traits, small.violation, small.other_fields, beneath), small
+
+    def _texture_fields(self, program: Program) -> frozenset[str]:
+        if program["profile"] == "cache":
+            with suppress(InvalidProgram):
+                planned = plan(as_texture_program(program))
+                for binding in filter(lambda each: each.can_run(planned), self.session.bindings):
+                    violations = self.session.run(binding, planned).judgement.every_violation
+                    return frozenset(each.field for each in violations)
+        return frozenset()
+
+    def _finding(self, sighting: Sighting) -> Finding:
+        return self.trials[sighting.trial].finding(sighting.violation)
+
+    def _drawback(self, specimen: Specimen) -> tuple[object, ...]:
+        return (
+            CLAUSES[specimen.symptom.clause].level != "MUST",
+            bool(specimen.traits & CORNER_CASES),
+            len(self._shrunk[specimen].program["steps"]),
+            topic_of(specimen.symptom.field).rank,
+            -len(specimen.symptom.sightings),
+        )
+
+    def _confirm(self, group: list[Specimen]) -> bool:
+        """False if it was what another cause leaves in the process, and has been added to that one."""
+        self.progress(f"confirming {group[0].symptom.clause} of {self.session.name}")
+        effect = self._shrunk[group[0]]
+        found = self._shrunk[group[0]] = examined(self.session, effect, self.processes)
+        if found.flaky and found.flaky.failures:
+            return True
+        for owner, before in self._leftovers if found.flaky else ():
+            if traced := afresh(self.session, effect, before):
+                self._shrunk[group[0]] = traced
+                owner += group
+                return False
+        if found.flaky:
+            found = self._shrunk[group[0]] = self._traced(group) or found
+            if found.is_confirmed:
+                self._leftovers.append((group, [*found.before, found.program]))
+        return True
+
+    def _traced(self, specimens: list[Specimen]) -> Finding | None:
+        """The first is what is traced, and the others tell how early it began."""
+        effect = self._shrunk[specimens[0]]
+        alike = [each for each in specimens if each.symptom.clause == effect.violation.clause]
+        first = _first_sighting(alike)
+        process = self.trials[first.trial].process
+        earlier = [trial for trial in self.trials[: first.trial] if trial.process == process]
+        # Each is run again on every binding, so it is taken from one.
+        bindings = {trial.text: trial.binding for trial in earlier}
+        history = [trial.program for trial in earlier if trial.binding is bindings[trial.text]]
+        found = with_its_history(self.session, effect, self._finding(first), history)
+        return found and examined(self.session, replace(found, is_confirmed=False), self.processes)
+
+    def _cause(self, group: list[Specimen]) -> Cause:
+        main = self._shrunk[group[0]]
+        findings = {main.violation.clause: main}
+        for specimen in group:
+            if (clause := specimen.symptom.clause) not in findings:
+                findings[clause] = self._lesser(specimen, main)
+        covers = [
+            Cover(clause=symptom.clause, field=symptom.field, when=sorted(traits))
+            for symptom, traits in conditions(group)
+        ]
+        widest = [each for each in covers if not any(other.is_wider_than(each) for other in covers)]
+        programs = {sighting.trial for each in group for sighting in each.symptom.sightings.values()}
+        return Cause(findings, len(programs), list({repr(each): each for each in widest}.values()))
+
+    def _lesser(self, specimen: Specimen, main: Finding) -> Finding:
+        finding = self._shrunk[specimen]
+        if finding.is_confirmed:
+            return finding
+        if main.flaky:
+            return examined(self.session, finding)
+        for before in ((), *(before for _, before in self._leftovers)):
+            if found := afresh(self.session, finding, before):
+                return found
+        return self._traced([specimen]) or examined(self.session, finding)
+
+
+def _first_sighting(specimens: Sequence[Specimen]) -> Sighting:
+    sightings = (sighting for each in specimens for sighting in each.symptom.sightings.values())
+    return min(sightings, key=lambda each: (each.trial, each.violation.step))
