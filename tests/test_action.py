@@ -75,7 +75,7 @@ def test_the_action_takes_its_defaults_from_the_settings_and_fails_with_the_run(
     settings = "targets = ['mine.py:Texture', 'right.py:Texture']\nprofiles = ['texture']\nrounds = 0"
     (tmp_path / "pyproject.toml").write_text(f"[tool.gpuconform]\n{settings}")
     result = run_action(tmp_path, python=python)
-    assert (result.returncode, "right.py:Texture: conformant" in result.stdout) == (1, True), result.stderr
+    assert (result.returncode, "right.py:Texture: no failures" in result.stdout) == (1, True), result.stderr
     assert (tmp_path / "gpuconform-out/index.html").is_file()
 
 

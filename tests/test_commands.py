@@ -111,7 +111,7 @@ def test_it_works_inside_a_project_with_its_own_backends_package(tmp_path):
     result = gpuconform(
         "certify", "moderngl", "backends.mine:Texture", *QUICK, cwd=tmp_path, env={"PYTHONPATH": "."}
     )
-    assert (result.returncode, result.stdout.count("certified for texture")) == (0, 2), result.stderr
+    assert (result.returncode, result.stdout.count(": no failures;")) == (0, 2), result.stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["backends"]
 
 

@@ -94,7 +94,7 @@ def project(tmp_path):
     ids=["python", "javascript", "perl"],
 )
 def test_an_example_is_certified_without_a_warning(project, target, profile):
-    result = gpuconform("certify", *target, "--rounds", 1, cwd=project)
+    result = gpuconform("certify", *target, cwd=project)
     assert result.returncode == 0, result.stdout + result.stderr
     assert f"certified for {profile}" in result.stdout
     assert "warned" not in result.stdout

@@ -67,7 +67,7 @@ def test_it_certifies_a_javascript_module_and_writes_every_report(
 
     shutil.copy(ROOT / "examples/queue-counters.mjs", tmp_path / "mine.mjs")
     command = ("env", "--unset=PYTHONPATH", "GITHUB_STEP_SUMMARY=summary.md", environment / "bin/gpuconform")
-    run(*command, "certify", "mine.mjs", "--rounds=1", "--out=.", cwd=tmp_path)
+    run(*command, "certify", "mine.mjs", "--out=.", cwd=tmp_path)
     [target] = json.loads((tmp_path / "report.json").read_text())["targets"]
     assert target["certified"] == ["counters"]
     for name in ("index.html", "badge.svg", "summary.md"):

@@ -4,8 +4,12 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 
@@ -23,13 +27,38 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
 
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        if sys.stdout is None:
+            # Python would drop all output in silence. This way writing fails, as it does on a full disk.
+            sys.stdout = Path(os.devnull).open()  # noqa: SIM115
+        with _as_exit_status():
+            return super().make_context(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> None:
-        try:
+        with _as_exit_status():
             super().invoke(ctx)
-        except (CannotJudge, KeyboardInterrupt) as error:
-            message = "\n".join(map(printable, str(error).splitlines())) or "interrupted"
-            click.echo(f"gpuconform: {message}", err=True)
-            sys.exit(COULD_NOT_JUDGE)
+
+
+@contextmanager
+def _as_exit_status() -> Iterator[None]:
+    """Status 1 means a failure of the target, so nothing else may end with it."""
+    try:
+        yield
+    except (CannotJudge, KeyboardInterrupt, OSError) as error:
+        cause = str(error)
+        if isinstance(error, OSError):
+            cause = f"{error.filename or 'cannot write the output'}: {error.strerror or error}"
+        with suppress(OSError):
+            click.echo(
+                f"gpuconform: {chr(10).join(map(printable, cause.splitlines())) or 'interrupted'}", err=True
+            )
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            try:
+                stream.flush()
+            except OSError:
+                # Python would try again as it exits, and change the status.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(COULD_NOT_JUDGE)
 
 
 @click.group(
@@ -42,8 +71,10 @@ def main(context: click.Context) -> None:
 
     Exit status: 0 conformant or within budget, 1 not, 2 could not judge.
     """
-    # A cancelled CI job ends as Ctrl-C does: with a report, and no process left.
+    # A cancelled CI job or a closed terminal ends as Ctrl-C does: with a report, and no process left.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     # Plans are many small tuples with no cycles, which the collector would walk again and again.
     gc.set_threshold(50_000)
     # Hypothesis would otherwise leave its cache in the user's directory.

@@ -86,6 +86,7 @@ def audit(
     # A run that fails must not leave an earlier audit to be taken for its own.
     with suppress(OSError):
         (out / "audit.json").unlink()
+        (out / "index.html").unlink()
     if suffix == ".py" and not is_url:
         document = audit_script(target, arguments, settings)
     elif arguments:
@@ -95,8 +96,8 @@ def audit(
     record = validated(document, Audit, target)
     if limits:
         record.budget = judge_budget(record, limits)
-    write_atomically(out / "audit.json", json.dumps(record.document(), indent=1) + "\n")
     write_atomically(out / "index.html", audit_html(record))
+    write_atomically(out / "audit.json", json.dumps(record.document(), indent=1) + "\n")
     click.echo(audit_text(record))
     click.echo(f"Wrote {out / 'audit.json'} and {out / 'index.html'}")
     if limits and is_exceeded(record):

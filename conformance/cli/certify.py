@@ -33,7 +33,7 @@ from conformance.messages.text import printable
 from conformance.reports.build import build_report
 from conformance.reports.known_failures import write_known_failures
 from conformance.reports.render import write_job_summary
-from conformance.reports.store import write_report, write_reproducers
+from conformance.reports.store import leaving_nothing_stale, write_report, write_reproducers
 from conformance.reports.terminal import report_lines
 from conformance.reports.verdict import EXIT_STATUS
 from conformance.run.certification import Certification, Options
@@ -139,12 +139,14 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
         tuple(clause.id for clause in clauses),
         known,
         given["spec"],
+        is_recording=bool(record_to),
     )
     schedule = Schedule(profiles, given["seed"], given["rounds"], given["time_budget"])
 
-    certification = _run(_targets(given), options, schedule, out)
-    report = build_report(certification, schedule, required=profiles if named else ())
-    (write_report if out else write_reproducers)(report, out or DEFAULT_DIRECTORY)
+    with leaving_nothing_stale(out):
+        certification = _run(_targets(given), options, schedule, out)
+        report = build_report(certification, schedule, required=profiles if named else ())
+        (write_report if out else write_reproducers)(report, out or DEFAULT_DIRECTORY)
     click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY)))
     write_job_summary(report, out or DEFAULT_DIRECTORY)
     if record_to and report.complete:

@@ -5,6 +5,7 @@ import shlex
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
@@ -134,16 +135,23 @@ class Progress:
 
     def __init__(self) -> None:
         self._started = self._shown = time.monotonic()
+        self._is_terminal = bool(sys.stderr and sys.stderr.isatty())
 
     def __call__(self, text: str) -> None:
         now = time.monotonic()
         line = f"{now - self._started:.0f} s: {printable(text)}"
-        if sys.stderr.isatty():
-            click.echo(f"\r\x1b[K{line[:79]}", nl=False, err=True)
+        if self._is_terminal:
+            _show(f"\r\x1b[K{line[:79]}")
         elif now - self._shown >= PROGRESS_SECONDS:
             self._shown = now
-            click.echo(line, err=True)
+            _show(f"{line}\n")
 
     def close(self) -> None:
-        if sys.stderr.isatty():
-            click.echo("\r\x1b[K", nl=False, err=True)
+        if self._is_terminal:
+            _show("\r\x1b[K")
+
+
+def _show(progress: str) -> None:
+    """A terminal that has gone must not cost the run its report."""
+    with suppress(OSError):
+        click.echo(progress, nl=False, err=True)

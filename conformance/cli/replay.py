@@ -19,14 +19,18 @@ from conformance.cli.options import (
 from conformance.files.reproducers import read_reproducer
 from conformance.files.spec import CLAUSES
 from conformance.files.versions import require_in
-from conformance.judge import InvalidProgram
+from conformance.judge import InvalidProgram, Plan
+from conformance.judge.compare import not_observed
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import counted, printable
-from conformance.reports.build import failure_record
+from conformance.reports.failures import failure_record
 from conformance.reports.terminal import failure_lines
-from conformance.run.reproduce import plan_stored
+from conformance.run.reproduce import plan_stored, run_before
 from conformance.run.results import findings
-from conformance.workers.session import Session
+from conformance.workers.blame import run_blamed
+from conformance.workers.session import Binding, Outcome, Session
+
+MOST_TRIES = 200
 
 
 @click.command(cls=WithSettings)
@@ -39,6 +43,7 @@ def replay(file: Path, target: str | None, spec: str, **given: Unpack[TargetOpti
     reproducer = read_reproducer(file)
     try:
         plan = plan_stored(reproducer.program)
+        before = [plan_stored(each).program for each in reproducer.before or ()]
     except InvalidProgram as error:
         raise CannotJudge(f"{file}: {error}") from error
     require_in(spec, [plan.program["profile"]])
@@ -50,12 +55,27 @@ def replay(file: Path, target: str | None, spec: str, **given: Unpack[TargetOpti
             needs = ", ".join([f"the {plan.program['profile']} profile", *sorted(plan.needs)])
             raise CannotJudge(f"{session.name} cannot run this program, which needs {needs}")
         for binding in bindings:
-            found = findings(binding, plan.program, session.run(binding, plan))
+            run_before(session, before)
+            outcome = _outcome(session, binding, plan, reproducer.flaky.runs if reproducer.flaky else 1)
+            found = findings(binding, outcome)
             for clause, finding in found.items():
-                failure = failure_record(replace(finding, is_confirmed=True))
+                failure = failure_record(replace(finding, before=before, is_confirmed=True))
                 click.echo("\n".join(failure_lines(session.name, clause, failure)))
                 is_conformant &= CLAUSES[clause].level != "MUST"
+            unseen = [f"{each.clause} was {not_observed(each)}" for each in outcome.judgement.unobserved]
+            if not found and (problem := outcome.problem or next(iter(unseen), None)):
+                raise CannotJudge(f"{session.name}: {problem}")
             if not found:
                 steps = counted(len(plan.steps), "step")
                 click.echo(printable(f"passed: {steps} ({session.name}, on {binding.api})"))
     sys.exit(0 if is_conformant else 1)
+
+
+def _outcome(session: Session, binding: Binding, plan: Plan, tries: int) -> Outcome:
+    """A flaky failure gets as many tries as it had when its rate was taken."""
+    outcome = run_blamed(session, binding, plan)
+    for _ in range(min(tries, MOST_TRIES) - 1):
+        if outcome.judgement.every_violation:
+            break
+        outcome = run_blamed(session, binding, plan)
+    return outcome

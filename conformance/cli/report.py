@@ -10,7 +10,7 @@ from conformance.cli.options import PATH
 from conformance.reports.merge import merge
 from conformance.reports.programs import copy_programs
 from conformance.reports.render import write_job_summary
-from conformance.reports.store import read_report, report_file, write_report
+from conformance.reports.store import leaving_nothing_stale, read_report, report_file, write_report
 from conformance.reports.terminal import report_lines
 from conformance.reports.verdict import EXIT_STATUS
 
@@ -28,8 +28,11 @@ from conformance.reports.verdict import EXIT_STATUS
 def report(paths: tuple[Path, ...], out: Path) -> None:
     """Merges shards, or runs of different targets. A REPORT is a report.json or its directory."""
     merged = merge([read_report(path) for path in paths])
-    write_report(merged, out)
-    copy_programs(merged, [report_file(path).parent for path in paths], out)
+    sources = [report_file(path).parent.resolve() for path in paths]
+    # A report that was read is not stale, and may be the only copy.
+    with leaving_nothing_stale(None if out.resolve() in sources else out):
+        copy_programs(merged, sources, out)
+        write_report(merged, out)
     click.echo("\n".join(report_lines(merged, out)))
     write_job_summary(merged, out)
     sys.exit(EXIT_STATUS[merged.verdict])

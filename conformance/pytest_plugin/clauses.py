@@ -22,6 +22,7 @@ from conformance.cli.certify import DEFAULT_DIRECTORY, certify
 from conformance.files.report import (
     TargetResult,
 )
+from conformance.files.reproducers import reproducer_path
 from conformance.files.spec import CLAUSES, VERSION
 from conformance.files.versions import clauses_of
 from conformance.messages.errors import CannotJudge
@@ -76,7 +77,7 @@ def test_clause(
     if result.failure:
         lines = [
             *failure_lines(judged.name, clause, result.failure),
-            f"  replay:   {replay_command(judged, clause, DEFAULT_DIRECTORY)}",
+            f"  replay:   {replay_command(judged, reproducer_path(judged.name, clause), DEFAULT_DIRECTORY)}",
         ]
         if result.status == "failed":
             pytest.fail(unstyle("\n".join(lines)), pytrace=False)

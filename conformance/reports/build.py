@@ -1,17 +1,15 @@
 """Records a run's facts as a report. verdict.py draws the conclusions."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from importlib.metadata import version
 
 from conformance.files.programs import ProfileName
 from conformance.files.report import (
-    MAX_IMAGE_LENGTH,
     BindingRecord,
     ClauseResult,
-    Failure,
-    Images,
+    Code,
     Kinds,
-    Known,
     Origins,
     Report,
     Run,
@@ -20,10 +18,11 @@ from conformance.files.report import (
 from conformance.files.spec import KINDS, kinds_for
 from conformance.files.versions import KINDS_SINCE, clauses_of, includes
 from conformance.generate import corpus_digest
+from conformance.reports.failures import cause_record, entry_records, failure_of_clause, known_record
 from conformance.reports.verdict import NOT_JUDGED, applies, conclude
-from conformance.run.certification import Certification, TargetRun
-from conformance.run.known_failures import KnownFailure, entries_for
-from conformance.run.results import Finding, Results
+from conformance.run.certification import Certification
+from conformance.run.conclusion import TargetRun
+from conformance.run.results import Results
 from conformance.run.schedule import Schedule
 from conformance.workers.session import Binding
 
@@ -49,36 +48,6 @@ def build_report(
     return conclude([_target(each, run, certification) for each in certification.runs])
 
 
-def failure_record(finding: Finding) -> Failure:
-    """A picture that is too large for a report is left out."""
-    mismatch = finding.violation.mismatch
-    images = None
-    if (found := mismatch.images) and 2 * len(found.actual) <= MAX_IMAGE_LENGTH:
-        images = Images(width=found.width, expected=found.expected.hex(), actual=found.actual.hex())
-    return Failure(
-        api=finding.binding.api,
-        program=finding.program,
-        field=finding.violation.field,
-        expected=mismatch.expected,
-        actual=mismatch.actual,
-        stderr=finding.stderr,
-        confirmed=finding.is_confirmed,
-        images=images,
-    )
-
-
-def _known_record(known: KnownFailure, each: TargetRun) -> Known:
-    """Only what no seed changes: the entry's reproducer, or else the fixed programs."""
-    if known.plan:
-        fails = known.clause not in each.stale
-        return Known(reason=known.reason, reproducer=known.plan.program, retried=True, fails=fails)
-    return Known(
-        reason=known.reason,
-        retried=known.clause in each.results.exercised_by_fixed_programs,
-        fails=known.clause in each.results.failed_by_fixed_programs,
-    )
-
-
 def _binding_record(binding: Binding, results: Results, version: str) -> BindingRecord:
     lacks = {name: reason for name, reason in binding.lacks.items() if name not in KINDS}
     record = BindingRecord(profile=binding.profile, api=binding.api, driver=binding.driver, lacks=lacks)
@@ -98,30 +67,38 @@ def _target(each: TargetRun, run: Run, certification: Certification) -> TargetRe
     bindings = [
         _binding_record(own, results, run.spec) for own in session.bindings if own.profile in run.profiles
     ]
-    known_failures = entries_for(certification.options.known, session.name, target.label)
+    causes = [*each.causes, *each.undiagnosed()]
     clauses = {}
     for id, clause in clauses_of(run.spec).items():
         if clause.profile not in run.profiles or (run.only and id not in run.only):
             continue
         result = clauses[id] = ClauseResult(
-            exercised=results.exercised[id], failures=results.failures[id], status="not exercised"
+            exercised=results.exercised[id],
+            failures=results.failures[id],
+            failure=failure_of_clause(causes, id),
+            unobserved=results.unobserved.get(id),
+            status="not exercised",
         )
-        if finding := each.reproducers.get(id) or next(iter(results.kept.get(id, ())), None):
-            result.failure = failure_record(finding)
-        # An entry for every target is not about one to which its clause does not apply.
-        if (known := known_failures.get(id)) and (known.target or applies(clause, bindings)):
-            result.known, result.stale = _known_record(known, each), False
+        if known := known_record(each, causes, id, is_applicable=applies(clause, bindings)):
+            result.known, result.stale = known, False
+    provenance = session.provenance
+    changed = [f"{name} changed during the run" for name in sorted(provenance.changed)[:1]]
     return TargetResult(
         name=session.name,
         target=target.label,
         root=str(target.root) if target.root else None,
         adapter=target.environment.get("GPUCONFORM_ADAPTER"),
         observed_by="target" if target.is_command else "harness",
+        date=datetime.now(UTC).date().isoformat(),
+        code=Code.of(provenance.code) if provenance.code else None,
+        libraries=dict(sorted(provenance.libraries.items())),
         run=run,
         bindings=bindings,
         calls=results.calls,
-        problems=sorted(set(results.problems)),
+        problems=sorted({*results.problems, *changed}),
         clauses=clauses,
+        causes=[cause_record(cause) for cause in causes if cause.findings.keys() <= clauses.keys()],
+        entries=entry_records(each) or None,
         shard=certification.options.shard,
         complete=certification.is_complete,
         verdict=NOT_JUDGED,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from conformance.files.report import Report, TargetResult
 from conformance.messages.errors import CannotJudge
 from conformance.reports.coverage import kinds_of
+from conformance.reports.verdict import shallowness
 
 NOT_RUN = "not run"
 # Besides a pass. To stop testing a clause, or to opt out of one that was met, is a regression.
@@ -25,6 +26,9 @@ class Change(NamedTuple):
 
 def changes(old: Report, new: Report) -> list[Change]:
     """Targets are paired by name. Two reports of one target each are paired whatever the names."""
+    for target in (*old.targets, *new.targets):
+        # An earlier release gave these, and their loss is no change of the target.
+        target.certified = [] if shallowness(target) else target.certified
     if len(old.targets) == len(new.targets) == 1:
         return target_changes(old.targets[0], new.targets[0])
     later = {target.name: target for target in new.targets}

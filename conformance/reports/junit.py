@@ -9,10 +9,20 @@ from conformance.files.report import (
 )
 from conformance.files.spec import CLAUSES
 from conformance.messages.text import visible
+from conformance.reports.causes import causes_of
 from conformance.reports.coverage import coverages
-from conformance.reports.terminal import failure_text
+from conformance.reports.terminal import cause_text
 from conformance.reports.verdict import is_shard
-from conformance.reports.wording import certificate, mismatch, outcome, problems, remark, shard_name
+from conformance.reports.wording import (
+    cause_name,
+    certificate,
+    mismatch,
+    new_causes,
+    outcome,
+    problems,
+    remark,
+    shard_name,
+)
 
 TAGS = {
     "failed": "failure",
@@ -35,15 +45,18 @@ def _suite(target: TargetResult, directory: Path) -> Element:
     suite = Element("testsuite", name=f"{name}, {shard_name(target)}" if is_shard(target) else name)
     suite.append(_properties(target))
     suite.extend([_case(target, id, directory) for id in target.clauses])
-    if causes := problems(target) + ([] if target.complete else ["interrupted, so incomplete"]):
+    if reasons := problems(target) + ([] if target.complete else ["interrupted, so incomplete"]):
         case = SubElement(suite, "testcase", classname=name, name="The run is whole")
-        SubElement(case, "error", message=visible("; ".join(causes)))
+        SubElement(case, "error", message=visible("; ".join(reasons)))
     return _with_totals(suite)
 
 
 def _properties(target: TargetResult) -> Element:
     facts = [("specification", target.run.spec)]
     facts += [("certified", certificate(target, profile)) for profile in target.certified]
+    facts += [
+        ("cause", f"{cause_name(target, each)} ({', '.join(each.clauses)})") for each in new_causes(target)
+    ]
     for coverage in coverages(target):
         facts.append((f"covered by {coverage.subject}", coverage.covered()))
         facts += [
@@ -62,13 +75,16 @@ def _case(target: TargetResult, id: str, directory: Path) -> Element:
     case = Element(
         "testcase", classname=visible(f"{target.name}.{clause.profile}"), name=f"{id} {clause.title}"
     )
-    is_unjudged = status == "not exercised" and clause.level == "MUST" and not is_shard(target)
-    if tag := "error" if is_unjudged else TAGS.get(status):
-        cause = remark(result) or (mismatch(failure) if failure else "no reason was given")
-        SubElement(case, tag, message=visible(f"{status}: {cause}"))
-    if failure:
+    is_due = clause.level == "MUST" and (result.unobserved or not is_shard(target))
+    causes = [cause for cause in causes_of(target) if id in cause.clauses]
+    causes = [cause for cause in causes if cause.known is None] or causes
+    if tag := "error" if status == "not exercised" and is_due else TAGS.get(status):
+        names = "; ".join(cause_name(target, cause) for cause in causes)
+        reason = remark(result) or (f"{mismatch(failure)} ({names})" if failure else "no reason was given")
+        SubElement(case, tag, message=visible(f"{status}: {reason}"))
+    if causes:
         holder = case[0] if tag == "failure" else SubElement(case, "system-out")
-        holder.text = failure_text(target, id, failure, directory)
+        holder.text = "\n\n".join(cause_text(target, cause, directory) for cause in causes)
     return case
 
 

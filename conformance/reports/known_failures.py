@@ -1,52 +1,78 @@
 """Brings a file of known failures up to date with a report."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from conformance.files.known_failures import Entry, write_entries
-from conformance.files.report import ClauseResult, Report
-from conformance.files.reproducers import program_text
+from conformance.files.known_failures import write_entries
+from conformance.files.report import Cause, Report, TargetResult
 from conformance.files.spec import CLAUSES
-from conformance.judge import Plan, plan
+from conformance.judge import plan
 from conformance.messages.text import visible
+from conformance.reports.causes import causes_of
 from conformance.reports.wording import mismatch
 from conformance.run.known_failures import KnownFailure, entries_for
 
 
 def write_known_failures(path: Path, report: Report, earlier: Sequence[KnownFailure]) -> list[KnownFailure]:
-    """Keeps reasons, and every entry that this run did not judge. Returns the entries that it removed."""
-    cases = [
-        (target, clause, result, entries.get(clause) if result.known else None)
-        for target in report.targets
-        for entries in [entries_for(earlier, target.name, target.target)]
-        for clause, result in target.clauses.items()
-    ]
-    outdated = {entry for _, _, result, entry in cases if entry and _is_outdated(entry, result)}
-    written, renewed = [entry for entry in earlier if entry not in outdated], set()
-    for target, clause, result, entry in cases:
-        name, is_unmet = visible(target.name), result.status not in ("passed", "not applicable")
-        if entry is None:
-            if is_unmet and CLAUSES[clause].level == "MUST" and not target.problems:
-                cause = mismatch(result.failure) if result.failure else result.reason or result.status
-                written.append(KnownFailure(clause, name, visible(cause), _confirmed_plan(result)))
-        elif entry in outdated and (is_unmet or not result.stale):
-            reproducer = (not result.stale and entry.plan) or _confirmed_plan(result)
-            written.append(replace(entry, target=entry.target or name, plan=reproducer))
-            renewed.add(entry)
-    write_entries(path, map(_entry, written))
-    return [entry for entry in earlier if entry in outdated - renewed]
+    """Keeps reasons, and every entry that this run did not judge. Returns those whose reasons are gone."""
+    judged = [target for target in report.targets if not target.problems]
+    own = [(target, entries_for(earlier, target.name, target.target)) for target in judged]
+    outdated = {entry for target, entries in own for entry in entries if _is_outdated(entry, target)}
+    written = [entry for entry in earlier if entry not in outdated]
+    new = [each for target, entries in own for each in _new_entries(target, entries, outdated)]
+    write_entries(path, [entry.entry() for entry in (*written, *new)])
+    return [old for old in earlier if old in outdated and not any(old.reason in each.reason for each in new)]
 
 
-def _is_outdated(entry: KnownFailure, result: ClauseResult) -> bool:
-    return bool(result.stale or (entry.target and not entry.plan and _confirmed_plan(result)))
+def _is_outdated(entry: KnownFailure, target: TargetResult) -> bool:
+    """It is stale, or it can now be tied to a cause. One for every target is about others too, and stays."""
+    result = target.clauses.get(entry.clause)
+    if result is None:
+        return False
+    if entry.covers is None:
+        return bool(result.known and (result.stale or entry.target))
+    if entry.plan:
+        return any(each.stale and each.entry == entry.entry() for each in target.entries or ())
+    return result.status != "not exercised"
 
 
-def _confirmed_plan(result: ClauseResult) -> Plan | None:
-    """A program that did not fail in a fresh process would make its entry stale at once."""
-    return plan(result.failure.program) if result.failure and result.failure.confirmed else None
+def _new_entries(
+    target: TargetResult, entries: Sequence[KnownFailure], outdated: set[KnownFailure]
+) -> Iterator[KnownFailure]:
+    name, old = visible(target.name), [each for each in entries if each in outdated]
+    kept = [each for each in entries if each not in outdated]
+    whole = {each.clause for each in kept if each.covers is None}
+    for cause in causes_of(target):
+        reasons = [
+            each.reason
+            for id in cause.clauses
+            for each in old
+            if each.clause == id and _is_about(each, cause)
+        ]
+        is_binding = any(CLAUSES[id].level == "MUST" for id in cause.clauses)
+        if cause.covers and not whole.issuperset(cause.clauses) and (is_binding or reasons):
+            failure = cause.failure
+            yield KnownFailure(
+                cause.clauses[0],
+                name,
+                " ".join(dict.fromkeys(reasons)) or visible(mismatch(failure)),
+                plan(failure.program),
+                cause.covers,
+                failure.before or (),
+                str(failure.flaky) if failure.flaky else None,
+            )
+    for id, result in target.clauses.items():
+        is_listed = id in whole or any(each.clause == id and not each.plan for each in kept)
+        if result.status == "not exercised" and CLAUSES[id].level == "MUST" and not is_listed:
+            reason = next((each.reason for each in old if each.clause == id), visible(result.reason or ""))
+            yield KnownFailure(id, name, reason, None, covers=[])
 
 
-def _entry(known: KnownFailure) -> Entry:
-    reproducer = program_text(known.plan.program) if known.plan else None
-    return Entry(clause=known.clause, target=known.target, reason=known.reason, reproducer=reproducer)
+def _is_about(entry: KnownFailure, cause: Cause) -> bool:
+    """A reason is handed on from an entry that covered the cause."""
+    covered = (
+        mine.is_wider_than(theirs) or mine == theirs
+        for mine in entry.covers or ()
+        for theirs in cause.covers or ()
+    )
+    return entry.covers is None or any(covered)

@@ -11,35 +11,37 @@ from conformance.files.report import (
 )
 from conformance.messages.text import visible
 from conformance.reports.coverage import brief, coverages
-from conformance.reports.terminal import failure_text
+from conformance.reports.terminal import cause_text
 from conformance.reports.wording import (
     OUTCOMES,
+    WHOLE_CLAUSES,
     clauses_by_outcome,
+    has_whole_clause_entries,
     headline,
-    new_failures,
+    new_causes,
     outcome,
     problems,
     summary,
 )
 
 # GitHub drops a summary of more than 1 MiB.
-MAX_FAILURES = 20
-MAX_FAILURE_LENGTH = 8000
+MAX_CAUSES = 20
+MAX_CAUSE_LENGTH = 8000
 MAX_NOTES = 100
 MAX_TEXT_LENGTH = 500
 
 
 def summary_markdown(report: Report, directory: Path) -> str:
     targets = report.targets
-    failures = [(target, *each) for target in targets for each in new_failures(target).items()]
+    causes = [(target, cause) for target in targets for cause in new_causes(target)]
     blocks = [
         f"## gpuconform: {headline(report).text}",
         "\n".join(_table(targets)),
         "\n".join([note for target in targets for note in _notes(target)][:MAX_NOTES]),
-        *(_fenced(failure_text(*each, directory)[:MAX_FAILURE_LENGTH]) for each in failures[:MAX_FAILURES]),
+        *(_fenced(cause_text(*each, directory)[:MAX_CAUSE_LENGTH]) for each in causes[:MAX_CAUSES]),
     ]
-    if len(failures) > MAX_FAILURES:
-        blocks.append(f"The full report has {len(failures) - MAX_FAILURES} more.")
+    if len(causes) > MAX_CAUSES:
+        blocks.append(f"The full report has {len(causes) - MAX_CAUSES} more.")
     return "".join(f"\n{block}\n" for block in blocks if block)
 
 
@@ -58,6 +60,8 @@ def _notes(target: TargetResult) -> Iterator[str]:
     name = _escaped(target.name)
     for problem in problems(target):
         yield f"- **Problem** of {name}: {_escaped(problem)}"
+    if has_whole_clause_entries(target):
+        yield f"- **Notice** for {name}: {_escaped(WHOLE_CLAUSES)}"
     for coverage in coverages(target):
         yield f"- **Covered** on {name}: {_escaped(brief(coverage))}"
     for (status, note), ids in clauses_by_outcome(target).items():

@@ -7,11 +7,13 @@ from operator import attrgetter
 from conformance.files.report import (
     BindingRecord,
     ClauseResult,
+    Code,
     Report,
     TargetResult,
 )
 from conformance.files.spec import KINDS
 from conformance.messages.errors import CannotJudge
+from conformance.reports.causes import causes_of, drawback, merged_causes
 from conformance.reports.verdict import conclude, is_shard
 
 
@@ -38,7 +40,30 @@ def _merged(shards: list[TargetResult]) -> TargetResult:
     merged.calls = sum(shard.calls for shard in shards)
     merged.problems = sorted({problem for shard in shards for problem in shard.problems})
     merged.clauses = {id: _merged_clause([shard.clauses[id] for shard in shards]) for id in first.clauses}
+    if len(shards) > 1:
+        merged.causes = merged_causes([causes_of(shard) for shard in shards])
+        merged.date = max(filter(None, (shard.date for shard in shards)), default=None)
+    if first.code:
+        merged.code = Code.of({name: each for shard in shards for name, each in _files(shard).items()})
+    if first.libraries is not None:
+        merged.libraries = dict(sorted(each for shard in shards for each in (shard.libraries or {}).items()))
     return merged
+
+
+def _files(target: TargetResult) -> dict[str, str]:
+    return target.code.files if target.code else {}
+
+
+def _other_version(shards: list[TargetResult]) -> str | None:
+    """Each shard may have loaded parts that the others never needed."""
+    for parts, what in ((_files, "the code of"), (lambda shard: shard.libraries or {}, "the version of")):
+        seen: dict[str, tuple[str, int]] = {}
+        for index, shard in enumerate(shards, 1):
+            for name, value in parts(shard).items():
+                earlier, other = seen.setdefault(name, (value, index))
+                if earlier != value:
+                    return f"shards {other} and {index} ran different versions: {what} {name:.80} differs"
+    return None
 
 
 def _with_all_covered(binding: BindingRecord, parts: list[BindingRecord]) -> BindingRecord:
@@ -69,7 +94,7 @@ def _misfit(shards: list[TargetResult]) -> str | None:
             return (
                 f"shard {index}/{count} is of another run than shard 1/{count}: they differ in {differing[0]}"
             )
-    return None
+    return _other_version(shards)
 
 
 def _common_facts(shard: TargetResult) -> dict[str, object]:
@@ -79,9 +104,15 @@ def _common_facts(shard: TargetResult) -> dict[str, object]:
         "clauses": list(shard.clauses),
         "capabilities": [(each.profile, each.api, sorted(each.lacks)) for each in shard.bindings],
         "kinds": [each.kinds and sorted(each.kinds.lacking) for each in shard.bindings],
-        "known failures": {
-            id: result.known.reproducer for id, result in shard.clauses.items() if result.known
-        },
+        "known failures": (
+            {
+                id: each.known.reproducer
+                for id, each in shard.clauses.items()
+                if each.known and not each.known.by_cause
+            },
+            [each.entry for each in shard.entries or ()],
+        ),
+        "whether they record the target's code": bool(shard.code),
     }
 
 
@@ -89,9 +120,17 @@ def _merged_clause(results: list[ClauseResult]) -> ClauseResult:
     merged = results[0].model_copy(deep=True)
     merged.exercised = sum(result.exercised for result in results)
     merged.failures = sum(result.failures for result in results)
-    if failures := [result.failure for result in results if result.failure]:
-        merged.failure = min(failures, key=lambda failure: (not failure.confirmed, len(str(failure.program))))
+    merged.unobserved = next(filter(None, (result.unobserved for result in results)), None)
+    new = [result.failure for result in results if result.failure and not result.known]
+    if failures := new or [result.failure for result in results if result.failure]:
+        merged.failure = min(failures, key=drawback)
+    known = [] if new else [result.known for result in results if result.known]
+    # One with a reproducer says the same in every shard, and one without depends on the shard's programs.
+    merged.known = min(known, key=lambda each: not each.reproducer).model_copy() if known else None
+    merged.stale = False if known else None
     if merged.known:
-        merged.known.retried = any(result.known and result.known.retried for result in results)
-        merged.known.fails = any(result.known and result.known.fails for result in results)
+        merged.known.retried = any(each.retried for each in known) and not (
+            merged.unobserved and not merged.known.reproducer
+        )
+        merged.known.fails = any(each.fails for each in known)
     return merged

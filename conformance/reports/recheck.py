@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 from conformance.files.report import (
@@ -19,7 +20,7 @@ from conformance.reports.programs import RecordedPrograms
 from conformance.reports.verdict import conclude, lacks_of
 from conformance.reports.wording import drivers, origins
 from conformance.run.certification import Certification, Options
-from conformance.run.known_failures import KnownFailure
+from conformance.run.known_failures import KnownFailure, known_failure
 from conformance.run.reproduce import plan_stored
 from conformance.run.schedule import Batch, ProgramLog, Schedule, digest_of, log_name
 from conformance.workers.targets import Target
@@ -42,7 +43,12 @@ def rerun(
 ) -> TargetResult:
     run = old.run
     schedule = Schedule(tuple(run.profiles), run.seed, run.rounds)
-    known = [_entry(id, target, result.known) for id, result in old.clauses.items() if result.known]
+    known = [
+        _entry(id, target, result.known)
+        for id, result in old.clauses.items()
+        if result.known and not result.known.by_cause
+    ]
+    known += [replace(known_failure(each.entry), target=None) for each in old.entries or ()]
     version = run.spec if run.spec in VERSIONS else VERSION
     options = Options(shard=old.shard, timeout=timeout, clauses=tuple(run.only), known=known, spec=version)
     certification = Certification([target], options, ProgramLog())
@@ -79,6 +85,10 @@ def changed_circumstances(old: TargetResult, new: TargetResult) -> list[str]:
     facts = {key: (getattr(old.run, key), getattr(new.run, key)) for key in ("spec", "suite", "corpus")}
     facts["name"] = old.name, new.name
     facts["drivers"] = ", ".join(drivers(old)), ", ".join(drivers(new))
+    if old.code and new.code:
+        facts["code"] = old.code.digest[:12], new.code.digest[:12]
+    for name, version in (old.libraries or {}).items():
+        facts[name] = version, (new.libraries or {}).get(name, "not loaded")
     return _changed(new.name, facts)
 
 

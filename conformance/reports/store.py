@@ -1,6 +1,8 @@
 """Reads a report, and writes one with its companions."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from conformance.files.reading import read_json, write_atomically
@@ -10,11 +12,13 @@ from conformance.files.report import (
 )
 from conformance.files.reproducers import reproducer_of, reproducer_path, reproducer_text
 from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS
-from conformance.messages.errors import CannotJudge
+from conformance.messages.errors import CannotJudge, CannotWrite
+from conformance.reports.causes import causes_of
 from conformance.reports.render import write_renderings
 from conformance.reports.verdict import lacks_of
 
 MAX_REPORT_BYTES = 32 << 20
+VERDICT_FILES = ("badge.svg", "report.json", "junit.xml", "index.html")
 
 
 def report_file(path: Path) -> Path:
@@ -43,9 +47,10 @@ def checked_report(document: object, path: Path) -> Report:
 
 def write_reproducers(report: Report, directory: Path) -> None:
     for target in report.targets:
-        for clause, failure in target.failures.items():
-            text = reproducer_text(reproducer_of(target, clause, failure))
-            write_atomically(directory / reproducer_path(target.name, clause), text)
+        files = {reproducer_path(target.name, id): (id, failure) for id, failure in target.failures.items()}
+        files |= {cause.reproducer: (cause.clauses[0], cause.failure) for cause in causes_of(target)}
+        for path, (clause, failure) in files.items():
+            write_atomically(directory / path, reproducer_text(reproducer_of(target, clause, failure)))
 
 
 def write_report(report: Report, directory: Path) -> None:
@@ -53,3 +58,20 @@ def write_report(report: Report, directory: Path) -> None:
     write_reproducers(report, directory)
     write_renderings(report, directory)
     write_atomically(directory / "report.json", json.dumps(report.document(), indent=1) + "\n")
+
+
+@contextmanager
+def leaving_nothing_stale(directory: Path | None) -> Iterator[None]:
+    """If a write fails, the verdict of an earlier run must not be taken for this one's."""
+    try:
+        yield
+    except (CannotWrite, OSError) as error:
+        kept = []
+        for path in (directory / name for name in VERDICT_FILES) if directory else ():
+            with suppress(OSError):
+                path.unlink()
+            kept += [path.name] * path.is_file()
+        if kept:
+            stale = f"{', '.join(kept)} in {directory} could not be removed, and may be of an earlier run"
+            raise CannotWrite(f"{error}\n{stale}") from error
+        raise

@@ -7,21 +7,26 @@ from pathlib import Path
 
 from click import style, unstyle
 
+from conformance.files.programs import Program
 from conformance.files.report import (
+    Cause,
     Failure,
     Report,
     TargetResult,
 )
 from conformance.files.spec import CLAUSES
-from conformance.messages.text import printable
+from conformance.messages.text import counted, printable
 from conformance.reports.coverage import brief, coverages
 from conformance.reports.verdict import absent_profiles
 from conformance.reports.wording import (
-    UNCONFIRMED,
+    WHOLE_CLAUSES,
+    cause_name,
     checked,
     clauses_by_outcome,
+    doubt,
     drivers,
-    new_failures,
+    has_whole_clause_entries,
+    new_causes,
     origins,
     problems,
     replay_command,
@@ -46,37 +51,51 @@ def report_lines(report: Report, directory: Path) -> Iterator[str]:
     for target in report.targets:
         yield from _target_lines(target)
     for target in report.targets:
-        for id, failure in new_failures(target).items():
+        for cause in new_causes(target):
             yield ""
-            yield from _lines_with_replay(target, id, failure, directory)
+            yield from _cause_lines(target, cause, directory)
     yield ""
     for target in report.targets:
         yield printable(f"{target.name}: {summary(target)}")
 
 
-def failure_text(target: TargetResult, id: str, failure: Failure, directory: Path) -> str:
+def cause_text(target: TargetResult, cause: Cause, directory: Path) -> str:
     """As a terminal shows it, without the colours."""
-    return unstyle("\n".join(_lines_with_replay(target, id, failure, directory)))
+    return unstyle("\n".join(_cause_lines(target, cause, directory)))
 
 
 def failure_lines(name: str, id: str, failure: Failure) -> Iterator[str]:
-    clause, steps = CLAUSES[id], failure.program["steps"]
-    word, color = ("FAILED", "red") if clause.level == "MUST" else ("WARNED", "yellow")
-    yield style(word, fg=color, bold=True) + printable(f" {id} {clause.title} ({name}, on {failure.api})")
-    for number, step in list(enumerate(steps, 1))[-MAX_STEPS_SHOWN:]:
-        yield printable(f"  {number:>2}  {json.dumps(step)}")
-    yield printable(f"  {checked(failure)} at step {len(steps)}")
+    yield _heading(id) + printable(f" ({name}, on {failure.api})")
+    if failure.before:
+        yield f"  after {counted(len(failure.before), 'program')} in the same process, ending with:"
+        yield from _step_lines(failure.before[-1])
+        yield "  and then, in a new program:"
+    yield from _step_lines(failure.program)
+    yield printable(f"  {checked(failure)} at step {len(failure.program['steps'])}")
     yield printable(f"  expected: {failure.expected}")
     yield printable(f"  actual:   {failure.actual}")
-    if not failure.confirmed:
-        yield f"  {UNCONFIRMED}"
+    if note := doubt(failure):
+        yield f"  {note}"
     for line in failure.stderr.splitlines()[-STDERR_LINES_SHOWN:]:
         yield printable(f"  stderr:   {line}")
 
 
-def _lines_with_replay(target: TargetResult, id: str, failure: Failure, directory: Path) -> Iterator[str]:
-    yield from failure_lines(target.name, id, failure)
-    yield printable(f"  replay:   {replay_command(target, id, directory)}")
+def _heading(id: str) -> str:
+    word, color = ("FAILED", "red") if CLAUSES[id].level == "MUST" else ("WARNED", "yellow")
+    return f"{style(word, fg=color, bold=True)} {id} {CLAUSES[id].title}"
+
+
+def _step_lines(program: Program) -> Iterator[str]:
+    for number, step in list(enumerate(program["steps"], 1))[-MAX_STEPS_SHOWN:]:
+        yield printable(f"  {number:>2}  {json.dumps(step)}")
+
+
+def _cause_lines(target: TargetResult, cause: Cause, directory: Path) -> Iterator[str]:
+    first, *others = cause.clauses
+    yield style(printable(f"{cause_name(target, cause)} ({counted(cause.programs, 'program')})"), bold=True)
+    yield from failure_lines(target.name, first, cause.failure)
+    yield from (f"  also:     {_heading(id)}" for id in others)
+    yield printable(f"  replay:   {replay_command(target, cause.reproducer, directory)}")
 
 
 def _target_lines(target: TargetResult) -> Iterator[str]:
@@ -92,6 +111,8 @@ def _target_lines(target: TargetResult) -> Iterator[str]:
         yield from _labelled("not offered", ", ".join(absent), None)
     for problem in problems(target):
         yield from _labelled("problem", problem, "red")
+    if has_whole_clause_entries(target):
+        yield from _labelled("notice", WHOLE_CLAUSES, "yellow")
 
 
 def _labelled(label: str, text: str, color: str | None) -> Iterator[str]:

@@ -14,6 +14,9 @@ from conformance.files.report import (
 )
 from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, PROFILES, Clause
 from conformance.files.versions import clauses_of
+from conformance.generate import DEFAULT_ROUNDS
+from conformance.messages.text import counted
+from conformance.reports.causes import arrange_causes
 from conformance.reports.coverage import abridged, unexercised
 
 CONFORMANT: Final = "conformant"
@@ -26,6 +29,7 @@ def conclude(targets: list[TargetResult]) -> Report:
     _tell_apart(targets)
     for target in targets:
         _conclude_target(target)
+        arrange_causes(target)
     runs = [target.run for target in targets]
     # The limit on targets is for files that are read, and must not cost a finished run its report.
     return Report.model_construct(
@@ -100,9 +104,19 @@ def obstacle(target: TargetResult, profile: str) -> str | None:
         return "only a part of the suite was run"
     if lack := _required_lack(target, profile):
         return lack
+    if unseen := [id for id, result in results.items() if result.unobserved]:
+        return f"not observed: {', '.join(unseen)}"
     if unreached := [id for id in required if id not in results or results[id].status == "not exercised"]:
         return f"not exercised: {', '.join(unreached)}"
-    return _uncovered_kinds(target, profile)
+    return _uncovered_kinds(target, profile) or shallowness(target)
+
+
+def shallowness(target: TargetResult) -> str | None:
+    """Faults that the default depth finds can pass a shallower run."""
+    if target.run.rounds >= DEFAULT_ROUNDS:
+        return None
+    rounds = counted(target.run.rounds, "round")
+    return f"the run had {rounds}, and a certificate takes the default of {DEFAULT_ROUNDS}"
 
 
 def _uncovered_kinds(target: TargetResult, profile: str) -> str | None:
@@ -145,7 +159,11 @@ def _conclude_target(target: TargetResult) -> None:
             verdicts += [NOT_CONFORMANT] * result.stale
         elif result.status == "failed":
             verdicts.append(NOT_CONFORMANT)
-        elif result.status == "not exercised" and clause.level == "MUST" and not is_shard(target):
+        elif (
+            result.status == "not exercised"
+            and clause.level == "MUST"
+            and (result.unobserved or not is_shard(target))
+        ):
             verdicts.append(NOT_JUDGED)
     is_judged = is_whole and target.bindings and not shortfalls(target)
     target.verdict = _worst([*verdicts, CONFORMANT if is_judged else NOT_JUDGED])
@@ -159,6 +177,8 @@ def _status(clause: Clause, result: ClauseResult, target: TargetResult) -> tuple
             return "failed" if clause.level == "MUST" else "warned", None
         if exemption := _exemption(clause, target.bindings):
             return exemption
+        if result.unobserved:
+            return "not exercised", result.unobserved
         if result.exercised:
             return "passed", None
     return "not exercised", _why_unreached(clause, target)

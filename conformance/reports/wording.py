@@ -1,19 +1,22 @@
 """What every form of a report says in the same words."""
 
+import os
 import shlex
 from pathlib import Path
 from typing import NamedTuple
 
+from conformance.causes.topics import Topic, topic_of
 from conformance.files.report import (
+    Cause,
     ClauseResult,
     Failure,
     Report,
     Run,
     TargetResult,
 )
-from conformance.files.reproducers import reproducer_path
 from conformance.files.spec import CLAUSES, VERSION
 from conformance.messages.text import counted
+from conformance.reports.causes import causes_of
 from conformance.reports.coverage import extent
 from conformance.reports.verdict import (
     CONFORMANT,
@@ -21,13 +24,19 @@ from conformance.reports.verdict import (
     NOT_JUDGED,
     absent_profiles,
     is_shard,
+    obstacle,
     offered_profiles,
+    shallowness,
     shortfalls,
 )
 from refmodel.observations import COUNTER_NAMES
 
 OUTCOMES = ("passed", "failed", "stale", "warned", "known", "not applicable", "not exercised")
-UNCONFIRMED = "This was not seen again in a fresh process: it may depend on earlier programs, or on chance."
+UNCONFIRMED = "This was not tried again in a fresh process."
+WHOLE_CLAUSES = (
+    "a known failure without `covers` hides every new defect under its clause. To tie each to its cause, "
+    "give it a `target` and run once with --write-known-failures"
+)
 
 
 class Headline(NamedTuple):
@@ -60,14 +69,24 @@ def summary(target: TargetResult) -> str:
         verdict = "no failures but the known ones"
     elif verdict == CONFORMANT and target.certified != offered_profiles(target):
         verdict = "no failures"
+    if causes := new_causes(target):
+        verdict += f", {counted(len(causes), 'cause')}"
     if not target.complete:
         verdict += " (interrupted, so incomplete)"
     if is_shard(target):
         return f"{shard_name(target)}: {verdict}; merge the shards for a certificate"
     certified = ", ".join(certificate(target, profile) for profile in target.certified) or "no profile"
+    if shallow := too_shallow(target):
+        certified += f", since {shallow}"
     proviso = ", observed by the target itself" if is_self_reported(target) else ""
     calls = f"{counted(target.calls, 'call')} checked against specification {target.run.spec}"
     return f"{verdict}; certified for {certified}{proviso}; {calls}"
+
+
+def too_shallow(target: TargetResult) -> str | None:
+    """If that is all that keeps the target from some certificate."""
+    reason = shallowness(target)
+    return reason if any(obstacle(target, each) == reason for each in offered_profiles(target)) else None
 
 
 def certificate(target: TargetResult, profile: str) -> str:
@@ -90,9 +109,37 @@ def origins(run: Run) -> str:
     return f"{counts.fixed:,} fixed, {fresh}"
 
 
-def new_failures(target: TargetResult) -> dict[str, Failure]:
-    """By clause, those that no entry among the known failures excuses."""
-    return {id: failure for id, failure in target.failures.items() if outcome(target.clauses[id]) != "known"}
+def new_causes(target: TargetResult) -> list[Cause]:
+    """Those that no known failure excuses."""
+    return [cause for cause in causes_of(target) if cause.known is None]
+
+
+def title(cause: Cause) -> str:
+    topic = topic_of(cause.failure.field)
+    return (
+        f"the wrong {checked(cause.failure).removeprefix('added to ')} is reported"
+        if topic is Topic.OTHER
+        else topic.value
+    )
+
+
+def cause_name(target: TargetResult, cause: Cause) -> str:
+    number = next(number for number, each in enumerate(causes_of(target), 1) if each is cause)
+    return f"Cause {number}: {title(cause)}"
+
+
+def doubt(failure: Failure) -> str | None:
+    if failure.flaky:
+        return f"Flaky: it failed in {failure.flaky} runs in fresh processes."
+    return None if failure.confirmed else UNCONFIRMED
+
+
+def has_whole_clause_entries(target: TargetResult) -> bool:
+    return any(each.known and not each.known.by_cause for each in target.clauses.values())
+
+
+def libraries(target: TargetResult) -> str:
+    return ", ".join(f"{name} {version}" for name, version in (target.libraries or {}).items())
 
 
 def outcome(result: ClauseResult) -> str:
@@ -133,10 +180,11 @@ def stale_advice(result: ClauseResult) -> str:
     return "it is listed as a known failure but no longer fails; remove its entry"
 
 
-def replay_command(target: TargetResult, clause: str, directory: Path) -> str:
+def replay_command(target: TargetResult, reproducer: str, directory: Path) -> str:
+    """Its path is relative, so that it holds in any checkout."""
     named = ["--command", target.target] if is_self_reported(target) else []
     named += [] if target.run.spec == VERSION else ["--spec", target.run.spec]
-    return shlex.join(["gpuconform", "replay", str(directory / reproducer_path(target.name, clause)), *named])
+    return shlex.join(["gpuconform", "replay", os.path.relpath(directory / reproducer), *named])
 
 
 def drivers(target: TargetResult) -> list[str]:

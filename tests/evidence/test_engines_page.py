@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from conformance.files.spec import CLAUSES
+from conformance.files.versions import clauses_of
 from conformance.run.known_failures import read_known_failures
 from evidence.engines.runs import KNOWN_FAILURES, RUNS
 from tests.support import ROOT
@@ -23,7 +23,7 @@ def cell(engine, clause):
 
 def test_the_matrix_has_each_clause_as_it_is_known():
     rows = re.findall(r"^\| ((?:CACHE|FRAME)-\S+)[^|]* \| (.*) \|$", PAGE, re.MULTILINE)
-    clauses = [id for id, clause in CLAUSES.items() if clause.profile in ("cache", "frame")]
+    clauses = [id for id, clause in clauses_of("1.0").items() if clause.profile in ("cache", "frame")]
     assert rows == [(id, " | ".join(cell(engine, id) for engine in ENGINES)) for id in clauses]
 
 

@@ -73,7 +73,7 @@ def damaged(name, content, damage):
         ),
         "oversized": lambda: (b" " * limit + content, f"larger than the limit of {limit >> 20} MiB"),
         "nested": lambda: (b"a = " * is_toml + b"[" * 100_000, "nested deeper than the limit of 32 levels"),
-        "newer": lambda: (content.replace(b"1", b"2", 1), "format 2 is newer than this gpuconform reads"),
+        "newer": lambda: (content.replace(b"1", b"3", 1), "format 3 is newer than this gpuconform reads"),
     }[damage]()
 
 

@@ -6,7 +6,6 @@ the first wrote, and the diff of the two.
 
 import gzip
 import json
-import re
 import shutil
 import tomllib
 
@@ -20,12 +19,11 @@ from conformance.files.report import ProgramBatch, Report
 from conformance.files.reproducers import Reproducer
 from conformance.files.settings import read_settings
 from tests.formats.schemas import fitting, read_fitting
-from tests.reports.targets import SAMPLES, badge_in, report_in, target_in
+from tests.reports.targets import SAMPLES, badge_in, cases_in, report_in, target_in
 from tests.support import ROOT, gpuconform
 
 ENGINE, AUDITS = SAMPLES / "engine-1", ROOT / "tests/audit/samples"
 REPRODUCERS = sorted(ENGINE.glob("report/reproducers/*.json"))
-NAMES_THE_VERSION = rb"(?s) +<properties>.*</properties>\n| --spec 1\.0"
 PATTERNS = [
     (Report, SAMPLES, "report.json"),
     (ProgramBatch, SAMPLES, "programs-*.jsonl.gz"),
@@ -33,6 +31,13 @@ PATTERNS = [
     (Reproducer, SAMPLES, "reproducers/*.json"),
     (Audit, AUDITS, "*audit-1.json"),
 ]
+
+
+def as_released(report):
+    """Without the causes, which a report gains when it is read."""
+    for target in report["targets"]:
+        target.pop("causes", None)
+    return report
 
 
 @pytest.fixture
@@ -57,7 +62,7 @@ def test_keys_of_a_later_release_survive_a_merge(project):
     target["later"] = target["clauses"]["TEX-1"]["failure"]["program"]["later"] = [1]
     (project / "later.json").write_text(json.dumps(report))
     gpuconform("report", "later.json", "--out=merged", cwd=project)
-    assert report_in(project / "merged") == report
+    assert as_released(report_in(project / "merged")) == as_released(report)
 
 
 def test_known_failures_are_written_back_as_they_were(tmp_path):
@@ -72,22 +77,22 @@ def test_every_setting_is_read():
     assert read_settings(SAMPLES / "settings-1.toml").document() == fitting(table, "settings")
 
 
-def test_the_report_is_made_again_byte_for_byte_but_for_naming_its_version(project):
+def test_the_report_is_made_again_with_the_same_reproducers_and_results(project):
     shutil.rmtree(project / "report")
     assert gpuconform("report", ENGINE / "report", "--out=report", cwd=project).returncode == 1
-    for path in filter(lambda path: path.is_file(), (ENGINE / "report").rglob("*")):
-        again = (project / path.relative_to(ENGINE)).read_bytes()
-        if path.name == "badge.svg":
-            [title] = re.findall(rb"<title>(.*)</title>", path.read_bytes())
-            assert b"<title>%s against specification 1.0</title>" % title in again
-            assert badge_in(project / "report") == badge_in(path.parent)
-        else:
-            assert re.sub(NAMES_THE_VERSION, b"", again) == path.read_bytes(), path
+    for path in (*REPRODUCERS, *ENGINE.glob("report/programs-*")):
+        assert (project / path.relative_to(ENGINE)).read_bytes() == path.read_bytes(), path
+    assert as_released(report_in(project / "report")) == as_released(report_in(ENGINE / "report"))
+    assert badge_in(project / "report") == badge_in(ENGINE / "report")
+    old, new = (cases_in(each / "report") for each in (ENGINE, project))
+    assert {id: case and (case[0], case[1].partition(" (Cause ")[0]) for id, case in new.items()} == old
+    causes = target_in(project / "report")["causes"]
+    assert sorted(ENGINE / "report" / cause["reproducer"] for cause in causes) == REPRODUCERS
 
 
 def test_a_report_with_known_failures_keeps_its_verdict(project):
     assert gpuconform("report", "known", "--out=merged", cwd=project).returncode == 0
-    assert report_in(project / "merged") == report_in(ENGINE / "known")
+    assert as_released(report_in(project / "merged")) == as_released(report_in(ENGINE / "known"))
 
 
 def test_the_recorded_programs_give_the_same_verdicts(project):

@@ -141,7 +141,7 @@ def test_a_cache_target_whose_dispose_frees_nothing_fails(broken_by_cache, api):
 def test_a_cache_target_earns_both_profiles(tmp_path):
     copy_modules(tmp_path)
     profiles = ["--profile", "content", "--profile", "lifetime"]
-    result = gpuconform("certify", "cache.js", *profiles, "--rounds", "0", cwd=tmp_path)
+    result = gpuconform("certify", "cache.js", *profiles, cwd=tmp_path)
     assert result.returncode == 0, result.stdout
     assert "certified for content (covers 2D RGBA8 only), lifetime (covers 2D RGBA8 only)" in result.stdout
 

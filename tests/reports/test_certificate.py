@@ -40,18 +40,18 @@ for request in map(json.loads, sys.stdin):
 
 def certify_mine(directory, source, *arguments):
     (directory / "mine.py").write_text(source)
-    return gpuconform("certify", *arguments, "--rounds", 0, "--out", ".", cwd=directory)
+    return gpuconform("certify", "--rounds", 0, "--out", ".", *arguments, cwd=directory)
 
 
 def test_a_profile_that_was_not_asked_for_and_is_absent_takes_one_line(tmp_path):
-    result = certify_mine(tmp_path, RIGHT, TARGET)
+    result = certify_mine(tmp_path, RIGHT, TARGET, "--rounds=10")
     assert (result.returncode, target_in(tmp_path)["certified"]) == (0, ["texture"])
     assert "  not offered     counters, cache, frame, content, lifetime\n" in result.stdout
     assert "CACHE-" not in result.stdout + (tmp_path / "index.html").read_text()
 
 
 def test_a_profile_that_was_asked_for_must_be_there_even_if_the_others_are(tmp_path):
-    result = certify(tmp_path, RIGHT, "--profile", "cache")
+    result = certify(tmp_path, RIGHT, "--profile", "cache", "--rounds=10")
     cause = "it has no cache profile, which was asked for"
     assert (result.returncode, cause in result.stdout) == (2, True)
     assert target_in(tmp_path / "out")["certified"] == ["texture"]
@@ -80,7 +80,7 @@ def test_a_required_capability_counts_even_if_it_has_no_clause(tmp_path):
 
 def test_a_target_that_lacks_an_optional_capability_is_certified(tmp_path):
     source = WHOLE_UPLOADS.format(lacks="lacks = {'regional-updates': 'sends it all'}")
-    result = certify_mine(tmp_path, source, "mine.py:Mine", "--profile", "cache")
+    result = certify_mine(tmp_path, source, "mine.py:Mine", "--profile", "cache", "--rounds=10")
     assert (result.returncode, target_in(tmp_path)["certified"]) == (0, ["cache"])
     assert cases_in(tmp_path)["CACHE-5"] == (
         "skipped",

@@ -30,7 +30,7 @@ class Engine:
 
 def run(directory, target, *arguments):
     environment = {"GITHUB_STEP_SUMMARY": "summary.md"}
-    return gpuconform("certify", target, "--rounds=0", *arguments, cwd=directory, env=environment)
+    return gpuconform("certify", target, *arguments, cwd=directory, env=environment)
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +104,7 @@ def test_a_target_written_for_cache_covers_2d_rgba8_only(tmp_path):
 
 def test_a_kind_that_no_program_can_exercise_blocks_the_certificate(tmp_path):
     (tmp_path / "mine.py").write_text(NEVER_LOST)
-    result = run(tmp_path, "mine.py:Engine", "--profile=content", "--out=.")
+    result = run(tmp_path, "mine.py:Engine", "--rounds=0", "--profile=content", "--out=.")
     target = target_in(tmp_path)
     kinds = target["bindings"][0]["kinds"]
     assert (kinds["covered"], kinds["unexercised"]) == (["r8unorm"], ["while-lost"])

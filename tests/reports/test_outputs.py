@@ -14,11 +14,13 @@ from importlib.metadata import version
 from xml.etree import ElementTree
 
 import pytest
+import tomli_w
 
 from conformance.files import spec
 from conformance.generate import CORPUS
 from tests.formats.schemas import read_fitting
 from tests.reports.targets import (
+    RARE_PROGRAM,
     RIGHT,
     TARGET,
     WRONG_ID,
@@ -66,7 +68,7 @@ def test_the_report_records_what_the_certificate_rests_on(passing):
     target = target_in(passing.out)
     run = target["run"]
     assert (run["spec"], run["suite"]) == (spec.VERSION, version("gpuconform"))
-    assert (run["profiles"], run["seed"], run["rounds"]) == (["texture"], 0, 1)
+    assert (run["profiles"], run["seed"], run["rounds"]) == (["texture"], 0, 10)
     assert run["corpus"] == sha256(CORPUS.read_bytes()).hexdigest()
     [record] = passing.out.glob("programs-*.jsonl.gz")
     lines = gzip.decompress(record.read_bytes())
@@ -137,10 +139,12 @@ BUSY = """
 """
 
 
-@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupted_run_leaves_whole_reports_marked_incomplete(tmp_path, interrupt):
-    (tmp_path / "mine.py").write_text(RIGHT + BUSY)
-    (tmp_path / "known.toml").write_text(known := "[[known]]\nclause = 'TEX-1'\nreason = 'mine'\n")
+    (tmp_path / "mine.py").write_text(WRONG_ID + BUSY)
+    entry = {"clause": "TEX-1", "reason": "mine", "reproducer": json.dumps(RARE_PROGRAM)}
+    entry["covers"] = [{"clause": "TEX-1", "field": "id", "when": []}]
+    (tmp_path / "known.toml").write_text(known := tomli_w.dumps({"known": [entry]}))
     arguments = ["--profile=texture", "--time-budget=120", "--out=out", "--write-known-failures=known.toml"]
     environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md"}
     with subprocess.Popen([*COMMAND, "certify", TARGET, *arguments], cwd=tmp_path, env=environment) as judge:
@@ -152,7 +156,10 @@ def test_an_interrupted_run_leaves_whole_reports_marked_incomplete(tmp_path, int
     [target] = read_fitting(out / "report.json", "report")["targets"]
     assert (report_in(out)["complete"], target["verdict"], target["certified"]) == (False, "not judged", [])
     assert target["calls"] > 0
-    assert {path.name for path in out.iterdir() if not path.name.startswith("programs-")} == REPORTS
+    assert {path.name for path in out.iterdir() if not path.name.startswith("programs-")} == {
+        *REPORTS,
+        "reproducers",
+    }
     assert badge_in(out) == "incomplete"
     assert cases_in(out)["The"] == ("error", "interrupted, so incomplete")
     assert "<b>Incomplete.</b>" in (out / "index.html").read_text()

@@ -1,5 +1,6 @@
 """index.html in Chromium."""
 
+import re
 import shutil
 from io import BytesIO
 
@@ -8,6 +9,8 @@ import pytest
 from PIL import Image
 
 from conformance.files.spec import CLAUSES
+from conformance.files.steps import ENGINE_STEP_TYPES, STEP_TYPES
+from conformance.reports.narration import SENTENCES
 from tests.reports.targets import STALE_TEXELS, report_in
 from tests.support import gpuconform
 
@@ -18,6 +21,12 @@ CONTRASTS = """() => [...document.querySelectorAll("body *")]
     while (!getComputedStyle(behind).backgroundColor.startsWith("rgb(")) behind = behind.parentElement;
     return [getComputedStyle(each).color, getComputedStyle(behind).backgroundColor].join();
   })"""
+
+CUT_OFF = """() => [...document.querySelectorAll("html, body *")]
+  .filter((each) => each.getBoundingClientRect().right > 390
+    || each.scrollWidth > each.clientWidth + 1 && each.clientWidth
+    || each.matches("textarea") && each.scrollHeight > each.clientHeight + 1)
+  .map((each) => each.outerHTML.slice(0, 80))"""
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +60,15 @@ def visit(browser, out):
 
 
 def failure_of(page, clause):
-    return page.locator("details", has=page.locator(f"[id^='{clause}-']"))
+    return page.locator("details.cause", has=page.locator(".clause b", has_text=re.compile(f"^{clause}$")))
+
+
+def tab_to(page, element):
+    for _ in range(page.locator("a, summary, textarea, [tabindex='0']").count()):
+        if element.evaluate("element => element.matches(':focus-visible')"):
+            break
+        page.keyboard.press("Tab")
+    assert element.evaluate("element => getComputedStyle(element).outlineStyle") == "solid"
 
 
 def luminance(color):
@@ -71,33 +88,63 @@ def test_the_matrix_has_a_cell_for_each_clause_and_backend(visit, out):
     assert cells["TEX-5"][0] == f"{targets[0]['clauses']['TEX-5']['exercised']:,} ✓"
 
 
-def test_the_keyboard_leads_from_a_cell_to_its_failure_and_closes_it(visit):
+def test_the_page_opens_with_the_verdict_the_causes_and_what_they_rest_on(visit, out):
+    page, engine = visit(viewport={"width": 1200, "height": 700}), report_in(out)["targets"][1]
+    assert page.locator("h1").inner_text() == "Upload conformance: not conformant, 2 causes"
+    overview = page.locator(".overview").nth(1)
+    driver, version = engine["bindings"][0]["driver"], engine["libraries"]["moderngl"]
+    for fact in (engine["date"], driver, f"moderngl {version}", "frame, content, lifetime: not in this run"):
+        assert fact in overview.inner_text()
+    assert overview.bounding_box()["y"] < page.locator(".cause").first.bounding_box()["y"] < 700
+
+
+def test_every_kind_of_step_has_a_sentence():
+    assert SENTENCES.keys() == {*STEP_TYPES, *ENGINE_STEP_TYPES} - {"call"}
+
+
+def test_every_link_leads_somewhere(visit, out):
     page = visit()
-    failure, link = failure_of(page, "CACHE-3"), page.locator(".matrix a[href='#CACHE-3-2']")
-    assert not failure.locator(".program").is_visible()
-    for _ in range(page.locator("a, [tabindex='0']").count()):
-        if link.evaluate("link => link.matches(':focus-visible')"):
-            break
-        page.keyboard.press("Tab")
-    assert link.evaluate("link => getComputedStyle(link).outlineStyle") == "solid"
+    links = {link.get_attribute("href") for link in page.locator("a[href]").all()}
+    files = {cause["reproducer"] for target in report_in(out)["targets"] for cause in target["causes"]}
+    assert {link for link in links if not link.startswith("#")} == files
+    assert all((out / file).is_file() for file in files)
+    assert [link for link in links - files if page.locator(link).count() != 1] == []
+    assert {"#term-cause", "#term-reproducer", "#term-texel", "#term-cache"} <= links
+
+
+def test_the_keyboard_leads_from_a_cell_to_its_cause_and_closes_it(visit):
+    page = visit()
+    failure = failure_of(page, "CACHE-3")
+    tab_to(page, page.locator(".matrix tr", has_text="CACHE-3 ").locator("a"))
     page.keyboard.press("Enter")
-    failure.locator(".program").wait_for(timeout=10_000)
+    page.wait_for_function("location.hash === '#cause-2-1'")
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
     assert not failure.locator(".program").is_visible()
 
 
-def test_a_failure_opens_to_its_clause_program_command_and_pictures(visit, out):
-    failure = failure_of(visit(), "CACHE-3")
-    failure.locator("summary").click()
-    found = report_in(out)["targets"][1]["clauses"]["CACHE-3"]["failure"]
-    assert (
-        CLAUSES["CACHE-3"].text.replace("`", "").split()[:8]
-        == failure.locator("blockquote").inner_text().split()[:8]
-    )
-    assert failure.locator(".program li").count() == len(found["program"]["steps"])
-    _, *command = failure.locator(".command").inner_text().split()
+def test_the_keyboard_copies_a_replay_command_that_works(visit, out):
+    page = visit()
+    tab_to(page, failure_of(page, "CACHE-3").locator(".command"))
+    for keys in ("ControlOrMeta+A", "ControlOrMeta+C"):
+        page.keyboard.press(keys)
+    pasted = page.evaluate_handle("document.body.appendChild(document.createElement('input'))")
+    pasted.focus()
+    page.keyboard.press("ControlOrMeta+V")
+    _, *command = pasted.input_value().split()
+    assert command[1].startswith("reproducers/")
     assert "FAILED CACHE-3" in gpuconform(*command, cwd=out).stdout
+
+
+def test_a_cause_has_its_clause_program_and_pictures(visit, out):
+    failure = failure_of(visit(), "CACHE-3")
+    found = report_in(out)["targets"][1]["clauses"]["CACHE-3"]["failure"]
+    failure.locator(".clause summary").first.click()
+    quoted = failure.locator("blockquote").first.inner_text()
+    assert CLAUSES["CACHE-3"].text.replace("`", "").split()[:8] == quoted.split()[:8]
+    assert failure.locator(".program li").count() == len(found["program"]["steps"])
+    assert failure.locator(".program li").last.inner_text().startswith("Draw with “a”\n")
+    assert failure.locator(".swatch").count() == 2
 
     width = found["images"]["width"]
     expected, actual = (
@@ -126,8 +173,8 @@ def test_all_text_meets_wcag_contrast_in_either_scheme(visit, scheme):
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
 
 
-def test_on_a_phone_a_verdict_leads_to_its_failure_and_the_page_fits(visit):
-    page = visit(viewport={"width": 375, "height": 700})
-    page.locator(".verdicts a", has_text="CACHE-3").click()
-    assert page.locator("details[open]").count() == 2
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
+def test_on_a_phone_a_verdict_leads_to_its_cause_and_nothing_is_cut_off(visit):
+    page = visit(viewport={"width": 390, "height": 700})
+    page.locator(".standing a", has_text="CACHE-3").click()
+    assert failure_of(page, "CACHE-3").locator(":target").count() == 1
+    assert page.evaluate(CUT_OFF) == []

@@ -57,7 +57,7 @@ def forge_pass(report, target):
         ("failing", lambda report, _: report.update(verdict="conformant"), "its targets give not conformant"),
         ("passing", lambda _, target: target["certified"].append("cache"), "cache: certified → not"),
         ("passing", lambda _, target: target["clauses"]["TEX-5"].update(exercised=10**6), "TEX-5 exercised"),
-        ("passing", lambda _, target: target["run"].update(rounds=1000), "rounds: 1000 → 1"),
+        ("passing", lambda _, target: target["run"].update(rounds=1000), "rounds: 1000 → 10"),
         ("passing", lambda _, target: target["run"]["origins"].update(fixed=7), "origins: 7 fixed"),
     ],
     ids=["status", "verdict", "certificate", "exercised", "rounds", "origins"],

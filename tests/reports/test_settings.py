@@ -35,7 +35,7 @@ def test_the_settings_stand_in_for_arguments(project):
 
 def test_an_argument_wins_over_its_setting(project):
     (project / "right.py").write_text(RIGHT)
-    assert gpuconform("certify", "right.py:Texture", "--seed", 8, cwd=project).returncode == 0
+    assert gpuconform("certify", "right.py:Texture", "--seed", 8, "--rounds=10", cwd=project).returncode == 0
     target = target_in(project / "reports")
     assert (target["target"], target["run"]["seed"], target["certified"]) == (
         "right.py:Texture",

@@ -26,12 +26,13 @@ def verdicts(out):
     target = target_in(out)
     for result in target["clauses"].values():
         result["failure"] = "failure" in result
+    target["causes"] = [cause["clauses"] for cause in target["causes"]]
     return target
 
 
 def run_shards(directory, source, *arguments):
     return [
-        certify(directory, source, "--rounds", 1, "--shard", f"{index}/3", "--out", index, *arguments)
+        certify(directory, source, "--rounds", 10, "--shard", f"{index}/3", "--out", index, *arguments)
         for index in SHARDS
     ]
 
@@ -49,8 +50,8 @@ def sharded(tmp_path_factory):
 
 def test_jobs_give_the_verdicts_and_counts_of_one_process(failing, tmp_path):
     noting = "import os\nopen(f'process-{os.getpid()}', 'w').close()\n"
-    assert certify(tmp_path, WRONG_ID + noting, "--rounds", 1, "--jobs", 3).returncode == 1
-    assert verdicts(tmp_path / "out") == verdicts(failing.out)
+    assert certify(tmp_path, WRONG_ID + noting, "--rounds", 10, "--jobs", 3).returncode == 1
+    assert verdicts(tmp_path / "out") | {"code": None} == verdicts(failing.out) | {"code": None}
     assert len(list(tmp_path.glob("process-*"))) >= 3
 
 
@@ -74,7 +75,7 @@ def test_failures_and_stale_entries_come_out_of_shards_as_out_of_one_run(tmp_pat
         tomli_w.dumps({"known": [each | {"reason": "why"} for each in entries]})
     )
     run_shards(tmp_path, WRONG_ID, "--known-failures=known.toml")
-    whole = certify(tmp_path, WRONG_ID, "--rounds", 1, "--known-failures=known.toml")
+    whole = certify(tmp_path, WRONG_ID, "--rounds", 10, "--known-failures=known.toml")
     assert (merge(tmp_path, *SHARDS).returncode, whole.returncode) == (1, 1)
     merged = verdicts(tmp_path / "merged")
     assert merged == verdicts(tmp_path / "out")
@@ -98,7 +99,7 @@ def test_each_shard_is_needed_once(sharded, reports, cause):
     ids=["seed", "split"],
 )
 def test_a_shard_of_another_run_is_refused(sharded, tmp_path, arguments, cause):
-    certify(tmp_path, RIGHT, "--rounds", 1, *arguments)
+    certify(tmp_path, RIGHT, "--rounds", 10, *arguments)
     assert cause in refusal(merge(tmp_path, sharded / "1", sharded / "2", "out"))
     assert not (tmp_path / "merged").exists()
 
@@ -113,7 +114,7 @@ def test_a_split_that_could_not_be_merged_is_refused(tmp_path, arguments, cause)
 
 def test_different_backends_merge_into_one_report(failing, tmp_path):
     perl = f"perl '{ROOT}/examples/texture.pl'"
-    gpuconform("certify", "--command", perl, "--profile=texture", "--rounds=0", "--out=perl", cwd=tmp_path)
+    gpuconform("certify", "--command", perl, "--profile=texture", "--out=perl", cwd=tmp_path)
     assert badge_in(tmp_path / "perl") == "certified: texture (self-reported)"
     assert merge(tmp_path, "perl", failing.out).returncode == 1
     assert report_in(tmp_path / "merged")["targets"] == [target_in(tmp_path / "perl"), target_in(failing.out)]

@@ -64,7 +64,7 @@ def test_the_page_shows_it_as_text(run, browser):
     page.goto((run.out / "index.html").as_uri())
     assert page.locator("img, script").count() == 0
     assert page.locator("article h3").text_content() == rf"{SHOWN}\ud800"
-    for field in ("Drivers", "Actual", "Stderr", "Known"):
+    for field in ("Drivers", "Got", "Stderr", "Known"):
         shown = page.locator(f"dt:text-is('{field}') + dd").first.text_content()
         assert MARKUP[:40] in shown
 
@@ -95,7 +95,7 @@ def test_the_markdown_renders_it_as_text(run):
     assert [block.type for block in blocks].count("heading_open") == 1
     fences = [block.content for block in blocks if block.type == "fence"]
     assert fences
-    assert all(fence.startswith("FAILED") and "replay:" in fence.splitlines()[-1] for fence in fences)
+    assert all(fence.startswith("Cause ") and "replay:" in fence.splitlines()[-1] for fence in fences)
 
 
 def test_the_known_failures_that_were_written_still_match_the_target(run, tmp_path):

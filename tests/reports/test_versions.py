@@ -23,14 +23,14 @@ def built(name, directory):
 
 def test_the_first_version_has_every_clause_but_the_new_ones():
     new = {id for id, clause in CLAUSES.items() if clause.profile in ("content", "lifetime")}
-    assert CLAUSES.keys() - clauses_of("1.0").keys() == new | NEW_TEXTURE_CLAUSES
+    assert CLAUSES.keys() - clauses_of("1.0").keys() == new | NEW_TEXTURE_CLAUSES | {"FRAME-8"}
     assert clauses_of("1.1") == clauses_of("2.0") == CLAUSES
 
 
 def test_the_setting_limits_the_run_and_every_output_names_the_version(tmp_path):
     (tmp_path / "pyproject.toml").write_text("[tool.gpuconform]\nspec = 1.0\n")
     (tmp_path / "mine.py").write_text(RIGHT)
-    arguments = ("certify", TARGET, "--rounds=0", "--out=out")
+    arguments = ("certify", TARGET, "--out=out")
     result = gpuconform(*arguments, cwd=tmp_path, env={"GITHUB_STEP_SUMMARY": "out/summary.md"})
     target, out = target_in(tmp_path / "out"), tmp_path / "out"
     assert (result.returncode, target["certified"], target["run"]["spec"]) == (0, ["texture"], "1.0")

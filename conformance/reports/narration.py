@@ -1,0 +1,48 @@
+"""A step as a sentence, for a reader who does not know the form of programs. Its JSON has the details."""
+
+from collections import defaultdict
+
+from conformance.files.programs import JsonObject
+
+SENTENCES = {
+    "create": "Create texture {texture}",
+    "assign": "Give texture {texture} a new source",
+    "paint": "Edit {part}the data of {texture}, and do not announce it",
+    "set": "Change a field of the source of {texture}, and do not announce it",
+    "mark": "Announce a change to {part}{texture}",
+    "ask": "Ask {texture} what has changed since {since}",
+    "read": "Read the properties of {texture}",
+    "dispose": "Dispose of {texture}{name}",
+    "use": "Draw with {texture}",
+    "prepare": "Prepare {texture} for drawing",
+    "lose": "Lose the context or device",
+    "restore": "Restore the context or device",
+    "install": "Install the counters",
+    "other": "Make a call that is no upload: {what}",
+    "scene": "Make a scene",
+    "frame": "Draw a frame",
+    "edit": "Change {part}the buffer {buffer}",
+    "shared": "Change the shared colour",
+    "material": "Change the colour of material {material}",
+    "host": "Repaint {host}",
+    "texture": "Define texture {name}",
+    "buffer": "Define buffer {name}",
+    "target": "Define render target {name}",
+    "update": "Update {part}{name}",
+    "write": "Update {part}{name}",
+    "sampling": "Change the filters and wraps of {name}",
+    "draw": "Draw {name}",
+    "repeat": "Repeat these steps many times",
+    "collect": "Draw some idle frames, and collect garbage",
+    "close": "Close the engine",
+}
+
+
+def narrated(step: JsonObject) -> str:
+    if "call" in step:
+        return f"Call {step['call']}"
+    words = defaultdict(str, {key: f"“{value}”" for key, value in step.items()})
+    words["part"] = "a part of " * ("region" in step or "offset" in step)
+    return SENTENCES.get(str(step.get("op")), "").format_map(words) + " on the second backend" * bool(
+        step.get("reader")
+    )
