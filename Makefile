@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := refmodel conformance backends tests evidence examples
 
-.PHONY: certify test lint faults fault-seeds seeds mutation drivers engines bench python system node
+.PHONY: certify test lint faults causes fault-seeds seeds mutation drivers engines bench python system node
 
 certify: python system
 	$(BIN)/gpuconform certify moderngl wgpu chromium --out build/certify $(ARGS)
@@ -22,6 +22,9 @@ lint: python node
 
 faults: python system
 	$(BIN)/python -m evidence.faults $(ARGS)
+
+causes: python system
+	$(BIN)/python -m evidence.causes $(ARGS)
 
 fault-seeds: python system
 	$(BIN)/python -m evidence.faults --seeds 10

@@ -1,5 +1,6 @@
 """Looks for false alarms: the built-in backends must pass the programs of every seed."""
 
+import gc
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -8,7 +9,8 @@ import click
 
 from conformance.files.spec import PROFILES
 from conformance.run.certification import Certification, Options
-from conformance.run.schedule import Batch, ProgramLog, Schedule
+from conformance.run.conclusion import TargetRun
+from conformance.run.schedule import ProgramLog, Schedule
 from conformance.workers.targets import Target
 
 # Seconds for one program. A busy machine must not look like a hang.
@@ -19,24 +21,28 @@ TIMEOUT = 120
 @click.argument("targets", nargs=-1, required=True)
 @click.option("--seeds", type=click.IntRange(1), default=20, help="Seeds 1 to N.")
 def main(targets: Sequence[str], seeds: int) -> None:
-    certification = Certification([Target(name) for name in targets], Options(timeout=TIMEOUT), ProgramLog())
-    certification.run(_batches(seeds))
-    passed = certification.is_complete
-    for run in certification.runs:
-        alarms = [f"{found.violation}: {json.dumps(found.program)}" for found in run.reproducers.values()]
-        alarms += run.results.problems
-        passed &= not alarms
-        click.echo(
-            "\n".join([f"{run.session.name}: {run.results.calls:,} calls, {len(alarms)} alarms", *alarms])
-        )
-    sys.exit(0 if passed else 1)
-
-
-def _batches(seeds: int) -> Iterator[Batch]:
-    """The fixed programs are the same for every seed, and `make certify` runs them."""
+    # Plans are many small tuples with no cycles, which the collector would walk again and again.
+    gc.set_threshold(50_000)
+    alarms = calls = 0
     for seed in range(1, seeds + 1):
-        click.echo(f"seed {seed}", err=True)
-        yield from (batch for batch in Schedule(tuple(PROFILES), seed) if not batch.is_fixed)
+        certification = Certification(
+            [Target(name) for name in targets], Options(timeout=TIMEOUT), ProgramLog()
+        )
+        # The fixed programs are the same for every seed, and `make certify` runs them.
+        certification.run(batch for batch in Schedule(tuple(PROFILES), seed) if not batch.is_fixed)
+        if not certification.is_complete:
+            raise click.Abort
+        found = [f"{run.session.name}: {each}" for run in certification.runs for each in _alarms(run)]
+        alarms, calls = alarms + len(found), calls + sum(run.results.calls for run in certification.runs)
+        click.echo("\n".join([*found, f"Seeds 1 to {seed}: {calls:,} calls, {alarms} alarms"]))
+    sys.exit(1 if alarms else 0)
+
+
+def _alarms(run: TargetRun) -> Iterator[str]:
+    for cause in (*run.causes, *run.undiagnosed()):
+        yield f"{cause.finding.violation}: {json.dumps(cause.finding.program)}"
+    yield from run.results.problems
+    yield from (f"{clause} was {reason}" for clause, reason in run.results.unobserved.items())
 
 
 main(prog_name="python -m evidence.seeds")

@@ -16,7 +16,7 @@ from conformance.files.programs import Program
 from conformance.files.spec import CLAUSES, PROFILES
 from conformance.generate import CORPUS, corpus
 from conformance.run.results import Results
-from evidence.faults.trials import Catch, Sweep, catch, examine, sweep
+from evidence.faults.trials import Catch, Sweep, catch, examine, passes_when_right, sweep
 from evidence.faults.variants import FAULTS, RIGHT_VARIANTS, Fault, RightVariant, Variant
 
 LEAST_SWEEP_SCORE = 0.99
@@ -27,20 +27,14 @@ MOST_CORPUS_STEPS = 12
 @click.command(help=__doc__)
 @click.option("-k", "pattern", default="", help="Only variants whose line matches this regular expression.")
 @click.option("--seeds", type=click.IntRange(0), default=0, help="Sweep seeds 1 to N, and shrink nothing.")
-@click.option("--blame", is_flag=True, help="Run each fault to the end, to see every clause that it fails.")
 @click.option("--no-corpus", is_flag=True, help="Leave the corpus out.")
-@click.option("--machines", is_flag=True, help="Run only Hypothesis's programs, and shrink none.")
 @click.option("--write-corpus", is_flag=True, help="Rebuild the corpus, or with -k add to it.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Variants that run at once.")
-def main(
-    pattern: str, seeds: int, blame: bool, no_corpus: bool, machines: bool, write_corpus: bool, jobs: int
-) -> None:
+def main(pattern: str, seeds: int, no_corpus: bool, write_corpus: bool, jobs: int) -> None:
     if write_corpus and seeds:
         raise click.UsageError("--write-corpus needs the default seed")
     faults = [fault for fault in FAULTS if re.search(pattern, _line(fault))]
-    right = [
-        each for each in RIGHT_VARIANTS if re.search(pattern, _line(each)) and not (write_corpus or machines)
-    ]
+    right = [each for each in RIGHT_VARIANTS if re.search(pattern, _line(each)) and not write_corpus]
     if not faults and not right:
         raise click.UsageError(f"no variant matches {pattern!r}")
     other_seeds, passed = range(1, seeds + 1), True
@@ -49,11 +43,8 @@ def main(
         if faults and seeds:
             passed = _report_sweeps(faults, pool.map(partial(sweep, seeds=other_seeds), faults), seeds)
         elif faults:
-            trial = partial(
-                catch, with_corpus=not (no_corpus or write_corpus), to_the_end=blame, machines_only=machines
-            )
-            programs = _report_catches(faults, pool.map(trial, faults))
-            passed = len(programs) == len(faults)
+            trial = partial(catch, with_corpus=not (no_corpus or write_corpus))
+            passed, programs = _report_catches(faults, pool.map(trial, faults))
             if write_corpus:
                 _write_corpus(programs + (corpus() if pattern else []))
         if right:
@@ -67,24 +58,37 @@ def _line(variant: Variant) -> str:
     return f"{getattr(variant, 'breaks', 'right'):9} {variant.target:8} {variant.name}"
 
 
-def _report_catches(faults: Sequence[Fault], catches: Iterable[Catch]) -> list[Program]:
-    """Returns the programs of the faults that were caught."""
-    programs = []
+def _report_catches(faults: Sequence[Fault], catches: Iterable[Catch]) -> tuple[bool, list[Program]]:
+    """Also returns the programs that caught a fault by themselves."""
+    programs, counts = [], Counter[str]()
     for fault, result in zip(faults, catches, strict=True):
-        verdict = "ESCAPED"
-        if result.reproducer:
-            programs.append(result.reproducer.program)
-            verdict = f"{len(programs[-1]['steps'])} calls" + "*" * (not result.reproducer.is_confirmed)
+        verdict = _verdict(fault, result)
+        counts[verdict] += 1
+        if verdict == "caught" and (found := result.reproducer):
+            programs += [found.program] * (not found.before)
+            verdict = f"{len(found.program['steps'])} calls" + "*" * bool(found.before)
         others = " ".join(clause for clause in result.blamed if clause != fault.breaks)
-        click.echo(f"{verdict:>10}  {_line(fault)}" + f" (also {others})" * bool(others))
-    click.echo("\n* fails only after earlier programs have run in the same process\n")
+        click.echo(f"{verdict:>11}  {_line(fault)}" + f" (also {others})" * bool(others))
+    click.echo("\n* after other programs in the same process, which its reproducer has too\n")
     for language in ("Python", "JavaScript"):
-        counts = Counter(fault.profile for fault in faults if fault.language == language)
-        click.echo(f"{language}: " + ", ".join(f"{counts[profile]} {profile}" for profile in PROFILES))
-    click.echo(f"Caught, with the right clause: {len(programs)} of {len(faults)} faults")
+        profiles = Counter(fault.profile for fault in faults if fault.language == language)
+        click.echo(f"{language}: " + ", ".join(f"{profiles[profile]} {profile}" for profile in PROFILES))
+    click.echo(
+        f"Of {len(faults)} faults: " + ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+    )
     if lengths := [len(program["steps"]) for program in programs]:
         click.echo(f"Calls in a reproducer: median {median(lengths):g}, longest {max(lengths)}\n")
-    return programs
+    return counts["caught"] + counts["unobserved"] == len(faults), programs
+
+
+def _verdict(fault: Fault, result: Catch) -> str:
+    if fault.is_unseen:
+        return "unobserved" if result.is_unobserved else "ESCAPED"
+    if not result.reproducer:
+        return "ESCAPED"
+    if not result.reproducer.is_confirmed:
+        return "UNCONFIRMED"
+    return "caught" if passes_when_right(fault, result.reproducer) else "FAILS RIGHT"
 
 
 def _report_sweeps(faults: Sequence[Fault], sweeps: Iterable[Sweep], seeds: int) -> bool:
@@ -106,10 +110,11 @@ def _report_right(variants: Sequence[RightVariant], outcomes: Iterable[Results])
         allowed = {clause for clause in variant.warns if CLAUSES[clause].level == "SHOULD"}
         problems = [
             *results.problems,
+            *(f"{clause} was {reason}" for clause, reason in results.unobserved.items()),
             *(f"{clause} gave no warning" for clause in allowed - results.failures.keys()),
             *(
                 f"{found.violation} on {found.binding.api}: {json.dumps(found.program)}"
-                for clause, (found, *_) in results.kept.items()
+                for clause, found in results.shortest.items()
                 if clause not in allowed
             ),
             *["no program ran"] * (not results.calls),

@@ -32,6 +32,10 @@ class Variant:
     def language(self) -> str:
         return "Python" if self.target in PYTHON_TARGETS else "JavaScript"
 
+    def parts(self) -> list[tuple[str, str]]:
+        """The module and the name of each variant that is planted."""
+        return [(self.module, self.name)]
+
     def build(self, directory: Path) -> Target:
         """Writes a target into `directory`. Its label is all that `gpuconform certify` needs."""
         return self._build_python(directory) if self.language == "Python" else self._build_web(directory)
@@ -41,7 +45,7 @@ class Variant:
         entry.write_text(
             f"import sys\nsys.path.insert(0, {str(ROOT)!r})\n"
             "from evidence.faults.planting import plant\n"
-            f"Variant = plant({self.module!r}, {self.name!r}, {self.target!r})\n",
+            f"Variant = plant({self.parts()!r}, {self.target!r})\n",
             encoding="utf-8",
         )
         return Target(f"{entry}:Variant")
@@ -66,10 +70,40 @@ class Fault(Variant):
     breaks: str
     report: str = ""
     """Where the same fault was seen in public."""
+    is_unseen: bool = False
+    """The harness cannot follow it, so its clause must be reported as not observed."""
 
     @property
     def profile(self) -> ProfileName:
         return CLAUSES[self.breaks].profile
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pair(Variant):
+    """Two Python faults in one backend."""
+
+    faults: Sequence[Fault]
+
+    @classmethod
+    def of(cls, *faults: Fault) -> "Pair | None":
+        """None if they need different drivers, or cannot both replace what they replace."""
+        drivers = {fault.target for fault in faults} - {"python"}
+        replacements = [each for fault in faults for each in fault.replacements]
+        olds = [id(each.old) for each in replacements if not each.is_subclass]
+        classes = {id(each.old) for each in replacements if each.is_subclass}
+        # One that changes its target's class would not change the other's.
+        is_of_a_target = any(
+            str(getattr(each.old, "__module__", "")).startswith("backends.targets") for each in replacements
+        )
+        if len(drivers) > 1 or len({*olds}) < len(olds) or classes & {*olds} or faults[0] is faults[1]:
+            return None
+        if is_of_a_target and len({fault.target for fault in faults}) > 1:
+            return None
+        name = " + ".join(fault.name for fault in faults)
+        return cls(name=name, target=next(iter(drivers), "python"), module="", faults=faults)
+
+    def parts(self) -> list[tuple[str, str]]:
+        return [part for fault in self.faults for part in fault.parts()]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,8 +124,11 @@ class Catalogue:
         self._module = module
         self.variants: dict[str, Variant] = {}
 
-    def fault(self, breaks: str, name: str, target: str, report: str = "") -> Callable[..., None]:
-        return self._adder(Fault(name=name, target=target, module=self._module, breaks=breaks, report=report))
+    def fault(
+        self, breaks: str, name: str, target: str, report: str = "", *, is_unseen: bool = False
+    ) -> Callable[..., None]:
+        fault = Fault(name=name, target=target, module=self._module, breaks=breaks, report=report)
+        return self._adder(replace(fault, is_unseen=is_unseen))
 
     def right(
         self, name: str, target: str, profiles: Sequence[ProfileName], warns: Sequence[str] = ()

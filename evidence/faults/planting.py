@@ -31,6 +31,10 @@ class Replacement:
                 raise TypeError(f"{subclass.__module__} overrides {base.__name__}.{name}, which is gone")
         return cls(base, subclass)
 
+    @property
+    def is_subclass(self) -> bool:
+        return isinstance(self.old, type) and isinstance(self.new, type) and issubclass(self.new, self.old)
+
     def apply(self, holders: Iterable[object]) -> None:
         is_found = False
         for holder in holders:
@@ -55,12 +59,17 @@ def instead_of(old: object) -> Callable[[object], Replacement]:
     return partial(Replacement, old)
 
 
-def plant(module: str, name: str, target: str) -> object:
-    """Returns the target class, with the variant of that name in it. There is no way back."""
-    variant = importlib.import_module(module).catalogue.variants[name]
+def plant(parts: Iterable[tuple[str, str]], target: str) -> object:
+    """Returns the target class, with the variants of these modules and names in it. There is no way back."""
+    replacements: dict[int, Replacement] = {}
+    for module, name in parts:
+        for each in importlib.import_module(module).catalogue.variants[name].replacements:
+            if (other := replacements.get(id(each.old))) and isinstance(other.new, type):
+                each = Replacement(each.old, type("Both", (other.new, each.new), {}))
+            replacements[id(each.old)] = each
     resolve_name(PYTHON_TARGETS[target])  # Loads every module that may hold a reference.
     holders = list(loaded_holders())  # Listed first, since a replaced class can no longer be found.
-    for replacement in variant.replacements:
+    for replacement in replacements.values():
         replacement.apply(holders)
     return resolve_name(PYTHON_TARGETS[target])
 

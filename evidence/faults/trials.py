@@ -1,8 +1,9 @@
 """Runs the programs of `gpuconform certify` on one variant, and no more of them than its verdict needs."""
 
+import atexit
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -11,20 +12,38 @@ from tempfile import TemporaryDirectory
 
 from conformance import generate
 from conformance.files.programs import ProfileName
+from conformance.files.spec import CLAUSES
 from conformance.judge import Plan, plan
 from conformance.machines.drawing import machine_programs, sampled_programs
 from conformance.run.batches import BatchRunner
-from conformance.run.certification import SHRINK_SECONDS
-from conformance.run.reproduce import reproduce
+from conformance.run.conclusion import TargetRun
+from conformance.run.diagnosis import SHRINK_SECONDS
+from conformance.run.known_failures import KnownFailures
+from conformance.run.reproduce import run_before
 from conformance.run.results import Finding, Results
-from conformance.workers.session import DEFAULT_TIMEOUT, Session
-from evidence.faults.variants import Fault, RightVariant, Variant
+from conformance.workers.session import Session
+from conformance.workers.targets import Target
+from evidence.faults.variants import RIGHT_VARIANTS, Fault, RightVariant, Variant
 
 DEFAULT_SEED = 0
 PROGRAMS_PER_BATCH = 6
+# Seconds for one program. A busy machine must not look like a hang.
+TIMEOUT = 120
+# The built-in Textures are 2D, so a right variant stands in where a program has layers.
+LAYERED, LAYERED_WEB = (
+    "Cube, array and 3D textures are taken",
+    "The web Texture takes cube, array and 3D textures",
+)
+RIGHT_BACKENDS = {
+    "python": ("moderngl", LAYERED),
+    "moderngl": ("moderngl",),
+    "wgpu": ("wgpu",),
+    "chromium": ("chromium", LAYERED_WEB),
+}
 
 # No round should be planned twice.
 _planning = threading.Lock()
+_using_right_backends = threading.Lock()
 
 
 @cache
@@ -62,48 +81,86 @@ def _fresh(profile: ProfileName, seed: int) -> Iterator[list[Plan]]:
     yield from _batches(_machines, profile, seed)
 
 
+def default_run_by_origin(profile: ProfileName) -> dict[str, Iterator[list[Plan]]]:
+    rounds = (_batches(_round, profile, DEFAULT_SEED, round) for round in range(generate.DEFAULT_ROUNDS))
+    return {
+        "corpus": _batches(_corpus, profile),
+        "enumerated": _batches(_enumerated, profile),
+        "sampler": chain.from_iterable(rounds),
+        "machines": _batches(_machines, profile, DEFAULT_SEED),
+    }
+
+
 def _default_run(profile: ProfileName, *, with_corpus: bool = True) -> Iterator[list[Plan]]:
-    if with_corpus:
-        yield from _batches(_corpus, profile)
-    yield from _batches(_enumerated, profile)
-    yield from _fresh(profile, DEFAULT_SEED)
+    parts = default_run_by_origin(profile)
+    return chain.from_iterable(
+        batches for origin, batches in parts.items() if with_corpus or origin != "corpus"
+    )
 
 
 @contextmanager
-def _session(variant: Variant) -> Iterator[Session]:
+def session_of(variant: Variant) -> Iterator[Session]:
     with (
         TemporaryDirectory(prefix="gpuconform-variant-") as directory,
-        closing(Session(variant.build(Path(directory)), DEFAULT_TIMEOUT)) as session,
+        closing(Session(variant.build(Path(directory)), TIMEOUT)) as session,
     ):
         yield session
 
 
-def _run(session: Session, batches: Iterable[list[Plan]], until: str | None = None) -> Results:
-    runner = BatchRunner(session, Results())
+def run_batches(
+    session: Session, batches: Iterable[list[Plan]], until: str | None = None, results: Results | None = None
+) -> Results:
+    runner = BatchRunner(session, results or Results())
     for batch in batches:
         runner.run(batch, is_fixed=False)
-        if until in runner.results.failures:
+        if until in runner.results.failures or until in runner.results.unobserved:
             break
     return runner.results
+
+
+def diagnose(run: TargetRun, clauses: Collection[str] = CLAUSES) -> None:
+    run.conclude(clauses, seconds=SHRINK_SECONDS[1], is_recording=False, progress=lambda _: None)
+
+
+@cache
+def _right_session(name: str) -> Session:
+    stack = ExitStack()
+    atexit.register(stack.close)
+    variant = next((each for each in RIGHT_VARIANTS if each.name == name), None)
+    session = stack.enter_context(session_of(variant) if variant else closing(Session(Target(name), TIMEOUT)))
+    session.start()
+    return session
+
+
+def passes_when_right(fault: Fault, finding: Finding) -> bool:
+    planned = plan(finding.program)
+    with _using_right_backends:
+        for session in map(_right_session, RIGHT_BACKENDS[fault.target]):
+            if able := [each for each in session.bindings if each.can_run(planned)]:
+                run_before(session, finding.before)
+                return not any(session.run(each, planned).judgement.every_violation for each in able)
+    return False
 
 
 @dataclass
 class Catch:
     reproducer: Finding | None
     """None if the fault escaped, or was blamed only on other clauses."""
+    is_unobserved: bool
     blamed: list[str]
 
 
-def catch(fault: Fault, *, with_corpus: bool, to_the_end: bool, machines_only: bool = False) -> Catch:
-    with _session(fault) as session:
-        batches = _default_run(fault.profile, with_corpus=with_corpus)
-        if machines_only:
-            batches = _batches(_machines, fault.profile, DEFAULT_SEED)
-        results = _run(session, batches, None if to_the_end else fault.breaks)
-        found = results.kept.get(fault.breaks)
-        if machines_only:
-            return Catch(found[0] if found else None, list(results.failures))
-        return Catch(reproduce(session, found, SHRINK_SECONDS[1]) if found else None, list(results.failures))
+def catch(fault: Fault, *, with_corpus: bool) -> Catch:
+    with session_of(fault) as session:
+        run = TargetRun(session, KnownFailures([], session))
+        run_batches(session, _default_run(fault.profile, with_corpus=with_corpus), fault.breaks, run.results)
+        diagnose(run, [fault.breaks])
+    found = min(
+        (cause.finding for cause in run.causes),
+        key=lambda each: len(each.program["steps"]),
+        default=None,
+    )
+    return Catch(found, fault.breaks in run.results.unobserved, list(run.results.failures))
 
 
 @dataclass
@@ -117,12 +174,13 @@ class Sweep:
 
 
 def sweep(fault: Fault, seeds: Sequence[int]) -> Sweep:
-    with _session(fault) as session:
+    with session_of(fault) as session:
 
         def is_caught(batches: Iterable[list[Plan]]) -> bool:
             # What a fault left in the process in one part must not decide another.
             session.close()
-            return fault.breaks in _run(session, batches, fault.breaks).failures
+            results = run_batches(session, batches, fault.breaks)
+            return fault.breaks in (results.unobserved if fault.is_unseen else results.failures)
 
         by_corpus = is_caught(_batches(_corpus, fault.profile))
         if is_caught(_batches(_enumerated, fault.profile)):
@@ -134,5 +192,5 @@ def examine(variant: RightVariant, seeds: Sequence[int]) -> Results:
     """Runs the whole default run, and the fresh programs of the other seeds."""
     runs = [_default_run(profile) for profile in variant.profiles]
     runs += [_fresh(profile, seed) for profile in variant.profiles for seed in seeds]
-    with _session(variant) as session:
-        return _run(session, chain.from_iterable(runs))
+    with session_of(variant) as session:
+        return run_batches(session, chain.from_iterable(runs))

@@ -3,7 +3,10 @@
 from dataclasses import replace
 from unittest.mock import patch
 
+from OpenGL import GL
+
 from backends.cache import Layout, Sampling, TextureCache, _layout_of, _sampling_of, _stale_region, _upload
+from backends.gl.storage import ModernglStorage
 from backends.texture import Texture
 from evidence.faults.catalogue import Catalogue
 from evidence.faults.planting import instead_of
@@ -124,3 +127,11 @@ class _(Texture):
 def _(texture):
     layout = _layout_of(texture)
     return replace(layout, srgb=layout.srgb or texture.role == "color")
+
+
+@catalogue.fault("CACHE-9", "A request for anisotropy raises an error", "moderngl")
+class _(ModernglStorage):
+    def set_sampling(self, sampling):
+        super().set_sampling(sampling)
+        if sampling.anisotropy > 1:
+            GL.glTexParameterf(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_ANISOTROPY, 0)
