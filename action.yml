@@ -37,7 +37,7 @@ inputs:
     description: The interpreter to install into. A Python target's own dependencies must be there too.
     default: python
   install-drivers:
-    description: Whether to install the software drivers and Chromium that are missing.
+    description: Whether to install the software drivers and browsers that are missing.
     default: "true"
 
 runs:

@@ -6,9 +6,7 @@ that comes about.
 
 import atexit
 import json
-import os
 import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -18,6 +16,9 @@ from functools import cache
 from typing import IO
 
 import psutil
+from gpuconform import command_line
+
+from conformance.platforms import kill_group, own_group_flags
 
 _lock = threading.Lock()
 
@@ -48,9 +49,7 @@ def _end(leader: int, family: Iterable[psutil.Process]) -> None:
     for member in list(members):
         with suppress(psutil.Error):
             members.update(member.children(recursive=True))
-    # If it leads no group of its own, there is none with its number.
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, signal.SIGKILL)
+    kill_group(leader)
     for member in members:
         with suppress(psutil.Error):
             member.kill()
@@ -65,19 +64,20 @@ def _tell(message: object) -> None:
 @cache
 def _pipe() -> IO[bytes]:
     guardian = subprocess.Popen(
-        [sys.executable, "-P", __file__],
+        command_line(__name__),
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
+        creationflags=own_group_flags(),
     )
     assert guardian.stdin
     atexit.register(guardian.communicate)
     return guardian.stdin
 
 
-def _guard() -> None:
+def main() -> None:
     wards = {}
     for leader, members, scratch in map(json.loads, sys.stdin):
         wards[leader] = members, scratch
@@ -94,7 +94,3 @@ def _guard() -> None:
         )
         if scratch:
             shutil.rmtree(scratch, ignore_errors=True)
-
-
-if __name__ == "__main__":
-    _guard()

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from conformance.cli.extras import main as print_extras
 from tests.reports.targets import RIGHT, WRONG_ID, target_in
 from tests.support import ROOT
 from tests.test_docs import blocks_of, shell
@@ -77,6 +78,21 @@ def test_the_action_takes_its_defaults_from_the_settings_and_fails_with_the_run(
     result = run_action(tmp_path, python=python)
     assert (result.returncode, "right.py:Texture: no failures" in result.stdout) == (1, True), result.stderr
     assert (tmp_path / "gpuconform-out/index.html").is_file()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "extras"),
+    [
+        ([], "chromium moderngl wgpu"),
+        (["mine.ts"], "chromium"),
+        (["mine.mjs", "wgpu", "--browser=firefox"], "firefox wgpu"),
+        (["mine.py:Engine", "--api=moderngl"], "moderngl"),
+        (["--command=./mine"], ""),
+    ],
+)
+def test_the_action_installs_only_what_its_targets_need(arguments, extras, capsys):
+    print_extras(*arguments)
+    assert capsys.readouterr().out.strip() == extras
 
 
 def action_as_workflow():

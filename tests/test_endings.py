@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from conformance.browser.chromium import chromium
+from conformance.browser.launching import open_browser
 from conformance.messages.errors import CannotJudge
 from conformance.workers.process import TargetProcess
 from conformance.workers.provenance import Provenance
@@ -35,7 +35,7 @@ def test_a_reply_just_before_the_exit_is_read(monkeypatch):
 
 def test_a_browser_that_ends_before_its_page_opens_is_no_verdict():
     def open_page_too_late():
-        with chromium() as browser:
+        with open_browser() as browser:
             browser.close()
             browser.new_page()
 

@@ -4,6 +4,8 @@ import json
 import shutil
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -11,6 +13,30 @@ import pytest
 from tests.support import ROOT
 
 PACKAGES = ("refmodel", "conformance", "backends")
+ENTRY = "tools/entry"
+USERS_PROJECT = {
+    "conformance/__init__.py": "OWNER = 'the user'",
+    "conformance/cli.py": "",
+    "backends/texture.py": (ROOT / "examples/texture.py").read_text(),
+    "backends/targets.py": "OWNER = 'the user'",
+    "mine.py": """
+import conformance
+from backends import targets
+from backends.texture import *
+assert conformance.OWNER == targets.OWNER
+""",
+    "game.py": "import mine\n" + (ROOT / "examples/audit/moderngl_scene.py").read_text(),
+    "test_mine.py": """
+import mine, moderngl
+
+def test_an_audit(gpu_audit):
+    buffer = moderngl.create_context(standalone=True, backend="egl").buffer(reserve=64)
+    for _ in range(4):
+        buffer.write(bytes(64))
+        gpu_audit.mark_frame()
+    assert gpu_audit.report()["steady"]["bytes"] == 64
+""",
+}
 
 
 def run(*command, cwd):
@@ -23,7 +49,7 @@ def run(*command, cwd):
 def source(tmp_path_factory):
     """A git repository of the working tree's packages, so that what is not committed yet is tested too."""
     directory = tmp_path_factory.mktemp("source")
-    for package in PACKAGES:
+    for package in (*PACKAGES, ENTRY):
         shutil.copytree(ROOT / package, directory / package, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "SPEC.md", ".gitignore"):
         shutil.copy(ROOT / name, directory)
@@ -53,7 +79,45 @@ def environment(tmp_path_factory):
 def test_the_wheel_has_every_file_of_the_packages_and_the_specification(source, wheel):
     files = [path for package in PACKAGES for path in (source / package).rglob("*") if path.is_file()]
     shipped = {name for name in ZipFile(wheel).namelist() if ".dist-info/" not in name}
-    assert shipped == {str(path.relative_to(source)) for path in files} | {"conformance/SPEC.md"}
+    entry = {f"gpuconform/{path.name}" for path in (source / ENTRY / "gpuconform").iterdir()}
+    assert shipped == {str(path.relative_to(source)) for path in files} | entry | {"conformance/SPEC.md"}
+
+
+@pytest.fixture(scope="module")
+def installed(wheel, tmp_path_factory):
+    """The wheel alone. Its dependencies are those of the tests, whose own gpuconform is left out."""
+    directory = tmp_path_factory.mktemp("installed")
+    run(sys.executable, "-m", "venv", "--without-pip", ".", cwd=directory)
+    run(sys.executable, "-m", "pip", "--python=bin/python", "install", "--no-deps", wheel, cwd=directory)
+    [packages] = directory.glob("lib/python*/site-packages")
+    for each in Path(sysconfig.get_path("purelib")).iterdir():
+        if "gpuconform" not in each.name and not (packages / each.name).exists():
+            (packages / each.name).symlink_to(each)
+    return directory / "bin"
+
+
+def test_it_works_beside_packages_of_the_same_names_and_takes_none_of_them(installed, tmp_path):
+    for name, text in USERS_PROJECT.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    ours = "--gpuconform=mine.py:Texture", "--gpuconform-args=--rounds=0", "-k", "TEX-5 or test_an_audit"
+    assert "2 passed" in run(installed / "python", "-m", "pytest", *ours, cwd=tmp_path)
+    command = "env", "PYTHONPATH=.", installed / "gpuconform"
+    run(*command, "certify", "moderngl", "mine:Texture", "--clause=TEX-1", "--rounds=1", cwd=tmp_path)
+    assert (
+        "resent"
+        in run(*command, "audit", "game.py", "--frames=8", cwd=tmp_path)
+        + (tmp_path / "gpuconform-out/audit.json").read_text()
+    )
+
+
+def test_a_plain_folder_shares_its_name_with_the_released_imports(installed, tmp_path):
+    (tmp_path / "backends").mkdir()
+    (tmp_path / "backends/vulkan.py").write_text("")
+    script = (
+        "import backends.vulkan, backends.texture, conformance.strategies, refmodel; print(refmodel.__file__)"
+    )
+    assert "site-packages" in run(installed / "python", "-c", script, cwd=tmp_path)
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

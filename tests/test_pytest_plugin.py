@@ -57,7 +57,7 @@ import sys
 def test_modules():
     packages = ("conformance", "refmodel", "backends", "numpy")
     ours = {name for name in sys.modules if name.startswith(packages)}
-    assert ours == {"conformance", "conformance.pytest_plugin"}
+    assert ours == set()
 """
     (tmp_path / "test_modules.py").write_text(test)
     assert "1 passed" in run_pytest(tmp_path)

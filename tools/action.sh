@@ -12,16 +12,14 @@ add() {
   done <<<"${2//$'\r'/}"
 }
 
+"$INPUT_PYTHON" -m pip install --quiet "$package"
+
 if [ -n "$INPUT_MERGE" ]; then
   # download-artifact gives each artifact a directory of its own, unless there is only one.
   shopt -s nullglob
   reports=("$INPUT_MERGE"/*/report.json)
-  "$INPUT_PYTHON" -m pip install --quiet "$package"
-  exec "$INPUT_PYTHON" -P -m conformance report "${arguments[@]}" -- "${reports[@]:-$INPUT_MERGE}"
+  exec "$INPUT_PYTHON" -P -m gpuconform report "${arguments[@]}" -- "${reports[@]:-$INPUT_MERGE}"
 fi
-
-[ "$INPUT_INSTALL_DRIVERS" = false ] || bash "$package/tools/install-drivers.sh"
-"$INPUT_PYTHON" -m pip install --quiet "${package}[all]"
 
 [ -z "$INPUT_COMMAND" ] || arguments+=("--command=$INPUT_COMMAND")
 add --profile= "$INPUT_PROFILES"
@@ -31,4 +29,11 @@ add --shard= "$INPUT_SHARD"
 add "" "$INPUT_ARGUMENTS"
 arguments+=(--)
 add "" "$INPUT_TARGETS"
-exec "$INPUT_PYTHON" -P -m conformance certify "${arguments[@]}"
+
+read -ra extras <<<"$("$INPUT_PYTHON" -P -m gpuconform.child conformance.cli.extras "" "${arguments[@]}")"
+if [ ${#extras[@]} -gt 0 ]; then
+  echo "Installing the extras: ${extras[*]}"
+  [ "$INPUT_INSTALL_DRIVERS" = false ] || bash "$package/tools/install-drivers.sh" "${extras[@]}"
+  "$INPUT_PYTHON" -m pip install --quiet "${package}[$(IFS=, && echo "${extras[*]}")]"
+fi
+exec "$INPUT_PYTHON" -P -m gpuconform certify "${arguments[@]}"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the software drivers and Chromium that are missing, on Debian or Ubuntu.
+# Installs the software drivers and browsers that are missing, on Debian or Ubuntu.
+# The arguments name the extras to install for. With none, it is all of them.
 set -euo pipefail
 
 if ! command -v apt-get >/dev/null; then
@@ -7,12 +8,22 @@ if ! command -v apt-get >/dev/null; then
   exit 0
 fi
 
+wanted=" ${*:-moderngl wgpu chromium firefox} "
+packages=()
+[[ $wanted != *" moderngl "* && $wanted != *" firefox "* ]] || packages+=(libegl1 libgl1 libgl1-mesa-dri)
+[[ $wanted != *" wgpu "* && $wanted != *" firefox "* ]] || packages+=(libvulkan1 mesa-vulkan-drivers)
+[[ $wanted != *" firefox "* ]] || packages+=(xvfb)
+
 missing=()
-for package in libegl1 libgl1 libgl1-mesa-dri libvulkan1 mesa-vulkan-drivers; do
+for package in "${packages[@]}"; do
   [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
 done
-if [ -z "${GPUCONFORM_CHROMIUM:-}" ] && [ -z "$(command -v chromium chromium-browser google-chrome google-chrome-stable)" ]; then
+if [[ $wanted == *" chromium "* && -z ${GPUCONFORM_CHROMIUM:-}$(command -v chromium chromium-browser google-chrome google-chrome-stable) ]]; then
   missing+=(chromium)
+fi
+if [[ $wanted == *" firefox "* && -z ${GPUCONFORM_FIREFOX:-}$(command -v firefox firefox-esr) ]]; then
+  # Ubuntu has it only as a snap, and under the plain name.
+  if grep -qx ID=ubuntu /etc/os-release; then missing+=(firefox); else missing+=(firefox-esr); fi
 fi
 [ ${#missing[@]} -gt 0 ] || exit 0
 

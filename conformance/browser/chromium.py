@@ -1,59 +1,71 @@
-"""Headless Chromium."""
+"""Starts headless Chromium, Chrome or Edge."""
 
 import os
 import shlex
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from conformance.messages.errors import CannotJudge
+from conformance.browser.renderers import renderer
+from conformance.files.gpus import kind_of
+from conformance.platforms import SYSTEM, is_root, may_have_gpu, temporary_root
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser
+    from playwright.sync_api import Browser, Playwright
 
-EXECUTABLES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The first five are parts of the window, which nobody sees and which take a third of the start. The flag
+# replaces Playwright's own, so the rest repeat those of its list that use the network or hold up a page.
+UNUSED_FEATURES = """InitialWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIReloadButton
+    SpareRendererForSitePerProcess AimEnabled DialMediaRouteProvider GlobalMediaControls HttpsUpgrades
+    LensOverlay MediaRouter PaintHolding NetworkTimeServiceQuerying OptimizationHints Translate
+    msForceBrowserSignIn"""
+ALWAYS = (
+    "--enable-unsafe-webgpu",
+    # Chromium otherwise bans a page that loses its context a few times.
+    "--disable-domain-blocking-for-3d-apis",
+    f"--disable-features={','.join(UNUSED_FEATURES.split())}",
+)
 SOFTWARE_GPU = "--use-angle=swiftshader --enable-features=Vulkan --use-vulkan=swiftshader"
+if SYSTEM != "linux":
+    SOFTWARE_GPU = "--use-angle=swiftshader --use-webgpu-adapter=swiftshader"
+# With no display, Vulkan is the only way to a GPU on Linux.
+HEADLESS_VULKAN = " --use-angle=vulkan --enable-features=Vulkan --disable-vulkan-surface"
+HARDWARE_GPU = "--enable-gpu --ignore-gpu-blocklist" + HEADLESS_VULKAN * (SYSTEM == "linux")
+LONGEST_TEMPORARY_ROOT = 55
+NO_SANDBOX = "Chromium cannot start its sandbox here, so it runs without one."
 
 
-def find_chromium() -> str:
-    named = os.environ.get("GPUCONFORM_CHROMIUM")
-    for name in [named] if named else EXECUTABLES:
-        if found := shutil.which(name):
-            return found
-    if named:
-        raise CannotJudge(f"the Chromium named in the settings is not an executable: {named}")
-    raise CannotJudge("no Chromium on PATH: run `apt-get install chromium`, or set GPUCONFORM_CHROMIUM")
+def start_chromium(
+    playwright: "Playwright", program: str, gpu: str, flags: Sequence[str], notify: Callable[[str], None]
+) -> "Browser":
+    def start(gpu_flags: str) -> "Browser":
+        return _start(playwright, program, [*ALWAYS, *flags, *shlex.split(gpu_flags)], notify)
+
+    if (given := os.environ.get("GPUCONFORM_CHROMIUM_FLAGS")) is not None:
+        return start(given)
+    if gpu != "software" and may_have_gpu():
+        browser = start(HARDWARE_GPU)
+        if gpu == "hardware" or kind_of(renderer(browser, "webgl") or "software") == "hardware":
+            return browser
+        browser.close()
+    return start(SOFTWARE_GPU)
 
 
-@contextmanager
-def chromium(*extra_flags: str) -> Iterator["Browser"]:
-    try:
-        from playwright.sync_api import Error, sync_playwright
-    except ImportError as error:
-        raise CannotJudge("Playwright is missing: install gpuconform with its [chromium] extra") from error
-    executable = find_chromium()
-    flags = [
-        "--enable-unsafe-webgpu",
-        # Chromium otherwise bans a page that loses its context a few times.
-        "--disable-domain-blocking-for-3d-apis",
-        *extra_flags,
-        *shlex.split(os.environ.get("GPUCONFORM_CHROMIUM_FLAGS", SOFTWARE_GPU)),
-    ]
-    with sync_playwright() as playwright:
-        browser = None
-        try:
-            browser = playwright.chromium.launch(executable_path=executable, args=flags)
-            yield browser
-        except Error as error:
-            cause = "Chromium failed" if browser else f"{executable} did not start"
-            raise CannotJudge(f"{cause}: {error.message.splitlines()[0]}") from error
-        except Exception as error:
-            # Playwright has no class of error for the end of its own process.
-            if "Connection closed while reading from the driver" in str(error):
-                raise CannotJudge("Playwright's process ended, and the browser with it") from error
-            raise
-        finally:
-            if browser:
-                with suppress(Exception):
-                    browser.close()
+def _start(
+    playwright: "Playwright", program: str, flags: list[str], notify: Callable[[str], None]
+) -> "Browser":
+    from playwright.sync_api import Error
+
+    def launch(has_sandbox: bool) -> "Browser":
+        environment = {**os.environ, "TMPDIR": temporary_root(LONGEST_TEMPORARY_ROOT)}
+        return playwright.chromium.launch(
+            executable_path=program, args=flags, env={**environment}, chromium_sandbox=has_sandbox
+        )
+
+    # It never starts a sandbox as root.
+    if not is_root():
+        with suppress(Error):
+            return launch(has_sandbox=True)
+    browser = launch(has_sandbox=False)
+    notify(NO_SANDBOX)
+    return browser

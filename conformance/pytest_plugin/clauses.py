@@ -4,7 +4,6 @@ A profile's programs run once, through the command, split into one shard for eac
 first runs the shards that no other worker has taken, then waits for the rest, and reads the merged report.
 """
 
-import fcntl
 import os
 import shlex
 import subprocess
@@ -17,6 +16,7 @@ from pathlib import Path
 
 import pytest
 from click import ClickException, unstyle
+from filelock import FileLock, Timeout
 
 from conformance.cli.certify import DEFAULT_DIRECTORY, certify
 from conformance.files.report import (
@@ -96,9 +96,9 @@ def _judged(arguments: tuple[str, ...], shared: Path, shards: int) -> TargetResu
     directories = {
         f"{index}/{shards}": shared / f"gpuconform-{name}-{index}" for index in range(1, shards + 1)
     }
-    for mode in (fcntl.LOCK_EX | fcntl.LOCK_NB, fcntl.LOCK_EX):
+    for waits in (False, True):
         for shard, directory in directories.items():
-            _run_once(directory, [*arguments, "--shard", shard], mode)
+            _run_once(directory, [*arguments, "--shard", shard], waits)
     for directory in directories.values():
         if not (directory / "report.json").exists():
             return (directory / "log").read_text(errors="replace")
@@ -107,12 +107,15 @@ def _judged(arguments: tuple[str, ...], shared: Path, shards: int) -> TargetResu
     return report.targets[0]
 
 
-def _run_once(directory: Path, arguments: list[str], lock_mode: int) -> None:
+def _run_once(directory: Path, arguments: list[str], waits: bool) -> None:
     directory.mkdir(exist_ok=True)
-    with (directory / "log").open("a") as log, suppress(BlockingIOError):
-        fcntl.flock(log, lock_mode)
+    with (
+        suppress(Timeout),
+        FileLock(directory / "lock", blocking=waits),
+        (directory / "log").open("a") as log,
+    ):
         if not (directory / "log").stat().st_size:
-            command = [sys.executable, "-P", "-m", "conformance", "certify", *arguments, f"--out={directory}"]
+            command = [sys.executable, "-P", "-m", "gpuconform", "certify", *arguments, f"--out={directory}"]
             subprocess.run(
                 command, stdout=log, stderr=log, env=os.environ | {"GITHUB_STEP_SUMMARY": ""}, check=False
             )

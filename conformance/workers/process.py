@@ -1,6 +1,5 @@
 """A target's process, and the judge's end of the protocol. Nothing that it does can block the judge."""
 
-import fcntl
 import json
 import os
 import selectors
@@ -13,6 +12,7 @@ from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from io import RawIOBase
 from typing import Final
 
 import orjson
@@ -23,6 +23,7 @@ from conformance.files.protocol import Handshake, Hello, RunRequest, RunResult
 from conformance.files.records import validated
 from conformance.guardian import Ward
 from conformance.messages.errors import CannotJudge
+from conformance.platforms import own_group_flags, selectable, temporary_root
 from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
 
@@ -31,6 +32,7 @@ MAX_REPLY_BYTES = 64 << 20
 MAX_NOISE_BYTES = 8 << 20
 STDERR_TAIL_BYTES = 4000
 POLL_SECONDS = 0.1
+LONGEST_TEMPORARY_ROOT = 30
 
 
 class Crash(Exception):
@@ -51,32 +53,42 @@ class TargetProcess:
         provenance.note_start()
         argv = target.argv
         # Its own temporary directory, so that what a killed browser leaves there can be removed.
-        self._scratch = tempfile.TemporaryDirectory(prefix="gpuconform-", ignore_cleanup_errors=True)
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="gpuconform-", dir=temporary_root(LONGEST_TEMPORARY_ROOT), ignore_cleanup_errors=True
+        )
         environment = {
             "XDG_RUNTIME_DIR": self._scratch.name,
             **os.environ,
             **target.environment,
-            "TMPDIR": self._scratch.name,
+            "GPUCONFORM_API": target.api or "",
+            **({"GPUCONFORM_BROWSER": target.browser} if target.browser else {}),
+            **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self._scratch.name),
         }
         pipe = subprocess.PIPE
         try:
             self._process = subprocess.Popen(
-                argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+                argv,
+                bufsize=0,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                env=environment,
+                start_new_session=True,
+                creationflags=own_group_flags(),
             )
         except OSError as error:
             self._scratch.cleanup()
             raise CannotJudge(f"cannot start {argv[0]}: {error.strerror}") from error
         self._ward = Ward(self._process.pid, self._scratch.name)
         self._pipes = [
-            pipe for pipe in (self._process.stdin, self._process.stdout, self._process.stderr) if pipe
+            selectable(pipe)
+            for pipe in (self._process.stdin, self._process.stdout, self._process.stderr)
+            if pipe
         ]
-        self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in self._pipes)
+        self._stdin, self._stdout, self._stderr = self._pipes
         self._selector = selectors.DefaultSelector()
-        for descriptor in (self._stdin, self._stdout, self._stderr):
-            _widen(descriptor)
-            os.set_blocking(descriptor, False)
-        self._selector.register(self._stdout, selectors.EVENT_READ)
-        self._selector.register(self._stderr, selectors.EVENT_READ)
+        self._selector.register(self._stdout, selectors.EVENT_READ, self._stdout)
+        self._selector.register(self._stderr, selectors.EVENT_READ, self._stderr)
         self._unsent, self._unread, self._tail = bytearray(), bytearray(), bytearray()
         self._replies: deque[bytes] = deque()
         self._noise = self._sent = 0
@@ -165,7 +177,7 @@ class TargetProcess:
             status = self._process.poll()
             ready = self._selector.select(POLL_SECONDS / 20 if self._unsent else POLL_SECONDS)
             for key, _ in ready:
-                self._read(key.fd)
+                self._read(key.data)
             if self._noise > MAX_NOISE_BYTES or len(self._unread) > MAX_REPLY_BYTES:
                 raise self._crash("flooded its output")
             if self._replies:
@@ -193,14 +205,15 @@ class TargetProcess:
 
     def _write(self) -> None:
         if self._unsent:
-            with suppress(BlockingIOError, BrokenPipeError):
-                del self._unsent[: os.write(self._stdin, self._unsent)]
+            with suppress(ConnectionError):
+                del self._unsent[: self._stdin.write(self._unsent) or 0]
 
-    def _read(self, descriptor: int) -> None:
-        data = os.read(descriptor, 1 << 20)
+    def _read(self, stream: RawIOBase) -> None:
+        if (data := stream.read(1 << 20)) is None:
+            return
         if not data:
-            self._selector.unregister(descriptor)
-        elif descriptor == self._stderr:
+            self._selector.unregister(stream)
+        elif stream is self._stderr:
             self._note_noise(data)
         else:
             self._unread += data
@@ -221,11 +234,5 @@ class TargetProcess:
 
     def _crash(self, cause: str, *, is_hang: bool = False) -> Crash:
         with suppress(OSError):
-            self._note_noise(os.read(self._stderr, 1 << 20))
+            self._note_noise(self._stderr.read(1 << 20) or b"")
         return Crash(cause, self.stderr, is_hang=is_hang)
-
-
-def _widen(pipe: int) -> None:
-    """On Linux. With room for a whole round, neither side waits for the other."""
-    with suppress(AttributeError, OSError):
-        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)

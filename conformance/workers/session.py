@@ -2,18 +2,22 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
+from conformance.files.gpus import chosen_gpu, require_kind
 from conformance.files.halting import HALT, HALTED
 from conformance.files.programs import JsonObject, ProfileName
-from conformance.files.protocol import DeclaredBinding
-from conformance.files.spec import CAPABILITIES, ENGINE_PROFILES, KINDS, REFUSALS, VERSION, spelled
+from conformance.files.protocol import DeclaredBinding, Loading
+from conformance.files.reading import at
+from conformance.files.spec import CAPABILITIES, ENGINE_PROFILES, KINDS, REFUSALS, VERSION, parts_of, spelled
 from conformance.files.versions import KINDS_SINCE, includes
 from conformance.judge import Plan
 from conformance.judge.compare import NO_REPLY, Judgement, Violation, judge
 from conformance.judge.versions import as_of
+from conformance.messages.errors import CannotJudge
 from conformance.workers.process import Crash, TargetProcess
 from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
@@ -36,7 +40,15 @@ class Binding:
     lacks: dict[str, str]
 
     def can_run(self, plan: Plan) -> bool:
-        return plan.program["profile"] == self.profile and plan.needs.isdisjoint(self.lacks)
+        return plan.program["profile"] == self.profile and self.has(plan.needs)
+
+    def has(self, needs: Iterable[str]) -> bool:
+        needed = frozenset(needs)
+        return needed.isdisjoint(self.lacks) and not any(map(needed.issuperset, self._lacked_together))
+
+    @cached_property
+    def _lacked_together(self) -> list[list[str]]:
+        return [parts for parts in map(parts_of, self.lacks) if len(parts) > 1]
 
 
 class Outcome(NamedTuple):
@@ -57,6 +69,8 @@ class Session:
         self.target, self.timeout, self.spec = target, timeout, spec
         self.name = target.label
         self.bindings: list[Binding] = []
+        self.loading: Loading | None = None
+        self.notices: list[str] = []
         self._stop = stop or threading.Event()
         self._process: TargetProcess | None = None
         self._identity = object()
@@ -73,7 +87,10 @@ class Session:
             self._process, self._identity = TargetProcess(self.target, self._stop, self.provenance), object()
             handshake = self._process.shake_hands(START_SECONDS + 2 * self.timeout)
             self.name = handshake.name or self.name
-            self.bindings = self.bindings or [self._binding(each) for each in handshake.bindings]
+            self.loading = None if self.target.is_command else handshake.loading
+            self.notices = handshake.notices
+            self._require_its_gpu(declared := self._on_its_api(handshake.bindings))
+            self.bindings = self.bindings or list(map(self._binding, declared))
         return self._process
 
     def close(self) -> None:
@@ -132,12 +149,33 @@ class Session:
     def search_timeout(self, crash: Crash | None) -> float:
         return min(self.timeout, HANG_SEARCH_SECONDS) if crash and crash.is_hang else self.timeout
 
+    def _on_its_api(self, declared: list[DeclaredBinding]) -> list[DeclaredBinding]:
+        """The `texture` profile uses no API, and so stays."""
+        api, offered = (
+            self.target.api,
+            dict.fromkeys(each.api for each in declared if each.profile != "texture"),
+        )
+        if api and api not in offered:
+            others = f"; it has {', '.join(offered):.200}" * bool(offered)
+            raise CannotJudge(f"{self.target.label} has no profile on {api}, which --api asks for{others}")
+        return [each for each in declared if api in (None, each.api) or each.profile == "texture"]
+
+    def _require_its_gpu(self, declared: list[DeclaredBinding]) -> None:
+        gpu = self.target.environment.get("GPUCONFORM_GPU") or chosen_gpu()
+        with at(self.target.label):
+            for each in declared:
+                if each.profile != "texture":
+                    require_kind(each.driver, gpu)
+
     def _binding(self, declared: DeclaredBinding) -> Binding:
-        known = [*CAPABILITIES, *KINDS]
-        lacks = {spelled(name, known, "capability"): reason for name, reason in declared.lacks.items()}
+        lacks = {_spelled_lack(name): reason for name, reason in declared.lacks.items()}
         if declared.profile in ENGINE_PROFILES:
             kinds = {spelled(name, KINDS, "kind") for name in declared.kinds} - lacks.keys()
-            lacks = {name: lacks.get(name, "not opted in") for name in KINDS if name not in kinds}
+            lacks = {name: "not opted in" for name in KINDS if name not in kinds} | {
+                name: reason
+                for name, reason in lacks.items()
+                if name not in CAPABILITIES or CAPABILITIES[name].profile == declared.profile
+            }
         if declared.profile == "texture":
             lacks = _with_dimensions(lacks, declared.kinds if includes(self.spec, KINDS_SINCE) else [])
         if declared.profile == "counters" and declared.api in ("webgl", "webgpu"):
@@ -146,6 +184,13 @@ class Session:
                 f"{other}-calls", f"wraps no {'WebGPU queue' if other == 'webgpu' else 'GL context'}"
             )
         return Binding(declared.profile, declared.api, declared.driver, lacks)
+
+
+def _spelled_lack(name: str) -> str:
+    if len(parts := parts_of(name)) > 1:
+        return "+".join(spelled(part, KINDS, "kind") for part in parts)
+    known: list[str] = [*CAPABILITIES, *KINDS]
+    return spelled(name, known, "capability")
 
 
 def _with_dimensions(declared: dict[str, str], opted_in: list[str]) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """How a target is started."""
 
 import shlex
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gpuconform import command_line
+
 from conformance.messages.errors import CannotJudge
+from conformance.platforms import BROWSERS
 
 
 @dataclass(frozen=True)
@@ -16,12 +18,21 @@ class Target:
     is_command: bool = False
     root: Path | None = None
     environment: Mapping[str, str] = field(default_factory=dict)
+    api: str | None = None
+    """The only one that it is tested on."""
+
+    @property
+    def browser(self) -> str | None:
+        """None for the default."""
+        named = self.label if self.label in BROWSERS and not self.is_command else None
+        return named or self.environment.get("GPUCONFORM_BROWSER")
 
     @property
     def argv(self) -> list[str]:
         if not self.is_command:
-            # -P: the user's directory may have packages with the same names as ours.
-            worker = [sys.executable, "-P", "-m", "conformance.harness", self.label]
+            place = self.label.rpartition(":")[0]
+            beside = [Path.cwd(), Path(place).absolute().parent] if place else []
+            worker = [*command_line("conformance.harness.worker", beside), self.label]
             return worker + ([str(self.root)] if self.root else [])
         try:
             words = shlex.split(self.label)

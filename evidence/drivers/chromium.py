@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from conformance.browser.chromium import chromium
+from conformance.browser.launching import open_browser
 from conformance.browser.server import serve
 from evidence.drivers.outcome import Record
 
@@ -17,7 +17,7 @@ RUN = """async ([api, requests]) => {
 def observe(requests: list[Record]) -> Record:
     api = "webgpu" if requests[0]["call"].startswith(("write", "copy")) else "webgl"
     mounts = {f"/{path}": ROOT / path for path in ("evidence/drivers/page/", "conformance/harness/web/")}
-    with serve({"/": "<!doctype html>", **mounts}, isolated=True) as origin, chromium() as browser:
+    with serve({"/": "<!doctype html>", **mounts}, isolated=True) as origin, open_browser() as browser:
         page = browser.new_page()
         page.goto(origin)
         result: Record = json.loads(page.evaluate(RUN, [api, json.dumps(requests)]))

@@ -1,1 +1,0 @@
-"""Real implementations of SPEC.md, for applications and as built-in targets."""

@@ -1,1 +1,0 @@
-"""The conformance suite. Public modules: `adapter` and `strategies`."""

@@ -1,0 +1,3 @@
+from gpuconform import main
+
+main()
