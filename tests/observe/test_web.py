@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from conformance.audit.page_agent import BUNDLE
-from conformance.browser.chromium import chromium
+from conformance.browser.launching import open_browser
 from conformance.browser.server import serve
 from conformance.observe.web import DIRECTORY, format_tables
 from tests.audit.test_webgl import PRELUDE
@@ -25,7 +25,7 @@ WATCH = f"""async () => {{
 
 @pytest.fixture(scope="module")
 def page():
-    with serve({"/": "<!doctype html>", "/web/": DIRECTORY}) as origin, chromium() as browser:
+    with serve({"/": "<!doctype html>", "/web/": DIRECTORY}) as origin, open_browser() as browser:
         tab = browser.new_page()
         tab.goto(origin)
         tab.evaluate(WATCH)

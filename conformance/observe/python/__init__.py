@@ -1,1 +1,1 @@
-"""Watches moderngl, PyOpenGL and wgpu-py. `watcher.Watcher` is the way in."""
+"""Watches moderngl, raw GL calls and wgpu-py. `watcher.Watcher` is the way in."""

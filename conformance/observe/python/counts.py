@@ -34,3 +34,10 @@ def gl_texture_write(components: int, component_bytes: int, length: int | None, 
     source = None if length is None else {"$": "Uint8Array", "length": length}
     pixel = [GL_FORMATS[components], GL_TYPES[component_bytes]]
     return count_call({"call": "texSubImage3D", "args": ["TEXTURE_3D", 0, 0, 0, 0, *size, *pixel, source]})
+
+
+@lru_cache(maxsize=4096)
+def gl_blocks_write(format: int, length: int | None, *size: int) -> Count:
+    source = [0, 0] if length is None else [{"$": "Uint8Array", "length": length}]
+    region = ["TEXTURE_3D", 0, 0, 0, 0, *size, format]
+    return count_call({"call": "compressedTexSubImage3D", "args": [*region, *source]})

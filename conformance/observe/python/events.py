@@ -23,6 +23,8 @@ class TextureWrite(NamedTuple):
     rows: Rows | None = None
     """None where the texels come from a buffer, or lie as GL's unpack state says."""
     is_compressed: bool = False
+    encoding: object = None
+    """GL converts what it is sent, so equal bytes are equal texels only if this is equal too."""
 
 
 class BoundBuffer(NamedTuple):
@@ -41,7 +43,7 @@ class Draw(NamedTuple):
     groups: Iterable[object] = ()
     """Its bind groups, as `group_made` named them."""
     buffers: Sequence[BoundBuffer] = ()
-    """wgpu-py's own, if the watcher was asked to make them readable."""
+    """GL's names for a raw draw. wgpu-py's own objects, if the watcher was asked to make them readable."""
 
 
 @dataclass(eq=False)
@@ -59,6 +61,7 @@ class Listener:
     def made(self, resource: Resource) -> None:
         """Or seen for the first time, if it is older than the watcher."""
 
+    def resized(self, resource: Resource) -> None: ...
     def storage_replaced(self, resource: Resource, level: int) -> None: ...
     def freed(self, resource: Resource) -> None: ...
     def dropped(self, resource: Resource) -> None:
@@ -78,14 +81,25 @@ class Listener:
         """From a buffer. It takes effect when it is submitted, as `overwritten`."""
 
     def mapping_written(self, buffer: Resource, data: memoryview) -> None: ...
+    def new_buffer_filled(self, buffer: Resource, offset: int, data: memoryview) -> None:
+        """Through the mapping that it was made with. It follows `mapping_written`."""
+
+    def range_mapped(self, size: int) -> None:
+        """For writing, by a pointer that the watcher does not follow."""
+
     def uniform_written(self, data: memoryview) -> None: ...
-    def immediates_written(self, size: int) -> None: ...
+    def immediates_written(self, size: int) -> None:
+        """Or a uniform's value, where only its size is known."""
+
     def mipmaps_built(self, texture: Resource) -> None: ...
     def overwritten(self, resource: Resource, level: int | None = None, box: Box = Box()) -> None:  # noqa: B008
         """With bytes that the watcher did not see."""
 
     def storage_overwritten(self) -> None:
         """Shaders ran with bindings older than the watcher, so any that they may write is in doubt."""
+
+    def not_followed(self, call: str, reason: str) -> None:
+        """Its effect is not in the other events."""
 
     def lost_track(self, error: Exception | None = None) -> None:
         """A call could not be followed, and may have written anywhere."""
@@ -105,3 +119,4 @@ class Listener:
         """Work was submitted, waited for or read back."""
 
     def presented(self) -> None: ...
+    def swapped(self) -> None: ...

@@ -1,165 +1,169 @@
-"""Buffers and textures as PyOpenGL's calls reach them. The driver says what is bound, and how large it is."""
+"""Buffers and textures as raw GL calls reach them. The driver says what is bound, and how large it is.
 
-import sys
+A call is heard even if GL refused it, so no pointer is followed further than the driver would have.
+"""
+
+from ctypes import c_uint, string_at
 from functools import partial
 from math import prod
-from types import ModuleType
-from typing import Any
 
-import moderngl
-import numpy as np
-from OpenGL import GL
-
+from conformance.observe.python import gl_bindings
 from conformance.observe.python.events import TextureWrite
-from conformance.observe.python.gl_queries import (
-    buffer_parameter,
-    indexed_integer,
-    integer,
-    level_parameter,
-    level_sizes,
-)
-from conformance.observe.python.gl_uploads import API, STORED_AS
+from conformance.observe.python.gl_bindings import CUBE_MAP, FACES, TEXTURE_3D, TEXTURE_BINDINGS
+from conformance.observe.python.gl_contexts import Context, GlContexts
+from conformance.observe.python.gl_entry_points import EntryPoints
+from conformance.observe.python.gl_queries import buffer_parameter, integer, level_parameter, level_sizes
 from conformance.observe.python.patches import Function
-from conformance.observe.python.resources import Box, Device, Resource
+from conformance.observe.python.resources import Box, Resource
 from conformance.observe.python.watcher import Watcher
-from refmodel.formats import COMPRESSED_BLOCKS, Block
+from refmodel.formats import COMPRESSED_BLOCKS, TEXTURE_FORMATS, Block
 
-FACES = range(GL.GL_TEXTURE_CUBE_MAP_POSITIVE_X, GL.GL_TEXTURE_CUBE_MAP_NEGATIVE_Z + 1)
-TEXTURE_BINDINGS = dict.fromkeys(FACES, GL.GL_TEXTURE_BINDING_CUBE_MAP) | {
-    getattr(GL, f"GL_TEXTURE_{kind}"): getattr(GL, f"GL_TEXTURE_BINDING_{kind}")
-    for kind in ("2D", "3D", "2D_ARRAY", "CUBE_MAP", "RECTANGLE", "2D_MULTISAMPLE")
-}
+BUFFER_SIZE, INTERNAL_FORMAT, RENDERBUFFER_BINDING, PIXEL_UNPACK_BUFFER = 0x8764, 0x1003, 0x8CA7, 0x88EC
 BUFFER_BINDINGS = {
-    getattr(GL, name.removesuffix("_BINDING")): getattr(GL, name)
-    for name in dir(GL)
-    if name.endswith("_BUFFER_BINDING") and hasattr(GL, name.removesuffix("_BINDING"))
+    0x8892: 0x8894,  # ARRAY
+    0x8893: 0x8895,  # ELEMENT_ARRAY
+    0x88EB: 0x88ED,  # PIXEL_PACK
+    0x88EC: 0x88EF,  # PIXEL_UNPACK
+    0x8A11: 0x8A28,  # UNIFORM
+    0x8C2A: 0x8C2A,  # TEXTURE
+    0x8C8E: 0x8C8F,  # TRANSFORM_FEEDBACK
+    0x8F36: 0x8F36,  # COPY_READ
+    0x8F37: 0x8F37,  # COPY_WRITE
+    0x8F3F: 0x8F43,  # DRAW_INDIRECT
+    0x80EE: 0x80EF,  # PARAMETER
+    0x90D2: 0x90D3,  # SHADER_STORAGE
+    0x90EE: 0x90EF,  # DISPATCH_INDIRECT
+    0x9192: 0x9193,  # QUERY
+    0x92C0: 0x92C1,  # ATOMIC_COUNTER
 }
-SAMPLER_BINDINGS = {
-    getattr(GL, f"GL_{scalar}SAMPLER_{shape.removesuffix('_MAP')}"): getattr(
-        GL, f"GL_TEXTURE_BINDING_{shape}"
-    )
-    for scalar in ("", "INT_", "UNSIGNED_INT_")
-    for shape in ("2D", "3D", "2D_ARRAY", "CUBE_MAP")
+TEXTURE_ALLOCATORS = {
+    "glGenerateMipmap": "i",
+    "glTexStorage1D": "iiii",
+    "glTexStorage2D": "iiiii",
+    "glTexStorage3D glTexImage2DMultisample glTexStorage2DMultisample": "iiiiii",
+    "glTexImage1D": "iiiiiiip",
+    "glCopyTexImage2D": "iiiiiiii",
+    "glCompressedTexImage3D": "iiiiiiiip",
+    "glTexImage3D": "iiiiiiiiip",
 }
-TEXTURE_ALLOCATORS = """glTexImage3D glCompressedTexImage3D glCopyTexImage2D glTexStorage2D glTexStorage3D
-glTexImage2DMultisample glTexStorage2DMultisample glGenerateMipmap"""
+STORED_AS = {row.number: row.block for row in TEXTURE_FORMATS if row.number}
 UNLISTED_TEXEL = Block(1, 1, 4)
+REMEMBERED_DELETIONS = 4096
 
 
 class GlDirectCalls:
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Watcher, entry_points: EntryPoints, contexts: GlContexts) -> None:
         self.watcher, self.listener = watcher, watcher.listener
-        self._current = Device(API)
-        self._importers = [
-            module
-            for name, module in list(sys.modules.items())
-            if type(module) is ModuleType and name.partition(".")[0] != "OpenGL"
-        ]
-        watcher.after(moderngl, "create_context", self._make_current)
-        watcher.after(moderngl.Context, "__enter__", self._make_current)
-        after = self._after
-        after("glBufferData", self._define_buffer)
-        after("glBufferStorage", lambda _, target, size, data, flags: self._define_buffer(_, target, data))
-        after("glBufferSubData", self._write_buffer)
-        after("glTexImage2D", self._define_texels)
-        after("glCompressedTexImage2D", self._define_blocks)
-        after("glTexSubImage2D", partial(self._write_texture, False))
-        after("glCompressedTexSubImage2D", partial(self._write_texture, True))
-        after(TEXTURE_ALLOCATORS, lambda _, target, *__: self._texture(target))
-        after("glRenderbufferStorage glRenderbufferStorageMultisample", self._define_renderbuffer)
-        after("glDeleteBuffers", partial(self._delete, "buffer"))
-        after("glDeleteTextures", partial(self._delete, "texture"))
-        after("glDeleteRenderbuffers", partial(self._delete, "renderbuffer"))
+        self.entry_points, self.contexts = entry_points, contexts
+        self._deleted: dict[tuple[object, str, int], Resource] = {}
+        self._generated: set[tuple[object, str, int]] = set()
+        after = self.after
+        after("glBufferData glBufferStorage", "ippi", self._define_buffer)
+        after("glBufferSubData", "ippp", self._write_buffer)
+        after("glTexImage2D", "iiiiiiiip", self._define_texels)
+        after("glCompressedTexImage2D", "iiiiiiip", self._define_blocks)
+        after("glTexSubImage2D", "iiiiiiiip", partial(self._write_texture, False))
+        after("glCompressedTexSubImage2D", "iiiiiiiip", partial(self._write_texture, True))
+        for names, signature in TEXTURE_ALLOCATORS.items():
+            after(names, signature, lambda context, target, *_: self.measured_texture(context, target))
+        after("glRenderbufferStorage", "iiii", self._define_renderbuffer)
+        after("glRenderbufferStorageMultisample", "iiiii", self._define_renderbuffer)
+        for kind in ("buffer", "texture", "renderbuffer"):
+            after(f"glGen{kind.title()}s", "ip", partial(self._generate, kind))
+            after(f"glDelete{kind.title()}s", "ip", partial(self._delete, kind))
 
-    def is_bound(self, sampler_type: int | None, slot: int) -> bool:
-        """Whether the slot has a texture for that type of sampler or, with no type, a uniform buffer."""
-        if sampler_type is None:
-            return bool(indexed_integer(GL.GL_UNIFORM_BUFFER_BINDING, slot))
-        active = integer(GL.GL_ACTIVE_TEXTURE)
-        GL.glActiveTexture(GL.GL_TEXTURE0 + slot)
-        name = integer(SAMPLER_BINDINGS.get(sampler_type, GL.GL_TEXTURE_BINDING_2D))
-        GL.glActiveTexture(active)
-        return bool(name)
+    def after(self, names: str, signature: str, decode: Function) -> None:
+        """`decode` gets the current context, and then the arguments."""
 
-    def _after(self, names: str, decode: Function) -> None:
-        """Also in each module that has already imported the function by its name."""
+        def decode_in_context(_: None, *arguments: int) -> None:
+            if context := self.contexts.current():
+                decode(context, *arguments)
 
-        def decode_unless_lost(*args: object, **kwargs: object) -> None:
-            if not self._current.is_lost:
-                decode(*args, **kwargs)
+        self.entry_points.after(names, signature, decode_in_context)
 
-        for name in names.split():
-            original = getattr(GL, name)
-            self.watcher.after(GL, name, decode_unless_lost)
-            for module in self._importers:
-                if vars(module).get(name) is original:
-                    self.watcher.after(module, name, decode_unless_lost)
+    def named(self, context: Context, kind: str, name: int) -> Resource | None:
+        """The live storage of that name, or what had the name until it was deleted."""
+        return context.device.live.get((kind, name)) or self._deleted.get((context.device, kind, name))
 
-    def _make_current(self, context: object, *_: object, **__: object) -> None:
-        self._current = self.watcher.device(API, context)
-
-    def _bound(self, kind: str, binding: int) -> Resource:
-        name = kind, integer(binding)
-        return self._current.live.get(name) or self.watcher.add(
-            Resource(self._current, name, "buffer" if kind == "buffer" else "texture", (0, 1, 1))
-        )
-
-    def _define_renderbuffer(self, _: None, target: int, *args: int) -> None:
-        *samples, format, width, height = args
-        renderbuffer = self._bound("renderbuffer", GL.GL_RENDERBUFFER_BINDING)
-        renderbuffer.extent, renderbuffer.block = (width, height, 1), STORED_AS.get(format, UNLISTED_TEXEL)
-        renderbuffer.size = renderbuffer.bytes_of(1) * max([*samples, 1])
-
-    def _delete(self, kind: str, _: None, *args: Any) -> None:
-        for name in np.ravel(args[-1]):
-            if resource := self._current.live.get((kind, int(name))):
-                self.watcher.free(resource)
-
-    def _define_buffer(self, _: None, target: int, *args: object) -> None:
-        buffer = self._bound("buffer", BUFFER_BINDINGS[target])
-        buffer.size = buffer_parameter(target, GL.GL_BUFFER_SIZE)
-        buffer.extent = buffer.size, 1, 1
-        self.listener.storage_replaced(buffer, 0)
-        self._write_buffer(None, target, 0, *args)
-
-    def _write_buffer(self, _: None, target: int, offset: int, *args: Any) -> None:
-        """PyOpenGL takes the data with a size before it, or without."""
-        for data in args:
-            if data is not None and not isinstance(data, int):
-                buffer = self._bound("buffer", BUFFER_BINDINGS[target])
-                self.listener.buffer_written(None, buffer, offset, memoryview(memoryview(data).tobytes()))
-
-    def _texture(self, target: int) -> Resource | None:
-        """The bound texture, measured anew. A proxy target has none."""
-        if target not in TEXTURE_BINDINGS:
+    def bound(self, context: Context, kind: str, binding: int | None) -> Resource | None:
+        if not (binding and (name := integer(binding))):
             return None
-        texture = self._bound("texture", TEXTURE_BINDINGS[target])
-        texture.is_volume, texture.size = target == GL.GL_TEXTURE_3D, 0
-        images = FACES if TEXTURE_BINDINGS[target] == GL.GL_TEXTURE_BINDING_CUBE_MAP else [target]
+        if known := context.device.live.get((kind, name)):
+            return known
+        resource = Resource(
+            context.device, (kind, name), "buffer" if kind == "buffer" else "texture", (0, 1, 1)
+        )
+        resource.is_older = (context.device, kind, name) not in self._generated
+        return self.watcher.add(resource)
+
+    def measure_buffer(self, buffer: Resource, target: int) -> None:
+        buffer.size = buffer_parameter(target, BUFFER_SIZE)
+        buffer.extent = buffer.size, 1, 1
+        self.listener.resized(buffer)
+
+    def _generate(self, kind: str, context: Context, count: int, address: int) -> None:
+        for name in _names(count, address):
+            self._deleted.pop((context.device, kind, name), None)
+            self._generated.add((context.device, kind, name))
+
+    def _delete(self, kind: str, context: Context, count: int, address: int) -> None:
+        for name in _names(count, address):
+            self._generated.discard((context.device, kind, name))
+            if resource := context.device.live.get((kind, name)):
+                self.watcher.free(resource)
+                self._deleted[context.device, kind, name] = resource
+                if len(self._deleted) > REMEMBERED_DELETIONS:
+                    del self._deleted[next(iter(self._deleted))]
+
+    def _define_renderbuffer(self, context: Context, target: int, *args: int) -> None:
+        *samples, format, width, height = args
+        if made := self.bound(context, "renderbuffer", RENDERBUFFER_BINDING):
+            made.extent, made.block = (width, height, 1), STORED_AS.get(format, UNLISTED_TEXEL)
+            made.size = made.bytes_of(1) * max([*samples, 1])
+            self.listener.resized(made)
+
+    def _define_buffer(self, context: Context, target: int, size: int, address: int, usage: int) -> None:
+        if buffer := self.bound(context, "buffer", BUFFER_BINDINGS.get(target)):
+            self.measure_buffer(buffer, target)
+            self.listener.storage_replaced(buffer, 0)
+            self._write_buffer(context, target, 0, size, address)
+
+    def _write_buffer(self, context: Context, target: int, offset: int, size: int, address: int) -> None:
+        buffer = self.bound(context, "buffer", BUFFER_BINDINGS.get(target))
+        if buffer and address and 0 <= offset <= offset + size <= buffer_parameter(target, BUFFER_SIZE):
+            self.listener.buffer_written(None, buffer, offset, memoryview(string_at(address, size)))
+
+    def measured_texture(self, context: Context, target: int) -> Resource | None:
+        """The bound texture, measured anew. A proxy target has none."""
+        if not (texture := self.bound(context, "texture", TEXTURE_BINDINGS.get(target))):
+            return None
+        target = CUBE_MAP if target in FACES else target
+        context.slots[target, gl_bindings.active_unit()] = texture
+        texture.is_volume, texture.size = target == TEXTURE_3D, 0
+        images = FACES if target == CUBE_MAP else [target]
         for image in images:
             if sizes := level_sizes(image, 3):
-                format = level_parameter(image, 0, GL.GL_TEXTURE_INTERNAL_FORMAT)
-                texture.size += sum(STORED_AS.get(format, UNLISTED_TEXEL).bytes_of(*size) for size in sizes)
+                texture.block = STORED_AS.get(level_parameter(image, 0, INTERNAL_FORMAT), UNLISTED_TEXEL)
+                texture.size += sum(texture.block.bytes_of(*size) for size in sizes)
                 texture.extent = sizes[0][0], sizes[0][1], sizes[0][2] * len(images)
-                texture.block = STORED_AS.get(format, UNLISTED_TEXEL)
+        self.listener.resized(texture)
         return texture
 
-    def _define_texels(
-        self, _: None, target: int, level: int, format: int, width: int, height: int, *rest: object
-    ) -> None:
-        if texture := self._texture(target):
+    def _define_texels(self, context: Context, target: int, level: int, *args: int) -> None:
+        format, width, height, *_, address = args
+        if texture := self.measured_texture(context, target):
             self.listener.storage_replaced(texture, level)
-        if rest[-1] is not None or integer(GL.GL_PIXEL_UNPACK_BUFFER_BINDING):
-            self._write_texture(False, None, target, level, 0, 0, width, height, format)
+        if address or integer(BUFFER_BINDINGS[PIXEL_UNPACK_BUFFER]):
+            self._write_texture(False, context, target, level, 0, 0, width, height, format)
 
-    def _define_blocks(
-        self, _: None, target: int, level: int, format: int, width: int, height: int, *__: object
+    def _define_blocks(self, context: Context, target: int, level: int, format: int, *args: int) -> None:
+        self._write_texture(True, context, target, level, 0, 0, *args[:2], format)
+
+    def _write_texture(
+        self, is_compressed: bool, context: Context, target: int, level: int, *args: int
     ) -> None:
-        self._write_texture(True, None, target, level, 0, 0, width, height, format)
-
-    def _write_texture(self, is_compressed: bool, _: None, target: int, level: int, *args: int) -> None:
-        if texture := self._texture(target):
-            x, y, width, height, format = args[:5]
+        x, y, width, height, format = args[:5]
+        if min(level, *args[:4]) >= 0 and (texture := self.measured_texture(context, target)):
             is_plain = prod(texture.block[:2]) == 1
             block = (
                 COMPRESSED_BLOCKS[format] if is_compressed else texture.block if is_plain else UNLISTED_TEXEL
@@ -168,3 +172,7 @@ class GlDirectCalls:
             box = Box(x // block.width, y // block.height, face, block.columns(width), block.rows(height), 1)
             grid = texture.grid(level, block)
             self.listener.texture_written(None, TextureWrite(texture, level, grid, box, None, is_compressed))
+
+
+def _names(count: int, address: int) -> list[int]:
+    return list((c_uint * count).from_address(address)) if count > 0 and address else []

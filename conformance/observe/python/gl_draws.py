@@ -1,21 +1,22 @@
 """What moderngl's draws read and write. A pass is a run of clears and draws, up to the next `use`."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
 import moderngl
 
-from conformance.observe.python.events import Draw, Pass
+from conformance.observe.python import gl_bindings
+from conformance.observe.python.events import Draw
+from conformance.observe.python.gl_direct_draws import GlDirectDraws
+from conformance.observe.python.gl_passes import GlPass, GlPasses
+from conformance.observe.python.gl_targets import READ_ONLY_BLOCK, GlTargets
 from conformance.observe.python.gl_uploads import API, TEXTURES, GlUploads
 from conformance.observe.python.resources import Device, Records, Resource, State
 from conformance.observe.python.watcher import Watcher, frozen
 
 GL_BLEND, GL_INT, GL_BOOL = 0x0BE2, 0x1404, 0x8B56
-GL_IMAGE_TYPES = range(0x904C, 0x906D)
-READ_ONLY_BLOCK = re.compile(r"\breadonly\s+(?:\w+\s+)*?buffer\s+(\w+)")
 
 Settings = dict[object, object]
 """What has been set on one of moderngl's objects. It also stands for the object, which must not be kept."""
@@ -25,13 +26,6 @@ class Binding(NamedTuple):
     resource: Resource
     settings: Settings
     how: object
-
-
-@dataclass(eq=False)
-class GlPass(Pass):
-    framebuffer: Settings = field(default_factory=dict)
-    has_drawn: bool = False
-    is_cleared: bool = False
 
 
 @dataclass
@@ -45,26 +39,28 @@ class ContextState:
     bindings: dict[tuple[str, int], Binding] = field(default_factory=dict)
     samplers: dict[int, Settings] = field(default_factory=dict)
     scopes: list[tuple[Any, int]] = field(default_factory=list)
-    """For each scope that is entered, its framebuffer and the flags from before it."""
-    current: GlPass | None = None
+    """For each scope that is entered, the framebuffer and the flags from before it."""
+    framebuffer: Any = None
+    """The bound one, if a scope has made it differ from the context's `fbo`."""
 
 
 class GlDraws:
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(
+        self, watcher: Watcher, direct: GlDirectDraws | None = None, targets: GlTargets | None = None
+    ) -> None:
         self.watcher, self.listener = watcher, watcher.listener
         self.states: Records[ContextState] = watcher.records()
         self.settings: Records[Settings] = watcher.records()
         self.read_only_blocks: Records[set[str]] = watcher.records()
         self.scope_flags: Records[int | None] = watcher.records()
-        self.resource = GlUploads(watcher, self._end_passes_on).resource
-        self.is_rebound: Callable[[int | None, int], bool] = lambda sampler_type, slot: False
-        """Whether a call that moderngl did not make has filled the slot of a freed object."""
+        self.targets = targets
+        """It asks the driver what is written, so that it does not matter who bound it."""
+        self.passes = targets.passes if targets else GlPasses(self.listener)
+        self.resource = GlUploads(watcher, self.passes.end_on, shares_names=bool(targets)).resource
+        self.direct = direct
+        """It knows what calls that moderngl did not make have bound."""
         self._watch_state()
         self._watch_output()
-
-    def end_passes(self) -> None:
-        for state in list(self.states.by_id.values()):
-            self._end_pass(state)
 
     def _watch_state(self) -> None:
         after, context = self.watcher.after, moderngl.Context
@@ -96,9 +92,14 @@ class GlDraws:
 
     def _watch_output(self) -> None:
         after, context, framebuffer = self.watcher.after, moderngl.Context, moderngl.Framebuffer
-        after(framebuffer, "use", lambda _, it: self._end_pass(self._state(it.ctx)))
+        after(framebuffer, "use", self._use_framebuffer)
         after(framebuffer, "clear", lambda _, it, *args, **kwargs: self._clear(it.ctx, it, args, kwargs))
-        after(context, "clear", lambda _, it, *args, **kwargs: self._clear(it, it.fbo, args, kwargs))
+        after(
+            context,
+            "clear",
+            lambda _, it, *args, **kwargs: self._clear(it, self._bound_framebuffer(it), args, kwargs),
+        )
+        after(context, "framebuffer empty_framebuffer", self._new_framebuffer)
         after(context, "copy_framebuffer", self._copy_framebuffer)
         for name in ("render", "render_indirect", "transform"):
             after(moderngl.VertexArray, name, partial(self._draw, name))
@@ -116,9 +117,11 @@ class GlDraws:
     def _new_context(self, context: object, *_: object, **__: object) -> None:
         self._state(context).seen_from_start = True
 
-    def _new_program(self, program: object, _: object, *args: object, **kwargs: object) -> None:
+    def _new_program(self, program: Any, context: object, *args: object, **kwargs: object) -> None:
         source = "\n".join(text for text in (*args, *kwargs.values()) if isinstance(text, str))
         self.read_only_blocks.put(program, set(READ_ONLY_BLOCK.findall(source)))
+        if self.targets:
+            self.targets.linked(self._state(context).device, program.glo, source)
 
     def _settings(self, owner: object) -> Settings:
         return {} if owner is None else self.settings.get_or_put(owner, dict)
@@ -157,7 +160,8 @@ class GlDraws:
 
     def _enter_scope(self, _: object, scope: Any) -> None:
         state = self._state(scope.ctx)
-        state.scopes.append((scope._framebuffer, state.flags))
+        state.scopes.append((self._bound_framebuffer(scope.ctx), state.flags))
+        state.framebuffer = scope._framebuffer
         flags = self.scope_flags.by_id.get(id(scope), moderngl.BLEND)
         state.flags = state.flags if flags is None else flags
         bound = {
@@ -171,7 +175,8 @@ class GlDraws:
 
     def _leave_scope(self, _: None, scope: Any, *__: object) -> None:
         state = self._state(scope.ctx)
-        state.flags = state.scopes.pop()[1]
+        before, state.flags = state.scopes.pop()
+        state.framebuffer = None if before is scope.ctx.fbo else before
 
     def _query(self, step: int, _: object, query: Any, *__: object) -> None:
         self._state(query.ctx).queries += step
@@ -183,44 +188,60 @@ class GlDraws:
         return [self.resource(each) for each in attached if each is not None]
 
     def _copy_framebuffer(self, _: None, context: object, dst: object, src: object) -> None:
-        self._end_pass(self._state(context))
+        device = self._state(context).device
+        self.passes.end(device)
+        if self.targets and isinstance(dst, moderngl.Framebuffer):
+            self.targets.overwrite_framebuffer(device, dst.glo)
         for resource in (
             self._attachments(dst) if isinstance(dst, moderngl.Framebuffer) else [self.resource(dst)]
         ):
             self.listener.overwritten(resource)
 
-    def _output(self, state: ContextState, framebuffer: object, command: object, *inputs: Resource) -> GlPass:
-        settings, current = self._settings(framebuffer), state.current
-        if current is None or (current.framebuffer is not settings and (framebuffer or current.targets)):
-            self._end_pass(state)
-            current = state.current = GlPass(self._attachments(framebuffer), framebuffer=settings)
-            self.listener.pass_recorded(current)
-            self.listener.pass_began(current)
+    def _output(
+        self,
+        state: ContextState,
+        framebuffer: Any,
+        command: object,
+        inputs: Sequence[Resource] = (),
+        *,
+        is_bound: bool = False,
+    ) -> GlPass:
+        """`is_bound`: the output went to what GL has bound now, which a raw call may have changed."""
+        settings, name = self._settings(framebuffer), framebuffer.glo if framebuffer else 0
+        current = self.passes.on(state.device, name) or self.passes.begin(
+            state.device, name, self._attachments(framebuffer)
+        )
         self.listener.pass_read(current, inputs)
         for target in current.targets:
             self.listener.overwritten(target, 0)
-        current.fingerprint = hash((current.fingerprint, command, frozenset(settings.items())))
+        if self.targets:
+            self.targets.overwrite_framebuffer(state.device, None if is_bound else name)
+        raw_state = self.passes.raw_changes
+        current.fingerprint = hash((current.fingerprint, command, frozenset(settings.items()), raw_state))
         return current
 
-    def _end_pass(self, state: ContextState) -> None:
-        if done := state.current:
-            done.is_repeatable &= done.has_drawn
-            state.current = None
-            self.listener.pass_ended(done)
+    def _bound_framebuffer(self, context: Any) -> Any:
+        return self._state(context).framebuffer or context.fbo
 
-    def _end_passes_on(self, resource: Resource) -> None:
-        if any(state.current and resource in state.current.targets for state in self.states.by_id.values()):
-            self.end_passes()
+    def _new_framebuffer(self, made: Any, context: object, *_: object, **__: object) -> None:
+        """Its name may have been another's."""
+        if self.passes.on(device := self._state(context).device, made.glo):
+            self.passes.end(device)
+        if self.targets:
+            self.targets.forget_attachments()
+
+    def _use_framebuffer(self, _: None, framebuffer: Any) -> None:
+        state = self._state(framebuffer.ctx)
+        state.framebuffer = None
+        self.passes.end(state.device)
 
     def _clear(
         self, context: Any, framebuffer: object, args: tuple[object, ...], kwargs: dict[str, Any]
     ) -> None:
         state = self._state(context)
-        if state.scopes and framebuffer is context.fbo:
-            framebuffer = state.scopes[-1][0]
         whole = len(args) < 6 and kwargs.get("viewport") is None
-        if whole and state.current and state.current.has_drawn:
-            self._end_pass(state)
+        if whole:
+            self.passes.end_if_drawn(state.device)
         self._output(state, framebuffer, frozen((args, kwargs))).is_cleared |= whole
 
     def _dispatch(self, _: None, shader: Any, *__: object, **___: object) -> None:
@@ -236,7 +257,7 @@ class GlDraws:
         buffers = [*(buffer for buffer, *_ in array._content), array.index_buffer]
         inputs = [self.resource(buffer) for buffer in buffers if buffer]
         uniforms = self._run_shaders(state, array.program, inputs)
-        framebuffer = state.scopes[-1][0] if state.scopes else context.fbo
+        framebuffer = self._bound_framebuffer(context)
         if name == "transform":
             outputs = args[0] if args else kwargs["buffer"]
             for buffer in outputs if isinstance(outputs, list | tuple) else [outputs]:
@@ -244,7 +265,7 @@ class GlDraws:
         if not array.program.is_transform:
             settings = [frozenset(self._settings(owner).items()) for owner in (context, array)]
             command = array.glo, frozen((args, kwargs)), uniforms, state.flags, *settings
-            current = self._output(state, framebuffer, command, *inputs)
+            current = self._output(state, framebuffer, command, inputs, is_bound=not array.scope)
             current.has_drawn = True
             blends = state.flags & moderngl.BLEND or not state.seen_from_start
             unfollowed = name != "render" or state.queries or "rebound" in self._settings(array)
@@ -252,6 +273,7 @@ class GlDraws:
                 uniforms is None or unfollowed or (blends and not current.is_cleared)
             )
             inputs += current.targets
+        inputs += self.direct.freed_inputs() if self.direct else []
         instances = args[3] if len(args) > 3 else kwargs.get("instances", -1)
         instances = None if name != "render" else array.instances if instances < 0 else instances
         self.listener.draw_recorded(Draw(state.device, framebuffer and framebuffer.size, instances, inputs))
@@ -262,32 +284,37 @@ class GlDraws:
         """Adds its resources to `bound`. Returns its other inputs, or None if a rerun could differ."""
         reads: list[object] = []
         settled = True
+        if self.targets:
+            self.targets.overwrite_storage(state.device, program.glo)
         for name in program:
             member = program[name]
             if isinstance(member, moderngl.StorageBlock | moderngl.UniformBlock):
                 kind = "storage" if isinstance(member, moderngl.StorageBlock) else "uniform"
                 slots = [member.binding]
             elif hasattr(member, "gl_type") and hasattr(member, "read"):
-                reads += name, (data := member.read())
+                reads += name, member.read()
                 if member.fmt != "1i" or member.gl_type in (GL_INT, GL_BOOL):
                     continue
-                kind = "image" if member.gl_type in GL_IMAGE_TYPES else "texture"
-                slots = list(memoryview(data).cast("i"))
+                kind = "image" if member.gl_type in gl_bindings.IMAGE_TYPES else "texture"
+                # moderngl reads 0 for the types that it does not list, such as uimage2D.
+                slots = gl_bindings.units(program.glo, name, member.array_length)
+                reads += slots
             else:
                 continue
             read_only = kind in ("texture", "uniform") or name in (self.read_only_blocks.get(program) or ())
             for slot in slots:
                 binding = state.bindings.get((kind, slot))
                 is_freed = binding and binding.resource.state is not State.LIVE
-                if is_freed and read_only and self.is_rebound(getattr(member, "gl_type", None), slot):
+                sampler_type = getattr(member, "gl_type", None)
+                if is_freed and read_only and self.direct and self.direct.is_bound(sampler_type, slot):
                     binding = None
                 writes = not read_only and (binding is None or binding.how is not False)
                 settled &= binding is not None and not writes
                 if binding is None:
-                    if writes:
+                    if writes and not self.targets:
                         self.listener.lost_track()
                     continue
-                if writes:
+                if writes and not self.targets:
                     self.listener.overwritten(binding.resource)
                 bound.append(binding.resource)
                 sampler = state.samplers.get(slot, {})

@@ -11,11 +11,13 @@ import moderngl
 
 from conformance.observe.python import counts
 from conformance.observe.python.events import Rows, TextureWrite
+from conformance.observe.python.gl_direct import STORED_AS
+from conformance.observe.python.gl_pixels import Pixel
 from conformance.observe.python.patches import Function
 from conformance.observe.python.resources import Box, Hold, Records, Resource, State, byte_range
-from conformance.observe.python.watcher import Watcher
+from conformance.observe.python.watcher import Watcher, flat
 from refmodel import Count
-from refmodel.formats import TEXTURE_FORMATS, Block
+from refmodel.formats import Block
 
 API = "moderngl"
 TEXTURES: tuple[Any, ...] = (
@@ -25,14 +27,18 @@ TEXTURES: tuple[Any, ...] = (
     moderngl.TextureCube,
 )
 TEXTURE_MAKERS = "texture texture3d texture_array texture_cube depth_texture depth_texture_cube"
-STORED_AS = {row.number: row.block for row in TEXTURE_FORMATS if row.number}
+KINDS: dict[type, str] = {moderngl.Buffer: "buffer", moderngl.Renderbuffer: "renderbuffer"}
 
 Call = dict[str, Any]
 """A call's arguments by name, defaults included."""
 
 
 class GlUploads:
-    def __init__(self, watcher: Watcher, before_write: Callable[[Resource], None]) -> None:
+    def __init__(
+        self, watcher: Watcher, before_write: Callable[[Resource], None], *, shares_names: bool
+    ) -> None:
+        """`shares_names`: an object older than the watcher may be known already, from a raw call."""
+        self._shares_names = shares_names
         self.watcher, self.listener, self.before_write = watcher, watcher.listener, before_write
         self._stored_as: Records[Block] = watcher.records()
         self._garbage: Records[list[Resource]] = watcher.records()
@@ -53,40 +59,48 @@ class GlUploads:
             after(owner, "read_into", _by_name(owner.read_into, self._read_into, 1))
         for owner in (*TEXTURES, buffer, moderngl.Renderbuffer):
             after(owner, "release", watcher.release)
-        for owner in (*TEXTURES, buffer):
+        # moderngl 5.11 has no labels.
+        for owner in (*TEXTURES, buffer) if hasattr(buffer, "label") else ():
             after(owner, "label", lambda _, it, label: setattr(self.resource(it), "label", label or ""))
         after(buffer, "clear", lambda _, it, size=-1, offset=0, chunk=None: self._overwrite(it, offset, size))
         after(context, "copy_buffer", _by_name(context.copy_buffer, self._copy_buffer, 1))
-        after(context, "renderbuffer depth_renderbuffer", lambda made, *_, **__: self.resource(made))
+        after(
+            context,
+            "renderbuffer depth_renderbuffer",
+            lambda made, *_, **__: self.resource(made, is_new=True),
+        )
         after(context, "external_buffer", partial(self._wrap_external, "buffer"))
         after(context, "external_texture", partial(self._wrap_external, "texture"))
         after(context, "gc", self._collect)
         after(context, "release", watcher.lose)
-        after(moderngl.Uniform, "write", lambda _, it, data: self.listener.uniform_written(memoryview(data)))
+        after(moderngl.Uniform, "write", lambda _, it, data: self.listener.uniform_written(flat(data)))
 
-    def resource(self, handle: Any, stored_as: Block | None = None) -> Resource:
+    def resource(self, handle: Any, stored_as: Block | None = None, *, is_new: bool = False) -> Resource:
         if hold := self.watcher.holds.by_id.get(id(handle)):
             return hold.resource
         if external := self._external.get(handle):
             return external
         device = self.watcher.device(API, handle.ctx)
+        name = KINDS.get(type(handle), "texture"), handle.glo
+        if self._shares_names and not is_new and (known := device.live.get(name)):
+            return self._hold(handle, known)
         if isinstance(handle, moderngl.Buffer):
-            resource = Resource(
-                device, ("buffer", handle.glo), "buffer", (handle.size, 1, 1), size=handle.size
-            )
+            resource = Resource(device, name, "buffer", (handle.size, 1, 1), size=handle.size)
         else:
             width, height, depth, *_ = (
                 *map(int, handle.size),
                 6 if type(handle) is moderngl.TextureCube else 1,
             )
-            name = "renderbuffer" if isinstance(handle, moderngl.Renderbuffer) else "texture", handle.glo
-            texel = Block(1, 1, handle.components * int(handle.dtype[-1]))
-            resource = Resource(device, name, "texture", (width, height, depth), texel)
+            resource = Resource(device, name, "texture", (width, height, depth), _texel(handle))
             resource.is_volume = isinstance(handle, moderngl.Texture3D)
             stored_as = stored_as and self._stored_as.put(handle, stored_as)
             resource.size = resource.bytes_of(1, stored_as) * (getattr(handle, "samples", 0) or 1)
+        resource.is_older = not is_new
+        return self.watcher.add(self._hold(handle, resource))
+
+    def _hold(self, handle: Any, resource: Resource) -> Resource:
         self.watcher.holds.put(handle, Hold(resource, partial(self._dropped, weakref.ref(handle.ctx))))
-        return self.watcher.add(resource)
+        return resource
 
     def _wrap_external(self, kind: str, wrapper: Any, context: object, *_: object, **__: object) -> None:
         """It stands for storage that another library made, and releasing it frees nothing."""
@@ -111,15 +125,15 @@ class GlUploads:
         self.watcher.upload(API, owner, name, _by_name(method, count), _by_name(method, decode, 2))
 
     def _write(self, count: Count | None, _: None, buffer: object, data: Any, offset: int = 0) -> None:
-        self.listener.buffer_written(count, self.resource(buffer), offset, memoryview(data).cast("B"))
+        self.listener.buffer_written(count, self.resource(buffer), offset, flat(data))
 
     def _new_buffer(self, count: Count | None, buffer: object, call: Call) -> None:
-        self.resource(buffer)
+        self.resource(buffer, is_new=True)
         if call["data"] is not None:
             self._write(count, None, buffer, call["data"])
 
     def _write_chunks(self, count: Count | None, _: None, call: Call) -> None:
-        buffer, data = self.resource(call["self"]), memoryview(call["data"]).cast("B")
+        buffer, data = self.resource(call["self"]), flat(call["data"])
         size, start = len(data) // call["count"], call["start"] % buffer.size
         chunks = [(start + each * call["step"], data[each * size :][:size]) for each in range(call["count"])]
         self.listener.chunks_written(count, buffer, chunks)
@@ -127,6 +141,7 @@ class GlUploads:
     def _orphan(self, count: Count | None, _: None, call: Call) -> None:
         buffer = self.resource(call["self"])
         buffer.size, buffer.extent = call["self"].size, (call["self"].size, 1, 1)
+        self.listener.resized(buffer)
         self.listener.storage_replaced(buffer, 0)
 
     def _written_box(self, call: Call) -> Box:
@@ -142,26 +157,31 @@ class GlUploads:
         return counts.gl_texture_write(*pixel, _texels_length(call), *self._written_box(call)[3:])
 
     def _new_texture(self, count: Count | None, handle: object, call: Call) -> None:
-        texture = self.resource(handle, STORED_AS.get(call.get("internal_format") or 0))
+        texture = self.resource(handle, STORED_AS.get(call.get("internal_format") or 0), is_new=True)
         if call["data"] is not None:
-            self._send(count, texture, Box(0, 0, 0, *texture.extent), call)
+            self._send(count, handle, Box(0, 0, 0, *texture.extent), call)
 
     def _write_texture(self, count: Count | None, _: None, call: Call) -> None:
-        texture = self.resource(call["self"])
-        self.before_write(texture)
-        self._send(count, texture, self._written_box(call), call)
+        self.before_write(self.resource(call["self"]))
+        self._send(count, call["self"], self._written_box(call), call)
 
-    def _send(self, count: Count | None, texture: Resource, box: Box, call: Call) -> None:
+    def _send(self, count: Count | None, handle: Any, box: Box, call: Call) -> None:
+        texture, texel = self.resource(handle), _texel(handle)
         level, alignment, rows = call.get("level", 0), call["alignment"], None
         if not isinstance(call["data"], moderngl.Buffer):
-            stride = -(-box.width * texture.block.size // alignment) * alignment
-            rows = Rows(memoryview(call["data"]).cast("B"), 0, stride, stride * box.height)
-        self.listener.texture_written(count, TextureWrite(texture, level, texture.grid(level), box, rows))
+            stride = -(-box.width * texel.size // alignment) * alignment
+            rows = Rows(flat(call["data"]), 0, stride, stride * box.height)
+        pixel = Pixel.of_dtype(
+            handle.components, handle.dtype, is_depth=getattr(handle, "depth", False) is True
+        )
+        write = TextureWrite(texture, level, texture.grid(level, texel), box, rows, encoding=pixel)
+        self.listener.texture_written(count, write)
 
     def _build_mipmaps(self, _: None, handle: object, base: int = 0, max_level: int = 1000) -> None:
         texture = self.resource(handle)
         self.before_write(texture)
         texture.size = max(texture.size, texture.bytes_of(max_level + 1, self._stored_as.get(handle)))
+        self.listener.resized(texture)
         self.listener.mipmaps_built(texture)
 
     def _overwrite(self, buffer: object, offset: int, size: int | None = None) -> None:
@@ -176,8 +196,12 @@ class GlUploads:
         self._overwrite(call["dst"], call["write_offset"], size)
 
 
+def _texel(handle: Any) -> Block:
+    return Block(1, 1, handle.components * int(handle.dtype[-1]))
+
+
 def _length(data: Any) -> int:
-    return memoryview(data).nbytes
+    return len(flat(data))
 
 
 def _texels_length(call: Call) -> int | None:

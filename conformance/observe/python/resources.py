@@ -77,6 +77,8 @@ class Resource:
     label: str = ""
     role: str = ""
     state: State = State.LIVE
+    is_older: bool = False
+    """Than the watcher, which did not see it made."""
 
     def grid(self, level: int = 0, block: Block | None = None) -> Grid:
         (width, height, depth), block = self.extent, block or self.block

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from conformance.observe.python.events import Listener
 from conformance.observe.python.patches import Function, Patches
 from conformance.observe.python.resources import Device, Hold, Records, Resource, State
 from refmodel import Count
+
+if TYPE_CHECKING:
+    from conformance.observe.python.gl_direct_draws import GlDirectDraws
 
 Value = TypeVar("Value")
 
@@ -25,18 +27,41 @@ class Watcher(Patches):
         """Of wgpu-py's samplers and views, which do not keep their own."""
         self.end_passes: Callable[[], None] = lambda: None
         """GL has no call that ends a pass, so whoever knows that a frame is over calls this."""
+        self.new_device: Callable[[str], Device] = Device
+        """For an API's handle that is seen for the first time."""
         self._is_paused = False
+        self._deferred: Exception | None = None
 
     def watch_gl(self, *, direct_calls: bool = False) -> None:
-        """`direct_calls` adds PyOpenGL, whose import settles its platform for the whole process."""
+        """Watches moderngl. `direct_calls` adds what `watch_direct_gl` sees, on the same devices."""
+        import moderngl
+
         from conformance.observe.python.gl_draws import GlDraws
+        from conformance.observe.python.gl_uploads import API
 
-        draws = GlDraws(self)
-        self.end_passes = draws.end_passes
-        if direct_calls:
-            from conformance.observe.python.gl_direct import GlDirectCalls
+        direct = self.watch_direct_gl() if direct_calls else None
+        if direct:
+            adopt = partial(self.gl_contexts.adopt, API)
+            self.after(
+                moderngl,
+                "create_context",
+                lambda made, require=None, standalone=False, *_, **__: adopt(made, is_new=standalone),
+            )
+            self.after(moderngl.Context, "__enter__", lambda _, context: adopt(context, is_new=False))
+        self.end_passes = GlDraws(self, direct).passes.end_all
 
-            draws.is_rebound = GlDirectCalls(self).is_bound
+    def watch_direct_gl(self) -> "GlDirectDraws":
+        """Watches the GL calls of every ctypes binding. It imports none of them, nor moderngl."""
+        from conformance.observe.python.gl_contexts import GlContexts
+        from conformance.observe.python.gl_direct import GlDirectCalls
+        from conformance.observe.python.gl_direct_draws import GlDirectDraws
+        from conformance.observe.python.gl_entry_points import EntryPoints
+
+        entry_points = EntryPoints(self)
+        self.gl_contexts = GlContexts(self, entry_points)
+        draws = GlDirectDraws(GlDirectCalls(self, entry_points, self.gl_contexts))
+        entry_points.install()
+        return draws
 
     def watch_wgpu(self, *, readable: bool = False) -> None:
         """`readable` lets every buffer and texture be copied from, and has each draw name its buffers."""
@@ -46,21 +71,6 @@ class Watcher(Patches):
         if readable:
             commands.uploads.make_storage_readable()
 
-    def watch_canvases(self) -> None:
-        def presented(_: None, presenter: object, **__: object) -> None:
-            # A rendercanvas on the screen presents through wgpu-py too, and that is the same frame.
-            if getattr(presenter, "_present_to_screen", False) is not True:
-                self.listener.presented()
-
-        if find_spec("wgpu"):
-            from wgpu.backends.wgpu_native import GPUCanvasContext
-
-            self.after(GPUCanvasContext, "present", presented)
-        if find_spec("rendercanvas"):
-            from rendercanvas import BaseRenderCanvas
-
-            self.after(BaseRenderCanvas, "_draw_and_present", presented)
-
     @contextmanager
     def paused(self) -> Iterator[None]:
         self._is_paused = True
@@ -68,6 +78,12 @@ class Watcher(Patches):
             yield
         finally:
             self._is_paused = False
+
+    def raise_deferred(self) -> None:
+        """Raises what the listener raised in a call from C, which no exception can pass through."""
+        error, self._deferred = self._deferred, None
+        if error:
+            raise error
 
     def live(self, handle: object) -> tuple[int, int]:
         """The live objects and the live bytes of a moderngl context or a wgpu device."""
@@ -83,7 +99,7 @@ class Watcher(Patches):
 
     def device(self, api: str, handle: object) -> Device:
         self.apis.add(api)
-        return self.devices.get(handle) or self.devices.put(handle, Device(api))
+        return self.devices.get(handle) or self.devices.put(handle, self.new_device(api))
 
     def add(self, resource: Resource) -> Resource:
         resource.device.live[resource.name] = resource
@@ -103,9 +119,16 @@ class Watcher(Patches):
 
     def lose(self, _: None, handle: object) -> None:
         if device := self.devices.get(handle):
-            device.is_lost = True
-            for resource in list(device.live.values()):
-                self.free(resource, State.LOST)
+            self.lose_device(device)
+
+    def lose_device(self, device: Device) -> None:
+        device.is_lost = True
+        for resource in list(device.live.values()):
+            self.free(resource, State.LOST)
+
+    def lose_track(self, call: str, why: str | Exception) -> None:
+        self.listener.not_followed(call, _reason(why))
+        self.listener.lost_track(why if isinstance(why, Exception) else None)
 
     def after(self, owner: object, names: str, decode: Function) -> None:
         """For each of the spaced `names`, `decode` gets the result of a call and then its arguments."""
@@ -116,6 +139,17 @@ class Watcher(Patches):
         """`count` gets the call's arguments. `decode` gets the count and the result before them."""
         self.wrap(owner, name, partial(self._counted, api, count, decode))
 
+    def decode_in_callback(self, call: str, decode: Function, *args: object) -> None:
+        if self._is_paused:
+            return
+        try:
+            decode(*args)
+        except Exception as error:
+            try:
+                self.lose_track(call, error)
+            except Exception as raised:
+                self._deferred = self._deferred or raised
+
     def _observed(self, decode: Function, original: Function) -> Function:
         def observed(*args: object, **kwargs: object) -> object:
             result = original(*args, **kwargs)
@@ -123,7 +157,7 @@ class Watcher(Patches):
                 try:
                     decode(result, *args, **kwargs)
                 except Exception as error:
-                    self.listener.lost_track(error)
+                    self.lose_track(original.__qualname__, error)
             return result
 
         return observed
@@ -144,10 +178,26 @@ class Watcher(Patches):
             try:
                 decode(count, result, *args, **kwargs)
             except Exception as error:
-                self.listener.lost_track(error)
+                self.lose_track(original.__qualname__, error)
+            else:
+                if count is None:
+                    self.listener.not_followed(original.__qualname__, "its bytes could not be counted")
             return result
 
         return counted
+
+
+def _reason(why: str | Exception) -> str:
+    return why if isinstance(why, str) else f"it could not be decoded ({type(why).__name__}: {why})"
+
+
+def flat(data: Any) -> memoryview:
+    """The bytes that a driver is given, in the order of their memory."""
+    try:
+        return memoryview(data).cast("B")
+    except (TypeError, BufferError):
+        # PyGLM's matrices lie column by column, and no view of one can be cast.
+        return memoryview(b"".join([data]))
 
 
 def frozen(value: Any) -> object:

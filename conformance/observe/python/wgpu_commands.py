@@ -242,7 +242,7 @@ class WgpuCommands:
     def _command(self, name: str, _: None, encoder: object, /, *args: Any, **kwargs: Any) -> None:
         commands = self.commands.get(encoder)
         if commands is None:
-            return self.listener.lost_track()
+            return self.watcher.lose_track(name, "its pass or bundle was begun before the recording")
         given = [*args, *kwargs.values()]
         for each in given:
             if isinstance(each, native.GPUBuffer):

@@ -11,7 +11,7 @@ from wgpu.backends import wgpu_native as native
 from conformance.observe.python import counts
 from conformance.observe.python.events import Rows, TextureWrite
 from conformance.observe.python.patches import Function
-from conformance.observe.python.resources import Box, Hold, Resource, State, byte_range
+from conformance.observe.python.resources import Box, Hold, Records, Resource, State, byte_range
 from conformance.observe.python.watcher import Watcher
 from refmodel import Count
 from refmodel.formats import GPU_FORMATS, Block
@@ -25,11 +25,14 @@ DEPTH_BYTES = {"depth24plus": 4, "depth32float": 4, "depth24plus-stencil8": 4, "
 class WgpuUploads:
     def __init__(self, watcher: Watcher) -> None:
         self.watcher, self.listener, self._holds = watcher, watcher.listener, watcher.holds.by_id
+        self._unfilled: Records[bool] = watcher.records()
+        """Whether a buffer still has the mapping that it was made with."""
         watcher.upload(API, native.GPUQueue, "write_buffer", _count_buffer, self._write_buffer)
         watcher.upload(API, native.GPUQueue, "write_texture", _count_texture, self._write_texture)
         watcher.after(native.GPUBuffer, "write_mapped", self._write_mapped)
+        watcher.after(native.GPUBuffer, "unmap", lambda _, buffer: self._unfilled.put(buffer, False))
         for owner in (native.GPUBuffer, native.GPUTexture):
-            watcher.after(owner, "__init__", lambda _, made, *__, **___: self.hold(made))
+            watcher.after(owner, "__init__", self._made)
             watcher.after(owner, "destroy", watcher.release)
         watcher.after(native.GPUDevice, "__init__", lambda _, made, *__, **___: watcher.device(API, made))
         watcher.after(native.GPUDevice, "destroy", watcher.lose)
@@ -49,7 +52,7 @@ class WgpuUploads:
         self.watcher.wrap(native.GPUDevice, "create_texture", partial(readable, TextureUsage))
         self.watcher.wrap(native.GPUDevice, "create_buffer", partial(readable, BufferUsage))
 
-    def hold(self, handle: Any) -> Hold:
+    def hold(self, handle: Any, *, is_new: bool = False) -> Hold:
         if known := self._holds.get(id(handle)):
             return known
         device, usage = self.watcher.device(API, handle._device), handle.usage
@@ -66,7 +69,7 @@ class WgpuUploads:
             resource.is_storage = bool(usage & TextureUsage.STORAGE_BINDING)
             stored_as = Block(*block[:2], DEPTH_BYTES.get(handle.format, block.size))
             resource.size = resource.bytes_of(handle.mip_level_count, stored_as) * handle.sample_count
-        resource.label = str(handle.label)
+        resource.label, resource.is_older = str(handle.label), not is_new
         return self.watcher.holds.put(handle, Hold(self.watcher.add(resource), self._dropped))
 
     def texture_write(self, destination: Any, size: object, rows: Rows | None = None) -> TextureWrite:
@@ -75,6 +78,11 @@ class WgpuUploads:
         (width, height, depth), block = _extent(size), texture.block
         box = Box(x // block.width, y // block.height, z, block.columns(width), block.rows(height), depth)
         return TextureWrite(texture, level, texture.grid(level), box, rows, block.width > 1)
+
+    def _made(self, _: None, handle: Any, *__: object, **___: object) -> None:
+        self.hold(handle, is_new=True)
+        if getattr(handle, "map_state", "") == "mapped":
+            self._unfilled.put(handle, True)
 
     def _dropped(self, resource: Resource) -> None:
         self.watcher.free(resource, State.COLLECTED)
@@ -115,6 +123,9 @@ class WgpuUploads:
     def _write_mapped(self, _: None, handle: object, data: Any, buffer_offset: int | None = None) -> None:
         buffer, source = self.hold(handle).resource, memoryview(data)
         self.listener.mapping_written(buffer, source)
+        if self._unfilled.get(handle):
+            self.listener.new_buffer_filled(buffer, int(buffer_offset or 0), source.cast("B"))
+            return
         # With no offset it writes at the start of the mapped range, wherever that is.
         written = Box() if buffer_offset is None else byte_range(buffer_offset, source.nbytes)
         self.listener.overwritten(buffer, 0, written)

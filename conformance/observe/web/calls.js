@@ -1,4 +1,5 @@
 // The 13 upload calls: their arguments in the JSON form of SPEC.md, and the bytes that they read.
+import { Float32Array, Uint8Array } from "./arrays.js";
 import { emit } from "./events.js";
 import { observe } from "./patch.js";
 

@@ -9,8 +9,9 @@
  * @typedef {{bytes: Uint8Array, start: number, rowStride: number, imageStride: number, flipped?: boolean}} Rows
  * @typedef {{resource: Resource, key?: number, box?: Box}} Region All of what it does not narrow.
  * @typedef {Region & {key: number, texels: number, isCompressed: boolean, isAccepted: boolean,
- *   read?: () => {grid: Grid, rows: Rows, fromHost: boolean, unit: number} | undefined}} TextureWrite
+ *   read?: () => {grid: Grid, rows: Rows, host?: object, unit: number} | undefined}} TextureWrite
  *   `read` gives the source's content, where it can be read. `unit` is the bytes of a block as the call states it.
+ *   `host` is the source if it is a video, a canvas or an image.
  * @typedef {{resource?: Resource, view?: GPUTextureView, sampler?: any, uniform?: {name: string, type: number},
  *   role?: string, offset?: number, size?: number}} Binding
  *   A buffer, a texture or a sampler. WebGL names the uniform that samples a texture, and gives its sampler with it.
@@ -25,10 +26,11 @@
  * @property {(api: string) => void} [opened] The page got a context or a device.
  * @property {(promise: Promise<unknown>) => void} [waiting] The page asked the GPU for something that takes time.
  * @property {(owner: Owner) => void} [called] A WebGL call that the watcher follows.
- * @property {(error?: unknown) => void} [unfollowed] A call could not be understood, and may have written anywhere.
+ * @property {(error?: unknown, call?: string) => void} [unfollowed] A call could not be understood, and may have written anywhere.
  * @property {(resource: Resource) => void} [made]
  * @property {(resource: Resource, key: number, isNew: boolean) => void} [defined] WebGL gave an image storage.
  *   It is new unless the image already had storage of that size and format.
+ * @property {(resource: Resource, key: number) => void} [orphaned] WebGL is about to define an image again, with no data.
  * @property {(resource: Resource) => void} [ended] It was deleted, lost or collected, as its `state` says.
  * @property {(json: string) => void} [uploadCalled] An upload call in the JSON form of SPEC.md, even if it threw.
  *   What it wrote is reported next.

@@ -1,4 +1,5 @@
 // 32-bit hashes of calls and state, by which two render passes or two payloads are told to be the same.
+import { Uint8Array } from "./arrays.js";
 
 const scratchNumber = new Float64Array(1);
 const scratchWords = new Int32Array(scratchNumber.buffer);

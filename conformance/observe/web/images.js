@@ -24,7 +24,11 @@ export function imagePixels(source, x, y) {
   const unit = bytes.length / (width * height);
   let encoding = `${source[Symbol.toStringTag]} ${image.colorSpace} ${unit}`;
   // A 2D canvas premultiplies, which loses colours that a translucent still image keeps for the upload.
-  if ((source instanceof ImageBitmap || source instanceof HTMLImageElement) && !isOpaque(bytes)) {
+  if (
+    (source instanceof ImageBitmap || "currentSrc" in source) &&
+    !("videoWidth" in source) &&
+    !isOpaque(bytes)
+  ) {
     encoding += ` ${source instanceof ImageBitmap ? identityOf(source) : source.currentSrc}`;
   }
   const rowStride = width * unit;

@@ -56,7 +56,7 @@ function notify(observer, receiver, args, result, name) {
   try {
     if (isWatched(receiver)) observer(receiver, args, result, name);
   } catch (error) {
-    emit.unfollowed?.(error);
+    emit.unfollowed?.(error, name);
   }
 }
 

@@ -40,6 +40,11 @@ export class Owner {
   leaked = { objects: 0, bytes: 0 };
   isLost = false;
 
+  /** @param {object} handle */
+  constructor(handle) {
+    this.handle = new WeakRef(handle);
+  }
+
   /** What it holds now. Leaked storage counts, so the bytes do not depend on when the collector runs. */
   live() {
     const bytes = [...this.resources].reduce((sum, resource) => sum + resource.bytes, this.leaked.bytes);

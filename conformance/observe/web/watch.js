@@ -4,7 +4,7 @@ import { watchOnly } from "./patch.js";
 import { formats } from "./resources.js";
 import { watchWebGlInputs } from "./webgl-inputs.js";
 import { watchWebGlPasses } from "./webgl-passes.js";
-import { stateOf, watchWebGlState } from "./webgl-state.js";
+import { prototypes, stateOf, watchWebGlState } from "./webgl-state.js";
 import { watchWebGlUploads } from "./webgl-uploads.js";
 import { watchWebGpuCommands } from "./webgpu-commands.js";
 import { deviceOwner, watchWebGpuUploads } from "./webgpu-uploads.js";
@@ -25,6 +25,9 @@ export function watch(tables, listener, isWatched = () => true) {
   watchWebGpuUploads();
   watchWebGpuCommands();
 }
+
+/** This comes before `watch`. */
+export const includeWebGl1 = () => prototypes.push(WebGLRenderingContext.prototype);
 
 /** A restored context is a new owner. @param {WebGL2RenderingContext | GPUDevice} handle */
 export const ownerOf = (handle) => ("queue" in handle ? deviceOwner(handle) : stateOf(handle).owner);

@@ -1,8 +1,8 @@
 // What a WebGL2 draw reads: its program, uniforms, vertex array, buffers and textures.
 import { emit } from "./events.js";
 import { mix, Settings } from "./hashing.js";
-import { facts, factsOf } from "./patch.js";
-import { GL, on, parametersOf } from "./webgl-state.js";
+import { facts, factsOf, patch } from "./patch.js";
+import { GL, on, parametersOf, prototypes } from "./webgl-state.js";
 /** @import { Binding } from "./events.js" */
 /** @import { GlState } from "./webgl-state.js" */
 
@@ -26,7 +26,7 @@ class GlProgram {
 const programOf = (program) => factsOf(program, () => new GlProgram());
 /** @param {GlState} state @returns {{settings: Settings, buffers: Binding[], enabled: boolean[]}} */
 const vertexArrayOf = (state) =>
-  factsOf(state.gl.getParameter(GL.VERTEX_ARRAY_BINDING) ?? state, () => ({
+  factsOf((state.hasVertexArrays && state.gl.getParameter(GL.VERTEX_ARRAY_BINDING)) || state, () => ({
     settings: new Settings(),
     buffers: [],
     enabled: [],
@@ -44,7 +44,7 @@ function layoutOf(gl, program) {
       samplers.push({ name: elementName(name, step), type });
   }
   const blocks = Array.from(
-    { length: gl.getProgramParameter(program, GL.ACTIVE_UNIFORM_BLOCKS) },
+    { length: gl instanceof GL ? gl.getProgramParameter(program, GL.ACTIVE_UNIFORM_BLOCKS) : 0 },
     (_, index) => gl.getActiveUniformBlockParameter(program, index, GL.UNIFORM_BLOCK_BINDING),
   );
   return { samplers, blocks };
@@ -107,21 +107,37 @@ function noteUniform({ owner }, args, name) {
     values.forEach((unit, step) => location.program.integers.set(elementName(location.name, step), unit));
 }
 
+/** @param {GlState} state @param {any[]} args */
+export function noteDivisor(state, [index, divisor]) {
+  vertexArrayOf(state).settings.set(`divisor${index}`, divisor);
+}
+
 export function watchWebGlInputs() {
   on("getUniformLocation", (_, [program, name], __, location) => {
     if (location) facts.set(location, { program: programOf(program), name });
   });
   on("uniform(\\d|Matrix).*", noteUniform);
+  // Any iterable will do for the values. Some can be read only once, and the observer needs them too.
+  for (const prototype of prototypes) {
+    patch(prototype, "uniform.*v", (original, gl, args, name) => {
+      const at = name.includes("Matrix") ? 2 : 1;
+      const isPlain = Array.isArray(args[at]) || ArrayBuffer.isView(args[at]) || !args[at]?.[Symbol.iterator];
+      return original.apply(
+        gl,
+        isPlain || typeof args[at] === "string" ? args : args.with(at, [...args[at]]),
+      );
+    });
+  }
   on("uniformBlockBinding", (_, [program, index, binding]) => {
     const { layout } = programOf(program);
     if (layout && index < layout.blocks.length) layout.blocks[index] = binding;
   });
+  on("vertexAttribDivisor", noteDivisor);
   on("linkProgram", (_, [program]) =>
     Object.assign(programOf(program), new GlProgram()).uniforms.set("", Math.random()),
   );
   for (const [names, key] of [
     ["vertexAttribI?Pointer", "pointer"],
-    ["vertexAttribDivisor", "divisor"],
     ["(en|dis)ableVertexAttribArray", "enabled"],
   ]) {
     on(names, (state, args, name) => {

@@ -3,7 +3,7 @@ import { emit, layers } from "./events.js";
 import { mix, Settings } from "./hashing.js";
 import { facts, factsOf, observe } from "./patch.js";
 import { imageKey, resourceOf } from "./resources.js";
-import { drawInputs } from "./webgl-inputs.js";
+import { drawInputs, noteDivisor } from "./webgl-inputs.js";
 import { faceOf, GL, on, withState } from "./webgl-state.js";
 /** @import { Pass, Region } from "./events.js" */
 /** @import { GlObserver, GlState } from "./webgl-state.js" */
@@ -72,14 +72,15 @@ function noteDraw(state, args, name) {
   const pass = noteOutput(state, args, name);
   pass.hasDrawn = true;
   for (const resource of state.feedback) emit.overwritten?.({ resource });
-  const accumulates = state.enabled.has(GL.STENCIL_TEST) || (state.enabled.has(GL.BLEND) && !pass.isCleared);
+  const blends = state.enabled.has(GL.BLEND) || state.blending.size > 0;
+  const accumulates = state.enabled.has(GL.STENCIL_TEST) || (blends && !pass.isCleared);
   if (accumulates || state.feedback.length > 0 || state.queries > 0) pass.isRepeatable = false;
   const indexOffset = indexOffsetOf(name, args);
   const inputs = pass.isRepeatable ? drawInputs(state, indexOffset) : undefined;
   if (inputs) pass.hash = mix(pass.hash, inputs.hash);
   emit.drew?.(
     pass,
-    name.endsWith("Instanced") ? args.at(-1) : 1,
+    /^draw.*Instanced(ANGLE)?$/.test(name) ? args.at(-1) : 1,
     () => (inputs ?? drawInputs(state, indexOffset)).bindings,
   );
 }
@@ -100,12 +101,20 @@ function attach(state, [target, point], handle, key = 0, box) {
   else attachments.delete(point);
 }
 
+/** @type {GlObserver} */
+const noteDrawBuffers = (state, [buffers]) => framebufferOf(state).settings.set("drawBuffers", buffers);
+
 /** @param {WebGL2RenderingContext} gl @param {string} extensionName @param {object} extension */
 function watchExtension(gl, extensionName, extension) {
   /** @param {string} names @param {GlObserver} observer */
   const onCall = (names, observer) =>
     observe(extension, names, (_, ...call) => withState(observer)(gl, ...call));
-  onCall("(draw|multiDraw).*", noteDraw);
+  onCall("(draw|multiDraw)(Arrays|Elements).*", noteDraw);
+  onCall("drawBuffersWEBGL", noteDrawBuffers);
+  onCall("vertexAttribDivisorANGLE", noteDivisor);
+  onCall("(begin|end)QueryEXT", (state, _, name) => (state.queries = Number(name.startsWith("begin"))));
+  onCall("enableiOES", (state, [, index]) => state.blending.add(index));
+  onCall("disableiOES", (state, [, index]) => state.blending.delete(index));
   onCall("framebufferTextureMultiviewOVR", (state, args) => attach(state, args, args[2], imageKey(args[3])));
   if (UNFOLLOWED.test(extensionName))
     onCall(".*", (state) => state.settings.set(extensionName, Math.random()));
@@ -118,7 +127,7 @@ export function watchWebGlPasses() {
   on("clear|clearBuffer.*", noteClear);
   on("bindFramebuffer", (state, [target]) => target === GL.READ_FRAMEBUFFER || endPass(state));
   on("deleteFramebuffer", endPass);
-  on("drawBuffers", (state, [buffers]) => framebufferOf(state).settings.set("drawBuffers", buffers));
+  on("drawBuffers", noteDrawBuffers);
   on("framebufferTexture2D", (state, args) =>
     attach(state, args, args[3], imageKey(args[4], faceOf(args[2]))),
   );
@@ -139,8 +148,9 @@ export function watchWebGlPasses() {
     );
   });
   on("(end|pause)TransformFeedback", (state) => (state.feedback = []));
-  on("getExtension", ({ gl }, [name], _, extension) => {
-    if (extension && !facts.has(extension)) watchExtension(gl, name, extension);
+  on("getExtension", (state, [name], _, extension) => {
+    if (extension && "bindVertexArrayOES" in extension) state.hasVertexArrays = true;
+    if (extension && !facts.has(extension)) watchExtension(state.gl, name, extension);
     if (extension) facts.set(extension, name);
   });
 }

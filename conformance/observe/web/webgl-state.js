@@ -5,6 +5,8 @@ import { facts, factsOf, observe } from "./patch.js";
 import { FACES, Owner, Resource, resourceOf } from "./resources.js";
 
 export const GL = WebGL2RenderingContext;
+/** The audit adds WebGL1, whose calls and enums are a part of WebGL2's. @type {object[]} */
+export const prototypes = [GL.prototype];
 
 export class GlState {
   /** @type {Record<number, number>} */
@@ -22,13 +24,17 @@ export class GlState {
   /** The buffers that transform feedback is writing. @type {Resource[]} */
   feedback = [];
   queries = 0;
+  /** The draw buffers that blend although BLEND is not enabled for all. @type {Set<number>} */
+  blending = new Set();
   /** @type {import("./webgl-passes.js").GlPass | null} */
   pass = null;
 
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    this.owner = new Owner();
+    this.owner = new Owner(gl);
+    /** WebGL1 raises an error if it is asked for their binding before their extension is enabled. */
+    this.hasVertexArrays = gl instanceof GL;
     gl.canvas.addEventListener("webglcontextlost", () => this.lose(), { once: true, capture: true });
   }
 
@@ -90,10 +96,12 @@ export function withState(observer) {
 }
 
 /** @param {string} names @param {GlObserver} observer */
-export const on = (names, observer) => observe(GL.prototype, names, withState(observer));
+export const on = (names, observer) =>
+  prototypes.forEach((each) => observe(each, names, withState(observer)));
 
 export function watchWebGlState() {
-  for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+  // A Worker has only the second.
+  for (const { prototype } of [globalThis.HTMLCanvasElement, OffscreenCanvas].filter(Boolean)) {
     observe(prototype, "getContext", (_, __, context) => {
       if (context instanceof GL) emit.opened?.("WebGL2");
       if (context instanceof WebGLRenderingContext) emit.opened?.("WebGL1");
@@ -115,7 +123,10 @@ export function watchWebGlState() {
       state.pixelStore[name] = Number(value);
   });
   on("enable", (state, [capability]) => state.enabled.add(capability));
-  on("disable", (state, [capability]) => state.enabled.delete(capability));
+  on("disable", (state, [capability]) => {
+    state.enabled.delete(capability);
+    if (capability === GL.BLEND) state.blending.clear();
+  });
   on("activeTexture", (state, [unit]) => (state.unit = unit - GL.TEXTURE0));
   on("bindTexture", (state, [target, handle]) => {
     const texture = resourceOf(handle);

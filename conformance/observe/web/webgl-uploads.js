@@ -4,7 +4,7 @@ import { byteRange, emit } from "./events.js";
 import { imagePixels, imageSize } from "./images.js";
 import { FACES, formats, gridOf, imageKey } from "./resources.js";
 import { endPass } from "./webgl-passes.js";
-import { faceOf, GL, on, ROLES, withState } from "./webgl-state.js";
+import { faceOf, GL, on, prototypes, ROLES, withState } from "./webgl-state.js";
 /** @import { Box, Grid } from "./events.js" */
 /** @import { Image, Resource } from "./resources.js" */
 /** @import { GlObserver, GlState } from "./webgl-state.js" */
@@ -22,6 +22,13 @@ const TEXTURE_CALLS = {
   copyTexImage2D: ["internal left bottom width height"],
   copyTexSubImage2D: ["x y left bottom width height"],
   copyTexSubImage3D: ["x y z left bottom width height"],
+};
+
+/** An ImageBitmap was flipped and converted when it was made. */
+const IGNORED_FOR_A_BITMAP = {
+  [GL.UNPACK_FLIP_Y_WEBGL]: 0,
+  [GL.UNPACK_PREMULTIPLY_ALPHA_WEBGL]: 0,
+  [GL.UNPACK_COLORSPACE_CONVERSION_WEBGL]: GL.NONE,
 };
 
 /** @param {Resource} resource @param {number} key @param {Image} [image] */
@@ -42,11 +49,14 @@ function writeTexture(state, call, name) {
   const resource = destination(state, call.target);
   if (!resource) return;
   if (call.width === undefined) Object.assign(call, imageSize(call.source));
+  // WebGL truncates these, and an engine may well pass half of an odd size.
+  for (const axis of ["x", "y", "z", "width", "height", "depth"]) if (axis in call) call[axis] |= 0;
   const { x = 0, y = 0, z = 0, width, height, depth = 1, internal } = call;
   const [key, isCompressed] = [imageKey(call.level, faceOf(call.target)), name.startsWith("compressed")];
   const pixelBytes = formats.pixelBytes[`${call.format},${call.type}`];
   const isAccepted = !(internal && resource.isImmutable);
   const unit = internal === call.format ? pixelBytes : undefined;
+  if (internal && isAccepted && (call.source ?? null) === null) emit.orphaned?.(resource, key);
   if (internal && isAccepted) define(resource, key, { width, height, depth, format: internal, unit });
   const block = (isCompressed && formats.blocks[call.format ?? internal]) || [1, 1, pixelBytes];
   const box = { x: x / block[0], y: y / block[1], z, ...gridOf({ width, height, depth, format: "" }, block) };
@@ -66,12 +76,13 @@ function writeTexture(state, call, name) {
 }
 
 /** @param {GlState} state @param {any} call @param {string} name @param {Grid} grid @param {Box} box */
-function readSource({ gl, pixelStore: store }, call, name, grid, box) {
+function readSource({ gl, pixelStore }, call, name, grid, box) {
   const [{ source, width, height }, { unit }] = [call, grid];
+  const store = source instanceof ImageBitmap ? { ...pixelStore, ...IGNORED_FOR_A_BITMAP } : pixelStore;
   if (name.startsWith("compressed")) {
     const bytes = sourceBytes(source, call.offset, call.length || undefined);
     const rows = { bytes, start: 0, rowStride: box.width * unit, imageStride: box.width * unit * box.height };
-    return bytes.length === rows.imageStride * box.depth ? { grid, rows, unit, fromHost: false } : undefined;
+    return bytes.length === rows.imageStride * box.depth ? { grid, rows, unit } : undefined;
   }
   grid.encoding = [call.format, call.type, store[GL.UNPACK_PREMULTIPLY_ALPHA_WEBGL] ?? 0].join();
   const flipped = Boolean(store[GL.UNPACK_FLIP_Y_WEBGL]);
@@ -87,7 +98,6 @@ function readSource({ gl, pixelStore: store }, call, name, grid, box) {
       grid,
       rows: { bytes, start, rowStride, imageStride: rowStride * imageRows, flipped },
       unit,
-      fromHost: false,
     };
   }
   if (flipped && (box.depth > 1 || skipImages)) return undefined;
@@ -99,7 +109,7 @@ function readSource({ gl, pixelStore: store }, call, name, grid, box) {
     grid,
     rows: { ...pixels.rows, imageStride: pixels.rows.rowStride * imageRows, flipped },
     unit,
-    fromHost: true,
+    host: source,
   };
 }
 
@@ -132,8 +142,10 @@ function bufferSubData(state, args) {
 }
 
 export function watchWebGlUploads() {
-  observeUpload(GL.prototype, "bufferData", withState(bufferData), 1);
-  observeUpload(GL.prototype, "bufferSubData", withState(bufferSubData), 2);
+  for (const prototype of prototypes) {
+    observeUpload(prototype, "bufferData", withState(bufferData), 1);
+    observeUpload(prototype, "bufferSubData", withState(bufferSubData), 2);
+  }
   on("copyBufferSubData", (state, [, target, , offset, size]) => {
     const buffer = state.bound(target);
     if (buffer) emit.overwritten?.(byteRange(buffer, offset, size));
@@ -150,7 +162,7 @@ export function watchWebGlUploads() {
       writeTexture(state, Object.fromEntries(names.map((each, index) => [each, args[index]])), name);
     };
     if (name.startsWith("copy")) on(name, decode);
-    else observeUpload(GL.prototype, name, withState(decode));
+    else for (const prototype of prototypes) observeUpload(prototype, name, withState(decode));
   }
   on("texStorage[23]D", (state, [target, levels, format, width, height, depth = 1]) => {
     const texture = destination(state, target);

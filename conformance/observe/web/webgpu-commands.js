@@ -113,7 +113,8 @@ class Commands {
 
   run() {
     emit.dispatched?.(this.dispatches);
-    for (const region of this.writes) region ? emit.overwritten?.(region) : emit.unfollowed?.();
+    for (const region of this.writes)
+      region ? emit.overwritten?.(region) : emit.unfollowed?.(undefined, "createBindGroup");
   }
 }
 
@@ -236,7 +237,7 @@ function watchEncoder() {
     observe(GPUCommandEncoder.prototype, name, (encoder, args, pass) => {
       const { owner, effects } = facts.get(encoder);
       // The first entry stands if the arguments cannot be understood.
-      const index = effects.push(() => emit.unfollowed?.()) - 1;
+      const index = effects.push(() => emit.unfollowed?.(undefined, name)) - 1;
       effects[index] = effectOf(args, () => facts.set(pass, new Commands(owner)).get(pass));
     });
   }

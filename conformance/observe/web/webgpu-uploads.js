@@ -11,7 +11,7 @@ import { blockOf, gridOf, imageKey, Owner, Resource, resourceOf } from "./resour
 /** @param {GPUDevice} device */
 export function deviceOwner(device) {
   return factsOf(device, () => {
-    const owner = new Owner();
+    const owner = new Owner(device);
     device.lost.then(owner.lose.bind(owner));
     return owner;
   });
@@ -83,7 +83,7 @@ function writeTexture(_, [destination, data, { offset = 0, bytesPerRow = 0, rows
   };
   if ((height > 1 && bytesPerRow < width * unit) || (depth > 1 && !rows.imageStride))
     write.isAccepted = false;
-  write.read = () => ({ grid: { ...gridFor(write), ...stencil }, rows, unit, fromHost: false });
+  write.read = () => ({ grid: { ...gridFor(write), ...stencil }, rows, unit });
   emit.textureWritten?.(write);
 }
 
@@ -96,7 +96,12 @@ function copyExternalImage(_, [from, destination, size]) {
     const [x, y] = coordinates(from.origin, ["x", "y"], 0);
     const { rows, unit, encoding } = imagePixels(from.source, x, y);
     const grid = { ...gridFor(write), unit, encoding: `${encoding} ${colorSpace} ${premultipliedAlpha}` };
-    return { grid, rows: { ...rows, flipped: from.flipY }, unit: blockOf(texture.format)[2], fromHost: true };
+    return {
+      grid,
+      rows: { ...rows, flipped: from.flipY },
+      unit: blockOf(texture.format)[2],
+      host: from.source,
+    };
   };
   emit.textureWritten?.(write);
 }

@@ -1,0 +1,94 @@
+"""What raw GL draws read."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from conformance.observe.python import gl_bindings
+from conformance.observe.python.events import Draw
+from conformance.observe.python.gl_bindings import SAMPLED_TARGETS, UNIFORM_BUFFER, UNIFORM_BUFFER_BINDING
+from conformance.observe.python.gl_contexts import Context
+from conformance.observe.python.gl_direct import GlDirectCalls
+from conformance.observe.python.gl_queries import indexed_integer
+from conformance.observe.python.resources import Resource, State
+
+# The signature of each, and which arguments are the offset of its indices and the number of its instances.
+DRAWS = {
+    "glDrawArrays": ("iii", None, None),
+    "glDrawArraysInstanced": ("iiii", None, 3),
+    "glDrawArraysInstancedBaseInstance": ("iiiii", None, 3),
+    "glDrawElements": ("iiip", 3, None),
+    "glDrawElementsBaseVertex": ("iiipi", 3, None),
+    "glDrawElementsInstanced": ("iiipi", 3, 4),
+    "glDrawElementsInstancedBaseVertex glDrawElementsInstancedBaseInstance": ("iiipii", 3, 4),
+    "glDrawElementsInstancedBaseVertexBaseInstance": ("iiipiii", 3, 4),
+    "glDrawRangeElements": ("iiiiip", 5, None),
+    "glDrawRangeElementsBaseVertex": ("iiiiipi", 5, None),
+}
+# These take their numbers from arrays or from a buffer.
+BATCHED_DRAWS = {
+    "glMultiDrawArrays": "ippi",
+    "glMultiDrawElements": "ipipi",
+    "glMultiDrawElementsBaseVertex": "ipipip",
+    "glDrawArraysIndirect": "ip",
+    "glDrawElementsIndirect": "iip",
+    "glMultiDrawArraysIndirect": "ipii",
+    "glMultiDrawElementsIndirect": "iipii",
+}
+
+
+class GlDirectDraws:
+    def __init__(self, calls: GlDirectCalls) -> None:
+        self._calls = calls
+        calls.after("glBindTexture", "ii", self._bind_texture)
+        calls.after("glBindBufferBase", "iii", partial(self._bind, "buffer"))
+        calls.after("glBindBufferRange", "iiipp", partial(self._bind, "buffer"))
+        for names, (signature, indices, instances) in DRAWS.items():
+            calls.after(names, signature, partial(self._draw_once, indices, instances))
+        for name, signature in BATCHED_DRAWS.items():
+            calls.after(name, signature, partial(self._draw, 0 if "Elements" in name else None, None))
+
+    def is_bound(self, sampler_type: int | None, slot: int) -> bool:
+        """Whether the slot has a texture for that type of sampler or, with no type, a uniform buffer."""
+        if sampler_type is None:
+            return bool(indexed_integer(UNIFORM_BUFFER_BINDING, slot))
+        target = SAMPLED_TARGETS.get(sampler_type, gl_bindings.TEXTURE_2D)
+        return bool(gl_bindings.texture_slot(target, slot).texture)
+
+    def freed_inputs(self) -> list[Resource]:
+        """What raw calls had bound for the draw that another library has just made, if it is freed."""
+        context = self._calls.contexts.current()
+        if not context or all(each.state is State.LIVE for each in context.slots.values()):
+            return []
+        return [each for each in self._in_slots(context) if each.state is not State.LIVE]
+
+    def _bind_texture(self, context: Context, target: int, name: int) -> None:
+        self._bind("texture", context, target, gl_bindings.active_unit(), name)
+
+    def _bind(self, kind: str, context: Context, target: int, slot: int, name: int, *_: int) -> None:
+        if resource := self._calls.named(context, kind, name):
+            context.slots[target, slot] = resource
+        else:
+            context.slots.pop((target, slot), None)
+
+    def _draw_once(self, indices: int | None, instances: int | None, context: Context, *args: int) -> None:
+        self._draw(indices and args[indices], args[instances] if instances else 1, context)
+
+    def _draw(self, index_offset: int | None, instances: int | None, context: Context, *_: int) -> None:
+        buffers, listener = gl_bindings.bound_buffers(index_offset), self._calls.listener
+        named = (self._calls.named(context, "buffer", each.handle) for each in buffers)
+        inputs = [*filter(None, named), *self._in_slots(context)]
+        listener.shaders_ran(1, 0)
+        listener.draw_recorded(Draw(context.device, None, instances, inputs, buffers=buffers))
+
+    def _in_slots(self, context: Context) -> Iterator[Resource]:
+        """A slot that the driver calls empty may have been emptied by a deletion."""
+        for target, unit, name, _ in gl_bindings.sampled_slots():
+            if (
+                found := self._calls.named(context, "texture", name)
+                if name
+                else context.slots.get((target, unit))
+            ):
+                yield found
+        for slot in gl_bindings.uniform_slots():
+            if not self.is_bound(None, slot) and (found := context.slots.get((UNIFORM_BUFFER, slot))):
+                yield found
