@@ -9,11 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
+from conformance.kit import Array as Array
+from conformance.kit import BufferChange as BufferChange
+from conformance.kit import EngineBuffer as EngineBuffer
+from conformance.kit import EngineTarget as EngineTarget
+from conformance.kit import EngineTexture as EngineTexture
+from conformance.kit import Sampling as Sampling
+from conformance.kit import TextureChange as TextureChange
 
 Color = tuple[float, float, float, float]
-Array = NDArray[np.generic]
 
 
 @dataclass
@@ -176,67 +180,6 @@ class FrameTarget(Protocol):
 
 
 @dataclass(frozen=True)
-class Sampling:
-    filter: str
-    min_filter: str
-    wrap: tuple[str, str, str]
-
-
-@dataclass(frozen=True)
-class EngineTexture:
-    """The description of a texture. docs/any-engine.md explains these fields, and those that follow."""
-
-    type = "texture"
-    dimension: str
-    format: str
-    width: int
-    height: int
-    layers: int
-    mipmaps: str
-    data: Sequence[Array]
-    flip_y: bool
-    premultiply: bool
-    sampling: Sampling
-    shared_with: Any = None
-
-
-@dataclass(frozen=True)
-class EngineBuffer:
-    type = "buffer"
-    role: str
-    data: Array
-
-
-@dataclass(frozen=True)
-class EngineTarget:
-    type = "target"
-    width: int
-    height: int
-
-
-@dataclass(frozen=True)
-class TextureChange:
-    level: int
-    x: int
-    y: int
-    z: int
-    width: int
-    height: int
-    layers: int
-    data: Array | None = None
-
-
-@dataclass(frozen=True)
-class BufferChange:
-    offset: int
-    length: int
-    byte_offset: int
-    byte_length: int
-    unit: str
-    data: Array | None = None
-
-
-@dataclass(frozen=True)
 class Bound:
     """What an engine's draw binds: a texture or a buffer of the GPU library.
 
@@ -267,7 +210,10 @@ class BrowserModule:
     root: Path | None = None
     """The directory served with it; by default its own."""
     imports: Mapping[str, Path] = field(default_factory=dict)
-    """Bare import names and their files. Each file's directory is served too."""
+    """Bare import names and their files. Each file's directory is served too.
+
+    A name may also have a package's directory. The module is then built with esbuild.
+    """
     name: str | None = None
     """For reports, in place of the module's own."""
 

@@ -118,7 +118,8 @@ class EngineTexture:
         """Four for each texel, as a shader fetches them. None is open."""
         (width, height, layers), block = self.sizes[level], self.encoding.block
         columns, rows, _ = self._grid(self.sizes[level])
-        cells = list(map(self._fetched, self.levels[level]))
+        fetched = {cell: self._fetched(cell) for cell in set(self.levels[level])}
+        cells = [fetched[cell] for cell in self.levels[level]]
         return [
             value
             for z in range(layers)
@@ -136,7 +137,8 @@ class EngineTexture:
         return [*values, 1] if len(values) == 3 else [*values, *[None] * (4 - len(values))]
 
     def _bytes(self, cells: Sequence[Cell]) -> bytes:
-        return b"".join(self.encoding.encode(cell)[0] for cell in cells if cell)
+        encoded = {cell: self.encoding.encode(cell)[0] for cell in set(cells) if cell}
+        return b"".join(encoded[cell] for cell in cells if cell)
 
     def _grid(self, size: Size) -> Size:
         return self.encoding.block.columns(size[0]), self.encoding.block.rows(size[1]), size[2]

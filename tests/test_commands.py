@@ -65,6 +65,8 @@ def test_doctor_lists_what_it_found_and_what_to_install():
         ["moderngl", "found"],
         ["wgpu", "found"],
         ["chromium", "missing"],
+        ["firefox", "found"],
+        ["firefox", "found"],
     ]
     assert "no-such-browser" in lines[2]
 

@@ -15,8 +15,21 @@ import click
 
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
+from conformance.platforms import ending_signals
 
-COMMANDS = ("certify", "replay", "verify", "report", "diff", "audit", "count", "explain", "vectors", "doctor")
+COMMANDS = (
+    "init",
+    "certify",
+    "replay",
+    "verify",
+    "report",
+    "diff",
+    "audit",
+    "count",
+    "explain",
+    "vectors",
+    "doctor",
+)
 COULD_NOT_JUDGE = 2
 
 
@@ -72,9 +85,9 @@ def main(context: click.Context) -> None:
     Exit status: 0 conformant or within budget, 1 not, 2 could not judge.
     """
     # A cancelled CI job or a closed terminal ends as Ctrl-C does: with a report, and no process left.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    for number in ending_signals():
+        if number == signal.SIGTERM or signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     # Plans are many small tuples with no cycles, which the collector would walk again and again.
     gc.set_threshold(50_000)
     # Hypothesis would otherwise leave its cache in the user's directory.

@@ -53,6 +53,7 @@ class CertifyOptions(TargetOptions):
     seed: int
     rounds: int
     time_budget: float | None
+    fail_fast: bool
     jobs: int
     shard: tuple[int, int]
     known_failures: Path | None
@@ -92,6 +93,7 @@ def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tup
     metavar="SECONDS",
     help="Draw more rounds until this has passed.",
 )
+@click.option("--fail-fast", is_flag=True, help="End once the first failure has a confirmed reproducer.")
 @click.option(
     "--jobs", type=click.IntRange(1, 64), default=1, show_default=True, help="Processes for each target."
 )
@@ -124,6 +126,8 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
         raise CannotJudge(
             "--shard goes with neither --time-budget nor --write-known-failures; --rounds makes a longer run"
         )
+    if given["fail_fast"] and record_to:
+        raise CannotJudge("--write-known-failures needs a whole run, so it does not go with --fail-fast")
     clauses = [find_clause(name) for name in given["clauses"]]
     named = tuple(clause.profile for clause in clauses) or given["profiles"]
     require_in(given["spec"], (clause.id for clause in clauses))
@@ -140,6 +144,7 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
         known,
         given["spec"],
         is_recording=bool(record_to),
+        fails_fast=given["fail_fast"],
     )
     schedule = Schedule(profiles, given["seed"], given["rounds"], given["time_budget"])
 
@@ -163,7 +168,7 @@ def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path 
     return certification
 
 
-def _targets(given: CertifyOptions) -> list[Target]:
+def named_targets(given: CertifyOptions) -> list[Target]:
     # A target on the command line replaces those of the settings, of either kind.
     source = click.get_current_context().get_parameter_source
     labels, command = given["targets"], given["command"]
@@ -171,10 +176,14 @@ def _targets(given: CertifyOptions) -> list[Target]:
     typed_command = command if source("command") is ParameterSource.COMMANDLINE else None
     if typed_labels or typed_command:
         labels, command = typed_labels, typed_command
-    targets = [make_target(label, given) for label in dict.fromkeys(labels)]
+    targets = list({each.label: each for each in (make_target(label, given) for label in labels)}.values())
     if command is not None:
         targets.append(make_target(command, given, is_command=True))
-    targets = targets or [
+    return targets
+
+
+def _targets(given: CertifyOptions) -> list[Target]:
+    targets = named_targets(given) or [
         make_target(name, given) for name, library in BUILT_IN_LIBRARIES.items() if find_spec(library)
     ]
     if not targets:

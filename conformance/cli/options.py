@@ -11,16 +11,18 @@ from typing import Any, TypedDict, TypeVar
 
 import click
 
+from conformance.files.gpus import CHOICES
 from conformance.files.programs import ProfileName
 from conformance.files.report import (
     TargetResult,
 )
 from conformance.files.reproducers import Reproducer
 from conformance.files.settings import read_settings
-from conformance.files.spec import PROFILES, VERSION
+from conformance.files.spec import APIS, PROFILES, VERSION
 from conformance.files.versions import VERSIONS, profiles_of, require_in
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
+from conformance.platforms import BROWSERS
 from conformance.workers.session import DEFAULT_TIMEOUT
 from conformance.workers.targets import Target
 
@@ -30,13 +32,22 @@ PATH = click.Path(path_type=Path)
 PROGRESS_SECONDS = 10
 
 
-class TargetOptions(TypedDict):
+class BrowserOptions(TypedDict):
+    """What `browser_options` gives a command."""
+
+    browser: str | None
+    gpu: str | None
+    chromium: str | None
+    firefox: str | None
+
+
+class TargetOptions(BrowserOptions):
     """What `target_options` gives a command."""
 
     command: str | None
     root: Path | None
+    api: str | None
     adapter: str | None
-    chromium: str | None
     timeout: float
 
 
@@ -46,7 +57,10 @@ class WithSettings(click.Command):
     def make_context(
         self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
     ) -> click.Context:
-        taken = None if self.name == "certify" else {"spec", "timeout", "root", "adapter", "chromium"}
+        shared = set(BrowserOptions.__annotations__)
+        taken = {"certify": None, "audit": shared}.get(
+            str(self.name), shared | {"spec", "timeout", "root", "adapter"}
+        )
         settings = read_settings(Path("pyproject.toml")).model_dump(include=taken, exclude_none=True)
         return super().make_context(info_name, args, parent, default_map=settings, **extra)
 
@@ -59,17 +73,40 @@ class Seconds(click.FloatRange):
         return seconds
 
 
-def target_options(command: Command) -> Command:
+def browser_options(command: Command) -> Command:
     options = [
+        click.option(
+            "--browser",
+            type=click.Choice(BROWSERS, case_sensitive=False),
+            help="Where JavaScript runs. [default: chromium]",
+        ),
+        click.option(
+            "--gpu",
+            type=click.Choice(CHOICES, case_sensitive=False),
+            help="The kind of driver to use. [default: auto, which prefers hardware]",
+        ),
+        click.option(
+            "--chromium", help="The Chromium, Chrome or Edge to run. [default: the first that starts]"
+        ),
+        click.option("--firefox", help="The Firefox to run. [default: the first that starts]"),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def target_options(command: Command) -> Command:
+    options: list[Callable[[Command], Command]] = [
         click.option("--command", help="A process that speaks the JSON Lines protocol, as a target."),
         click.option(
             "--root", type=PATH, help="The directory served with a JavaScript module. [default: its own]"
         ),
+        click.option("--api", type=click.Choice(APIS, case_sensitive=False), help="Only this API."),
         click.option(
             "--adapter",
             help="The wgpu adapter whose summary contains this, such as Vulkan, OpenGL or Discrete.",
         ),
-        click.option("--chromium", help="The Chromium to run. [default: the one on PATH]"),
+        browser_options,
         click.option(
             "--timeout",
             type=Seconds(0, 86400, min_open=True),
@@ -106,14 +143,22 @@ def in_order(profiles: tuple[str, ...], version: str = VERSION) -> tuple[Profile
 
 
 def make_target(label: str, options: TargetOptions, *, is_command: bool = False) -> Target:
-    variables = {"GPUCONFORM_ADAPTER": options["adapter"], "GPUCONFORM_CHROMIUM": options["chromium"]}
-    return Target(label, is_command, options["root"], {key: text for key, text in variables.items() if text})
+    given = {name: options.get(name) for name in ("adapter", *BrowserOptions.__annotations__)}
+    environment = {f"GPUCONFORM_{name.upper()}": str(text) for name, text in given.items() if text}
+    if label in BROWSERS and not is_command:
+        # The built-in JavaScript backends go by the name of the browser that they run in.
+        label = options["browser"] or label
+    return Target(label, is_command, options["root"], environment, options["api"])
 
 
 def recorded_target(record: Reproducer | TargetResult, label: str | None, options: TargetOptions) -> Target:
     """The target that the user names, or else the one in a reproducer or report."""
     if label and options["command"]:
         raise CannotJudge("give a TARGET or --command, not both")
+    if isinstance(record, TargetResult):
+        options = options | {"api": options["api"] or record.api}
+    if label not in BROWSERS:
+        options = options | {"browser": options["browser"] or record.browser}
     if named := label or options["command"]:
         return make_target(named, options, is_command=not label)
     if record.target is None:

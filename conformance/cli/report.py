@@ -32,7 +32,7 @@ def report(paths: tuple[Path, ...], out: Path) -> None:
     # A report that was read is not stale, and may be the only copy.
     with leaving_nothing_stale(None if out.resolve() in sources else out):
         copy_programs(merged, sources, out)
-        write_report(merged, out)
+        write_report(merged, out, sources)
     click.echo("\n".join(report_lines(merged, out)))
     write_job_summary(merged, out)
     sys.exit(EXIT_STATUS[merged.verdict])

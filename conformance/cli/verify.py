@@ -41,7 +41,7 @@ def verify(path: Path, target: str | None, **given: Unpack[TargetOptions]) -> No
             labels = ", ".join(each.target for each in report.targets)
             raise CannotJudge(f"{path} has several targets, and {named} is none of them: {labels}")
     if not all(each.complete for each in recorded):
-        raise CannotJudge(f"{path}: the run was interrupted, so there is nothing to verify")
+        raise CannotJudge(f"{path}: the run was interrupted or stopped early, so there is nothing to verify")
     if found := contradictions(report):
         click.echo(printable(f"The report does not hold: {'; '.join(found)}"))
         sys.exit(1)

@@ -42,12 +42,31 @@ class Loaded(Record):
     """The version of each library."""
 
 
+class Loading(Record):
+    """How a standalone reproducer loads the target. Paths start at the directory of the run."""
+
+    language: Literal["javascript", "python"]
+    module: str
+    """A file, or the name of a Python module."""
+    member: str | None = None
+    """The Python class."""
+    is_built_in: Annotated[bool, Field(alias="isBuiltIn")] = False
+    """If so, a file's path starts at gpuconform's own directory."""
+    is_bundled: Annotated[bool, Field(alias="isBundled")] = False
+    imports: Parts = Field(default_factory=dict)
+    """The file of each bare import, or its directory with a slash at the end."""
+
+
 class Handshake(Loaded):
     """A target's reply to hello."""
 
     type: Literal["hello"]
     protocol: Literal[1]
     name: Annotated[Text, Field(min_length=1, max_length=1000)] | None = None
+    loading: Loading | None = None
+    """Only gpuconform's own harness gives this."""
+    notices: Annotated[list[Text], Field(max_length=20)] = Field(default_factory=list)
+    """What the user should know of how it runs. They change no verdict."""
     bindings: Annotated[list[DeclaredBinding], Field(min_length=1, max_length=32)]
 
 

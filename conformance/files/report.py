@@ -7,16 +7,18 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import ConfigDict, Field, Strict, model_validator
 
 from conformance.files.known_failures import Cover, Entry
-from conformance.files.programs import ProfileName
-from conformance.files.protocol import ApiName, Lacks, Parts
+from conformance.files.programs import JsonObject, ProfileName
+from conformance.files.protocol import ApiName, Lacks, Loading, Parts
 from conformance.files.records import WHOLE, Count, Record, StoredProgram
 
 MAX_SHARDS = 1000
+MOST_CALLS = 100
 DIGITS_PER_TEXEL = 8
 MAX_IMAGE_LENGTH = 256 * 256 * DIGITS_PER_TEXEL
 
 Verdict = Literal["conformant", "not conformant", "not judged"]
 Status = Literal["passed", "failed", "warned", "not applicable", "not exercised"]
+Browser = Literal["chromium", "firefox"]
 ObservedBy = Literal["harness", "target"]
 Profiles = Annotated[list[ProfileName], Field(max_length=len(get_args(ProfileName)))]
 Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
@@ -66,6 +68,17 @@ class Failure(Record):
     images: Images | None = None
 
 
+class Trace(Record):
+    """What was seen when a failure's program ran once more."""
+
+    calls: Annotated[list[Annotated[list[str], Field(max_length=MOST_CALLS)]], Field(max_length=100)]
+    """For each of the last steps, the calls that the target made to its GPU API."""
+    stack: str | None = None
+    """Of what the last step threw."""
+    check: JsonObject | None = None
+    """What the standalone reproducer holds the failure's field to."""
+
+
 class Cause(Record):
     """The failures that one fault seems to explain."""
 
@@ -80,6 +93,11 @@ class Cause(Record):
     """Which failures those are. A cause that is taken from a known failure or an older report has none."""
     known: str | None = None
     """The reason, if it is a known failure."""
+    needs: Annotated[list[KindNames], Field(max_length=1000)] | None = None
+    """The kinds that its programs need. A set that holds another is left out."""
+    trace: Trace | None = None
+    standalone: str | None = None
+    """The page or script that shows it without gpuconform, from the report's directory."""
 
 
 class Known(Record):
@@ -188,14 +206,21 @@ class TargetResult(Record):
     """As the user typed it."""
     root: str | None = None
     adapter: str | None = None
+    browser: Browser | None = None
+    """Absent for Chromium, and for a target that runs in none."""
+    api: ApiName | None = None
+    """The only one that the run was asked to test."""
     observed_by: Annotated[ObservedBy, Field(alias="observedBy")]
     date: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")] | None = None
     """In UTC."""
+    loading: Loading | None = None
     code: Code | None = None
     libraries: Parts | None = None
     run: Run
     bindings: Annotated[list[BindingRecord], Field(max_length=1000)]
     calls: Count
+    notices: Annotated[list[str], Field(max_length=20)] | None = None
+    """What to know of how it ran. They change no verdict."""
     problems: Annotated[list[str], Field(max_length=1000)]
     """Why a part of the run did not happen."""
     clauses: Annotated[dict[str, ClauseResult], Field(max_length=1000)]
@@ -206,6 +231,8 @@ class TargetResult(Record):
     shard: Annotated[tuple[ShardNumber, ShardNumber], Strict(False)]
     """I and N of --shard I/N. A whole or a merged run has [1, 1]."""
     complete: bool
+    failed_fast: Annotated[Literal[True] | None, Field(alias="failedFast")] = None
+    """Present if the run is not complete because --fail-fast ended it."""
     verdict: Verdict
     certified: Profiles
 

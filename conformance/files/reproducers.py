@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, model_validator
 from conformance.files.programs import Program
 from conformance.files.reading import read_json
 from conformance.files.records import Record, StoredProgram, validated
-from conformance.files.report import Failure, Flaky, ObservedBy, TargetResult
+from conformance.files.report import Browser, Failure, Flaky, ObservedBy, TargetResult
 
 MAX_REPRODUCER_BYTES = 4 << 20
 
@@ -28,6 +28,7 @@ class Reproducer(Record):
     observed_by: Annotated[ObservedBy | None, Field(alias="observedBy")] = None
     root: str | None = None
     adapter: str | None = None
+    browser: Browser | None = None
     api: str | None = None
     field: str | None = None
     expected: str | None = None
@@ -45,7 +46,7 @@ class Reproducer(Record):
 
 
 def reproducer_of(target: TargetResult, clause: str, failure: Failure) -> Reproducer:
-    facts = target.model_dump(include={"target", "observed_by", "root", "adapter"})
+    facts = target.model_dump(include={"target", "observed_by", "root", "adapter", "browser"})
     facts |= failure.model_dump(include={"api", "field", "expected", "actual", "flaky", "before", "program"})
     return Reproducer(format=1, kind="reproducer", clause=clause, **facts)
 

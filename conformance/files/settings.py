@@ -5,10 +5,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
+from conformance.files.gpus import CHOICES
 from conformance.files.reading import at, read_toml, respelled
 from conformance.files.records import WHOLE, Count, Record, validated
-from conformance.files.spec import PROFILES, spelled
+from conformance.files.spec import APIS, PROFILES, spelled
 from conformance.files.versions import VERSIONS
+from conformance.platforms import BROWSERS
 
 # No argument, path or environment variable can hold a NUL.
 Argument = Annotated[str, Field(pattern=r"^[^\u0000]*$")]
@@ -33,8 +35,12 @@ class Settings(Record):
     known_failures: Argument | None = None
     timeout: Annotated[float, Field(gt=0, le=86400)] | None = None
     root: Argument | None = None
+    api: str | None = None
     adapter: Argument | None = None
+    browser: str | None = None
+    gpu: str | None = None
     chromium: Argument | None = None
+    firefox: Argument | None = None
 
 
 KEYS = [name.replace("_", "-") for name in Settings.model_fields]
@@ -50,6 +56,14 @@ def read_settings(path: Path) -> Settings:
         settings.profiles = [spelled(name, PROFILES, "profile") for name in settings.profiles or ()]
     with at(f"{place}: spec"):
         settings.spec = None if settings.spec is None else spelled(settings.spec, VERSIONS, "version")
+    with at(f"{place}: api"):
+        settings.api = None if settings.api is None else spelled(settings.api, APIS, "API")
+    with at(f"{place}: browser"):
+        settings.browser = (
+            None if settings.browser is None else spelled(settings.browser, BROWSERS, "browser")
+        )
+    with at(f"{place}: gpu"):
+        settings.gpu = None if settings.gpu is None else spelled(settings.gpu, CHOICES, "choice")
     return settings
 
 

@@ -25,6 +25,7 @@ PROFILES: "dict[ProfileName, tuple[str, ...]]" = {
     "lifetime": ("LIFE",),
 }
 ENGINE_PROFILES = ("content", "lifetime")
+APIS = ("webgl", "webgpu", "moderngl", "wgpu", "opengl")
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,15 @@ KINDS = {
 
 REFUSALS = {name: f"refuses-{name}" for name, kind in KINDS.items() if kind.group == "dimension"}
 """For each dimension, the capability that a Texture gives up when it opts in to it."""
+
+
+def parts_of(lack: str) -> list[str]:
+    """A lack such as `3d+supplied-mips` is of those kinds together."""
+    return lack.split("+")
+
+
+def is_of_kinds(lack: str) -> bool:
+    return parts_of(lack)[0].strip().lower() in KINDS
 
 
 def kinds_for(profile: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Where a generator's decisions come from: Hypothesis, or a seed. In both, 0 picks the simplest option."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from hashlib import shake_128
 from itertools import chain, count
 from typing import Self, TypeVar
@@ -43,4 +44,9 @@ class Choices:
 @st.composite
 def drawn(draw: st.DrawFn, build: Callable[[Choices], Option]) -> Option:
     """A strategy in which Hypothesis makes each of the builder's choices."""
-    return build(Choices(lambda bound: draw(st.integers(0, bound - 1))))
+    return build(Choices(lambda bound: draw(_below(bound))))
+
+
+@cache
+def _below(bound: int) -> st.SearchStrategy[int]:
+    return st.integers(0, bound - 1)

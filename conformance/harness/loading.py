@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import os
 import sys
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -10,7 +11,10 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any, Protocol
 
+from gpuconform import PREFIX, load
+
 from conformance.adapter import BrowserModule, NotInstalled
+from conformance.browser.bundling import BUILT_SUFFIXES, PLAIN_SUFFIXES
 from conformance.files.spec import spelled
 from conformance.messages.errors import CannotJudge
 
@@ -23,21 +27,53 @@ class Harness(Protocol):
     def run(self, request: bytes) -> bytes: ...
 
 
-def open_target(target: str, root: Path | None, stack: ExitStack) -> Harness:
+def open_target(target: str, root: Path | None, stack: ExitStack) -> tuple[Harness, dict[str, object]]:
+    """Also gives the `loading` of the handshake."""
     loaded = _load(target, root)
     if isinstance(loaded, BrowserModule):
         from conformance.harness.page import PageHarness
 
-        return PageHarness(loaded, stack)
+        page = PageHarness(loaded, stack)
+        return page, _loading_of_module(loaded, is_bundled=page.is_bundled)
     if not isinstance(loaded, type):
         raise CannotJudge(f"{target} is not a class")
-    from conformance.harness.python import PythonHarness
+    from conformance.harness.python.harness import PythonHarness
 
-    return PythonHarness(loaded)
+    return PythonHarness(loaded), _loading_of_class(target, loaded)
+
+
+def _loading_of_module(module: BrowserModule, *, is_bundled: bool) -> dict[str, object]:
+    is_built_in = module.path.is_relative_to(INSTALL_ROOT / "backends")
+    return {
+        "language": "javascript",
+        "module": _relative(module.path, INSTALL_ROOT if is_built_in else Path.cwd()),
+        "isBuiltIn": is_built_in,
+        "isBundled": is_bundled and not is_built_in,
+        "imports": {
+            name: _relative(path, Path.cwd()) + "/" * path.is_dir() for name, path in module.imports.items()
+        },
+    }
+
+
+def _loading_of_class(target: str, loaded: type) -> dict[str, object]:
+    place, colon, name = target.rpartition(":")
+    if not colon:
+        place, name = loaded.__module__, loaded.__qualname__
+    file = Path(getattr(sys.modules.get(place), "__file__", None) or "/")
+    return {
+        "language": "python",
+        "module": _relative(Path(place), Path.cwd()) if place.endswith(".py") else place.removeprefix(PREFIX),
+        "member": name,
+        "isBuiltIn": any(file.is_relative_to(INSTALL_ROOT / package) for package in ("backends", "refmodel")),
+    }
+
+
+def _relative(path: Path, start: Path) -> str:
+    return Path(os.path.relpath(path, start)).as_posix()
 
 
 def _load(target: str, root: Path | None) -> Any:
-    if target.lower().endswith((".mjs", ".js")):
+    if target.lower().endswith((*PLAIN_SUFFIXES, *BUILT_SUFFIXES)):
         return BrowserModule(_existing(target), root)
     place, colon, name = target.rpartition(":")
     if not colon:
@@ -54,11 +90,9 @@ def _load(target: str, root: Path | None) -> Any:
 def _installed(name: str) -> Any:
     known = entry_points(group=ENTRY_POINT_GROUP)
     entry = known[spelled(name, known.names, "target")]
-    if entry.dist and entry.dist.name == "gpuconform":
-        # Ahead of any package of the user's that is also called `backends`.
-        sys.path.insert(0, str(INSTALL_ROOT))
+    is_ours = entry.dist and entry.dist.name == "gpuconform"
     try:
-        loaded = entry.load()
+        loaded = getattr(load(entry.module), entry.attr) if is_ours else entry.load()
         return loaded() if inspect.isfunction(loaded) else loaded
     except NotInstalled as error:
         raise CannotJudge(str(error)) from error

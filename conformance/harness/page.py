@@ -1,94 +1,141 @@
-"""Runs a JavaScript target in Chromium. The harness proper is in web/; a program is one round trip."""
+"""Runs a JavaScript target in a browser. The harness proper is in web/; a program is one round trip."""
 
 import json
 import os
+import re
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, NoReturn
-from urllib.parse import quote
 
 from conformance.adapter import BrowserModule
-from conformance.browser.chromium import chromium
-from conformance.browser.server import serve
+from conformance.browser.bundling import BUILT_SUFFIXES, NoEsbuild
+from conformance.browser.choice import BrowserChoice
+from conformance.browser.launching import open_browser
+from conformance.browser.stacks import in_one_form
 from conformance.files.spec import KINDS
-from conformance.harness.provenance import Loaded, loaded_files
+from conformance.harness.modules import OWN_MOUNTS, ServedModule
 from conformance.messages.errors import CannotJudge
 from conformance.observe import web as watchers
 
-WEB = Path(__file__).with_name("web")
 ROOT_HINT = "only {root} is served; --root DIR serves a wider directory"
+# Such an error comes before any of the module's code has run, and so has no stack.
+LINKING_ERROR = re.compile(
+    r"Failed to resolve module|bare specifier|dynamically imported module|^SyntaxError"
+)
+EVALUATE = """async (expression) => {
+  try {
+    return [false, await (0, eval)(expression)];
+  } catch (error) {
+    return [true, `${error}\\n${error?.stack ?? ""}`];
+  }
+}"""
 
 
 class PageHarness:
     def __init__(self, module: BrowserModule, stack: ExitStack) -> None:
-        root = (module.root or module.path.parent).resolve()
-        if not module.path.resolve().is_relative_to(root):
-            raise CannotJudge(f"{module.path} is not inside {root}")
-        mounts: dict[str, Path | str] = {
-            "/harness/web/": WEB,
-            "/observe/web/": watchers.DIRECTORY,
-            "/target/": root,
-        }
-        imports = {}
-        for name, file in module.imports.items():
-            # One URL for each directory, or a file that two others import would load twice.
-            prefix = next(
-                (key for key, value in mounts.items() if value == file.parent), f"/import{len(mounts)}/"
-            )
-            mounts[prefix] = file.parent
-            imports[name] = prefix + quote(file.name)
-        import_map = json.dumps({"imports": imports}).replace("<", "\\u003c")
-        mounts["/"] = (
-            f'<!doctype html><link rel="icon" href="data:,"><script type="importmap">{import_map}</script>'
-        )
-        self._served: list[tuple[str, Path]] = []
-        origin = stack.enter_context(serve(mounts, isolated=True, served=self._served))
-        browser = stack.enter_context(chromium("--js-flags=--expose-gc"))
-        page = browser.new_page()
-        missing: list[str] = []
-        page.on("crash", lambda _: _die("the page crashed"))
-        page.on(
-            "response",
-            lambda response: missing.extend([response.url.removeprefix(origin)] * (not response.ok)),
-        )
-        page.goto(origin)
-        self._session = page.context.new_cdp_session(page)
-        url = "/target/" + quote(module.path.resolve().relative_to(root).as_posix())
+        self._module = ServedModule(module, stack)
+        choice, notices = BrowserChoice(), list[str]()
+        opening = open_browser("--js-flags=--expose-gc", choice=choice, notify=notices.append)
+        browser = self._browser = stack.enter_context(opening)
+        self._has_devtools = choice.name == "chromium"
+        self._unusable: list[str] = []
         try:
-            self._evaluate('import("/harness/web/main.js").then((harness) => (self.harness = harness, ""))')
-            arguments = json.dumps([url, watchers.format_tables(), list(KINDS)])
-            handshake = self._evaluate(f"harness.load(...{arguments})")
+            self._load()
+            arguments = json.dumps([list(KINDS), os.environ.get("GPUCONFORM_API", "")])
+            handshake = self._evaluate(f"harness.bind(target, ...{arguments})")
         except CannotJudge as error:
-            hint = f" ({missing[0]} was not found; {ROOT_HINT.format(root=root)})" if missing else ""
-            raise CannotJudge(f"{error}{hint}".replace(f"{origin}/target/", "")) from error
+            raise CannotJudge(self._for_the_user(str(error))) from error
         self._handshake: dict[str, Any] = json.loads(handshake) | (
             {"name": module.name} if module.name else {}
         )
+        self._handshake["notices"] = notices
         for binding in self._handshake["bindings"]:
-            binding["driver"] = binding["driver"] and f"Chromium {browser.version}, {binding['driver']}"
+            binding["driver"] = binding["driver"] and f"{choice.title} {browser.version}, {binding['driver']}"
+
+    @property
+    def is_bundled(self) -> bool:
+        return bool(self._module.bundle)
 
     def handshake(self) -> dict[str, Any]:
-        return self._handshake | self._newly_loaded()
+        return self._handshake | self._module.newly_loaded()
 
     def run(self, request: bytes) -> bytes:
         try:
             reply = self._evaluate(f"harness.run({json.dumps(request.decode())})")
         except CannotJudge as error:
-            _die(str(error))
+            _die(self._for_the_user(str(error)))
         log, _, result = reply.rpartition("\n")
         if log:
-            print(log, file=sys.stderr, flush=True)
-        if loaded := self._newly_loaded():
-            result = json.dumps(json.loads(result) | loaded)
+            print(self._module.with_source_places(log), file=sys.stderr, flush=True)
+        if (loaded := self._module.newly_loaded()) or self._module.origin in result:
+            result = json.dumps(self._with_source_places(json.loads(result)) | loaded)
         return result.encode()
 
-    def _newly_loaded(self) -> Loaded:
-        served = [self._served.pop() for _ in range(len(self._served))]
-        return loaded_files(each for each in served if not each[0].startswith(("/harness/", "/observe/")))
+    def _load(self) -> None:
+        """A plain module is loaded as it is, so that it needs no Node.js."""
+        module = self._module
+        try:
+            return self._import()
+        except CannotJudge as error:
+            if module.bundle or not LINKING_ERROR.search(str(error)):
+                raise
+            failure = str(error)
+        culprit = next(iter(self._unusable), "")
+        try:
+            built = module.build()
+        except NoEsbuild as error:
+            if culprit.lower().endswith(BUILT_SUFFIXES):
+                raise CannotJudge(f"it imports {culprit}, and {error}") from error
+            raise CannotJudge(f"{self._explained(failure)}\n{error}") from error
+        except CannotJudge as error:
+            raise CannotJudge(
+                f"{failure}\n{error}" if failure.startswith("SyntaxError") else str(error)
+            ) from error
+        if not built.is_needed:
+            raise CannotJudge(self._explained(failure))
+        module.serve_bundle(built)
+        return self._import()
+
+    def _import(self) -> None:
+        """In a new page, whose cache cannot hold the module as it was before it was built."""
+        page = self._page = self._browser.new_page()
+        page.on("crash", lambda _: _die("the page crashed"))
+        page.on("response", self._note_response)
+        page.goto(self._module.origin)
+        self._session = page.context.new_cdp_session(page) if self._has_devtools else None
+        self._evaluate('import("/harness/web/main.js").then((harness) => (self.harness = harness, ""))')
+        self._evaluate(f'harness.prepare({json.dumps(watchers.format_tables())}), ""')
+        self._evaluate(f'import({json.dumps(self._module.url)}).then((target) => (self.target = target, ""))')
+
+    def _note_response(self, response: Any) -> None:
+        if not response.ok or (not self._module.bundle and response.url.lower().endswith(BUILT_SUFFIXES)):
+            self._unusable.append(response.url)
+
+    def _explained(self, failure: str) -> str:
+        """The browser names the module that was asked for, whichever of its imports is missing."""
+        if not self._unusable:
+            return failure
+        return f"{self._unusable[0]} was not found; {ROOT_HINT.format(root=self._module.root)}"
+
+    def _for_the_user(self, text: str) -> str:
+        own = tuple(self._module.origin + prefix for prefix in OWN_MOUNTS)
+        lines = (line for line in text.splitlines() if not any(prefix in line for prefix in own))
+        return self._module.with_source_places("\n".join(lines))
+
+    def _with_source_places(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._with_source_places(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(self._with_source_places, value))
+        return self._module.with_source_places(value) if isinstance(value, str) else value
 
     def _evaluate(self, expression: str) -> str:
-        """Straight through the DevTools protocol: both ways are plain strings."""
+        """The DevTools protocol is the faster way, where there is one. Both ways are plain strings."""
+        if not self._session:
+            has_thrown, text = self._page.evaluate(EVALUATE, expression)
+            if has_thrown:
+                raise CannotJudge(in_one_form(text).strip())
+            return str(text)
         parameters = {"expression": expression, "awaitPromise": True}
         reply = self._session.send("Runtime.evaluate", parameters)
         if "exceptionDetails" in reply:

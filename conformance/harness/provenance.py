@@ -5,11 +5,13 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from gpuconform import PREFIX
+
 from conformance.files.digests import digest_of
 
 Loaded = dict[str, dict[str, str]]
 
-SUITE = ("conformance", "refmodel", "__main__")
+SUITE = (__name__.partition(".")[0], "refmodel", "gpuconform", "__main__")
 
 
 class LoadedModules:
@@ -31,7 +33,7 @@ class LoadedModules:
                 libraries[package] = version
             is_set_up_by_python = package.startswith("_") or package.endswith("customize")
             if package == self._own_package or not (package in libraries or is_set_up_by_python):
-                code[name] = digest_of(Path(file))
+                code[name.removeprefix(PREFIX)] = digest_of(Path(file))
         if len(sys.modules) != len(self._seen):
             self._seen = set(sys.modules)
         return {"code": code, "libraries": libraries} if code or libraries else {}

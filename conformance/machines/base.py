@@ -87,8 +87,7 @@ class Machine(RuleBasedStateMachine):
 
     def target_has(self, *capabilities: str) -> bool:
         return self._session is None or any(
-            each.profile == self.profile and each.lacks.keys().isdisjoint(capabilities)
-            for each in self._session.bindings
+            each.profile == self.profile and each.has(capabilities) for each in self._session.bindings
         )
 
     def teardown(self) -> None:

@@ -1,14 +1,18 @@
 """Draws a run's fresh programs from the machines: a few by Hypothesis, and many by the sampler."""
 
+import gc
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import orjson
+from gpuconform import command_line
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -16,6 +20,7 @@ from conformance import machines
 from conformance.files.programs import Program
 from conformance.generate import DEFAULT_ROUNDS
 from conformance.generate.choices import Choices
+from conformance.guardian import Ward
 from conformance.machines.base import Action, Machine
 from conformance.messages.errors import CannotJudge
 
@@ -50,22 +55,38 @@ def sample(profile: str, choices: Choices) -> Program:
 
 
 def machine_programs(profiles: Sequence[str], seed: int, rounds: int) -> list[Program]:
-    """Hypothesis makes each choice. Rounds past the default are left to the sampler.
+    with machines_started(profiles, seed, rounds) as programs:
+        return programs()
 
-    It runs in a process of its own, because it borrows constants from whichever modules are loaded, and a
-    seed must give every shard the same programs.
+
+@contextmanager
+def machines_started(
+    profiles: Sequence[str], seed: int, rounds: int
+) -> Iterator[Callable[[], list[Program]]]:
+    """Yields what waits for their programs. Rounds past the default are left to the sampler.
+
+    Hypothesis makes each choice. It runs in a process of its own, because it borrows constants from whichever
+    modules are loaded, and a seed must give every shard the same programs.
     """
     examples = EXAMPLES_PER_ROUND * min(rounds, DEFAULT_ROUNDS)
     with TemporaryDirectory(prefix="gpuconform-") as scratch:
-        process = subprocess.run(
-            [sys.executable, "-P", "-m", __name__, str(seed), str(examples), *profiles],
-            env=os.environ | {"HYPOTHESIS_STORAGE_DIRECTORY": scratch},
-            capture_output=True,
-            check=False,
-        )
-    if process.returncode:
-        raise CannotJudge(f"the state machines failed:\n{process.stderr.decode(errors='replace')}")
-    return [orjson.loads(line) for line in process.stdout.splitlines()]
+        output, errors = Path(scratch, "programs"), Path(scratch, "errors")
+        command = [*command_line(__name__), str(seed), str(examples), *profiles]
+        environment = os.environ | {"HYPOTHESIS_STORAGE_DIRECTORY": scratch}
+        with output.open("wb") as stdout, errors.open("wb") as stderr:
+            process = subprocess.Popen(command, env=environment, stdout=stdout, stderr=stderr)
+
+        def programs() -> list[Program]:
+            if process.wait():
+                raise CannotJudge(f"the state machines failed:\n{errors.read_text(errors='replace')}")
+            return [orjson.loads(line) for line in output.read_bytes().splitlines()]
+
+        ward = Ward(process.pid, scratch)
+        try:
+            yield programs
+        finally:
+            ward.end()
+            process.wait()
 
 
 @cache
@@ -93,6 +114,8 @@ def _print_examples(profile: str, number: int, examples: int) -> None:
     run_state_machine_as_test(seed(f"{number} {profile}")(printing), settings=generation)
 
 
-if __name__ == "__main__":
-    for each in sys.argv[3:]:
-        _print_examples(each, int(sys.argv[1]), int(sys.argv[2]))
+def main(number: str, examples: str, *profiles: str) -> None:
+    # The process is short-lived, and the collector would only walk the same objects again and again.
+    gc.disable()
+    for each in profiles:
+        _print_examples(each, int(number), int(examples))

@@ -15,7 +15,7 @@ from conformance.files.report import (
     Run,
     TargetResult,
 )
-from conformance.files.spec import KINDS, kinds_for
+from conformance.files.spec import is_of_kinds, kinds_for, parts_of
 from conformance.files.versions import KINDS_SINCE, clauses_of, includes
 from conformance.generate import corpus_digest
 from conformance.reports.failures import cause_record, entry_records, failure_of_clause, known_record
@@ -49,14 +49,15 @@ def build_report(
 
 
 def _binding_record(binding: Binding, results: Results, version: str) -> BindingRecord:
-    lacks = {name: reason for name, reason in binding.lacks.items() if name not in KINDS}
+    lacks = {name: reason for name, reason in binding.lacks.items() if not is_of_kinds(name)}
     record = BindingRecord(profile=binding.profile, api=binding.api, driver=binding.driver, lacks=lacks)
     if (names := kinds_for(binding.profile)) and includes(version, KINDS_SINCE):
+        together = [name for name in binding.lacks if len(parts_of(name)) > 1]
         covered = results.covered[binding.profile, binding.api]
         record.kinds = Kinds(
             covered=[name for name in names if name in covered],
             unexercised=[name for name in names if name not in covered and name not in binding.lacks],
-            lacking={name: binding.lacks[name] for name in names if name in binding.lacks},
+            lacking={name: binding.lacks[name] for name in (*names, *together) if name in binding.lacks},
         )
     return record
 
@@ -82,25 +83,31 @@ def _target(each: TargetRun, run: Run, certification: Certification) -> TargetRe
         if known := known_record(each, causes, id, is_applicable=applies(clause, bindings)):
             result.known, result.stale = known, False
     provenance = session.provenance
+    is_in_a_browser = session.loading and session.loading.language == "javascript"
     changed = [f"{name} changed during the run" for name in sorted(provenance.changed)[:1]]
     return TargetResult(
         name=session.name,
         target=target.label,
         root=str(target.root) if target.root else None,
         adapter=target.environment.get("GPUCONFORM_ADAPTER"),
+        browser="firefox" if is_in_a_browser and target.browser == "firefox" else None,
+        api=target.api,
         observed_by="target" if target.is_command else "harness",
         date=datetime.now(UTC).date().isoformat(),
+        loading=session.loading,
         code=Code.of(provenance.code) if provenance.code else None,
         libraries=dict(sorted(provenance.libraries.items())),
         run=run,
         bindings=bindings,
         calls=results.calls,
+        notices=session.notices or None,
         problems=sorted({*results.problems, *changed}),
         clauses=clauses,
         causes=[cause_record(cause) for cause in causes if cause.findings.keys() <= clauses.keys()],
         entries=entry_records(each) or None,
         shard=certification.options.shard,
         complete=certification.is_complete,
+        failed_fast=certification.has_failed_fast or None,
         verdict=NOT_JUDGED,
         certified=[],
     )

@@ -39,6 +39,9 @@ def arrange_causes(target: TargetResult) -> None:
         elif numbers[clause] == 1:
             numbers[clause] += 1
         cause.reproducer = reproducer_path(target.name, clause, numbers[clause])
+        if target.loading:
+            suffix = ".py" if target.loading.language == "python" else ".html"
+            cause.standalone = cause.reproducer.removesuffix(".json") + suffix
     target.causes = causes
 
 
@@ -75,7 +78,10 @@ def _likeness(one: Cause, other: Cause) -> int:
 def _absorb(cause: Cause, other: Cause) -> None:
     first, second = sorted((cause, other), key=lambda each: drawback(each.failure))
     cause.clauses, cause.failure = list(dict.fromkeys([*first.clauses, *second.clauses])), first.failure
+    cause.trace = first.trace
     cause.programs += other.programs
+    if cause.needs and other.needs:
+        cause.needs += [each for each in other.needs if each not in cause.needs]
     if cause.covers and other.covers:
         cause.covers += [each for each in other.covers if each not in cause.covers]
 

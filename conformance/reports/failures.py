@@ -39,6 +39,8 @@ def cause_record(cause: Cause) -> report.Cause:
         programs=cause.programs,
         covers=cause.covers or None,
         known=cause.known,
+        needs=cause.needs or None,
+        trace=cause.trace,
     )
 
 

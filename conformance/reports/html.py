@@ -84,6 +84,8 @@ def _untested(target: TargetResult) -> Iterator[str]:
         yield f"{', '.join(left_out)}: not in this run"
     if absent:
         yield f"{', '.join(absent)}: not offered by the target"
+    if target.api:
+        yield f"any API but {target.api}"
     if run.only:
         yield f"any clause but {', '.join(run.only)}"
     for (status, note), ids in wording.clauses_by_outcome(target).items():

@@ -12,7 +12,7 @@ from conformance.messages.text import visible
 from conformance.reports.causes import causes_of
 from conformance.reports.coverage import coverages
 from conformance.reports.terminal import cause_text
-from conformance.reports.verdict import is_shard
+from conformance.reports.verdict import is_shard, why_incomplete
 from conformance.reports.wording import (
     cause_name,
     certificate,
@@ -45,7 +45,9 @@ def _suite(target: TargetResult, directory: Path) -> Element:
     suite = Element("testsuite", name=f"{name}, {shard_name(target)}" if is_shard(target) else name)
     suite.append(_properties(target))
     suite.extend([_case(target, id, directory) for id in target.clauses])
-    if reasons := problems(target) + ([] if target.complete else ["interrupted, so incomplete"]):
+    if reasons := problems(target) + (
+        [] if target.complete else [f"{why_incomplete(target)}, so incomplete"]
+    ):
         case = SubElement(suite, "testcase", classname=name, name="The run is whole")
         SubElement(case, "error", message=visible("; ".join(reasons)))
     return _with_totals(suite)

@@ -62,6 +62,8 @@ def _notes(target: TargetResult) -> Iterator[str]:
         yield f"- **Problem** of {name}: {_escaped(problem)}"
     if has_whole_clause_entries(target):
         yield f"- **Notice** for {name}: {_escaped(WHOLE_CLAUSES)}"
+    for notice in target.notices or ():
+        yield f"- **Notice** for {name}: {_escaped(notice)}"
     for coverage in coverages(target):
         yield f"- **Covered** on {name}: {_escaped(brief(coverage))}"
     for (status, note), ids in clauses_by_outcome(target).items():

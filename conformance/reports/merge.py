@@ -23,7 +23,9 @@ def merge(reports: Sequence[Report]) -> Report:
         for target in report.targets:
             # A shard that was interrupted early has not learnt its target's name.
             name = "" if is_shard(target) else target.name
-            runs[name, target.target, target.adapter or ""].append(target)
+            runs[name, target.target, target.adapter or "", target.api or "", target.browser or ""].append(
+                target
+            )
     return conclude([_merged(sorted(shards, key=attrgetter("shard"))) for shards in runs.values()])
 
 

@@ -1,7 +1,7 @@
 """Reads a report, and writes one with its companions."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from conformance.files.report import (
     Report,
 )
 from conformance.files.reproducers import reproducer_of, reproducer_path, reproducer_text
-from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS
+from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, parts_of
 from conformance.messages.errors import CannotJudge, CannotWrite
 from conformance.reports.causes import causes_of
 from conformance.reports.render import write_renderings
+from conformance.reports.standalone import write_standalones
 from conformance.reports.verdict import lacks_of
 
 MAX_REPORT_BYTES = 32 << 20
@@ -32,7 +33,7 @@ def read_report(path: Path) -> Report:
 def checked_report(document: object, path: Path) -> Report:
     report = validated(document, Report, str(path))
     for target in report.targets:
-        names = {name for binding in target.bindings for name in lacks_of(binding)}
+        names = {name for binding in target.bindings for lack in lacks_of(binding) for name in parts_of(lack)}
         names |= {
             name
             for each in target.bindings
@@ -45,7 +46,9 @@ def checked_report(document: object, path: Path) -> Report:
     return report
 
 
-def write_reproducers(report: Report, directory: Path) -> None:
+def write_reproducers(report: Report, directory: Path, sources: Sequence[Path] | None = None) -> None:
+    """`sources` are the directories that the report was read from, if it was."""
+    write_standalones(report, directory, sources)
     for target in report.targets:
         files = {reproducer_path(target.name, id): (id, failure) for id, failure in target.failures.items()}
         files |= {cause.reproducer: (cause.clauses[0], cause.failure) for cause in causes_of(target)}
@@ -53,9 +56,9 @@ def write_reproducers(report: Report, directory: Path) -> None:
             write_atomically(directory / path, reproducer_text(reproducer_of(target, clause, failure)))
 
 
-def write_report(report: Report, directory: Path) -> None:
+def write_report(report: Report, directory: Path, sources: Sequence[Path] | None = None) -> None:
     """report.json goes last, so whoever finds it finds the rest."""
-    write_reproducers(report, directory)
+    write_reproducers(report, directory, sources)
     write_renderings(report, directory)
     write_atomically(directory / "report.json", json.dumps(report.document(), indent=1) + "\n")
 

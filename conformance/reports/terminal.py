@@ -1,6 +1,8 @@
 """A report as lines for a terminal."""
 
 import json
+import os
+import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,6 +47,12 @@ WIDTH = 110
 STATUS_WIDTH = 16
 MAX_STEPS_SHOWN = 30
 STDERR_LINES_SHOWN = 12
+FRAMES_SHOWN = 4
+CALLS_SHOWN = 8
+# Most of a draw's calls set state that has nothing to do with data.
+TELLING_CALL = re.compile(
+    r"(?i)(\S+\.)?(?!bind|active|set|frame)\w*((?<!ver)tex|buffer|mip|store|draw|render|write)\w*[(:]"
+)
 
 
 def report_lines(report: Report, directory: Path) -> Iterator[str]:
@@ -95,7 +103,24 @@ def _cause_lines(target: TargetResult, cause: Cause, directory: Path) -> Iterato
     yield style(printable(f"{cause_name(target, cause)} ({counted(cause.programs, 'program')})"), bold=True)
     yield from failure_lines(target.name, first, cause.failure)
     yield from (f"  also:     {_heading(id)}" for id in others)
+    if trace := cause.trace:
+        yield from _listed("thrown", (trace.stack or "").splitlines()[:FRAMES_SHOWN])
+        calls = next(reversed(trace.calls), [])
+        shown = [each for each in calls if len(calls) <= CALLS_SHOWN or TELLING_CALL.match(each)][
+            -CALLS_SHOWN:
+        ]
+        more = [f"({len(calls) - len(shown)} more in the report)"] * (len(calls) > len(shown))
+        yield from _listed("calls", [*shown, *more])
+    if cause.standalone:
+        yield from _listed("calls", [] if trace else ["not traced, since it crashed or did not fail again"])
+        label = "script" if cause.standalone.endswith(".py") else "page"
+        yield from _listed(label, [os.path.relpath(directory / cause.standalone)])
     yield printable(f"  replay:   {replay_command(target, cause.reproducer, directory)}")
+
+
+def _listed(label: str, lines: list[str]) -> Iterator[str]:
+    for index, line in enumerate(lines):
+        yield printable(f"  {'' if index else f'{label}:':9} {line}")
 
 
 def _target_lines(target: TargetResult) -> Iterator[str]:
@@ -113,6 +138,8 @@ def _target_lines(target: TargetResult) -> Iterator[str]:
         yield from _labelled("problem", problem, "red")
     if has_whole_clause_entries(target):
         yield from _labelled("notice", WHOLE_CLAUSES, "yellow")
+    for notice in target.notices or ():
+        yield from _labelled("notice", notice, "yellow")
 
 
 def _labelled(label: str, text: str, color: str | None) -> Iterator[str]:

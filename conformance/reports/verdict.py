@@ -137,12 +137,14 @@ def _required_lack(target: TargetResult, profile: str) -> str | None:
 
 
 def _tell_apart(targets: list[TargetResult]) -> None:
-    """Namesakes go by what was typed, and if that is the same too, by their adapters."""
+    """Namesakes go by what was typed, and if that is the same too, by where they ran."""
     names, labels = Counter(each.name for each in targets), Counter(each.target for each in targets)
     for target in targets:
         if names[target.name] > 1:
-            by_adapter = labels[target.target] > 1 and target.adapter
-            target.name = target.target + (f" on {target.adapter}" if by_adapter else "")
+            marks = ", ".join(filter(None, (target.adapter, target.api, target.browser))) * (
+                labels[target.target] > 1
+            )
+            target.name = target.target + (marks and f" on {marks}")
 
 
 def _conclude_target(target: TargetResult) -> None:
@@ -199,9 +201,13 @@ def _exemption(clause: Clause, bindings: list[BindingRecord]) -> tuple[Status, s
     return "not applicable" if CAPABILITIES[name].optional else "not exercised", f"lacks {name}: {reason}"
 
 
+def why_incomplete(target: TargetResult) -> str:
+    return "stopped at its first failure" if target.failed_fast else "interrupted"
+
+
 def _why_unreached(clause: Clause, target: TargetResult) -> str:
     if not target.complete:
-        return "the run was interrupted"
+        return f"the run was {why_incomplete(target)}"
     if is_shard(target):
         return "no program of this shard reached it"
     if target.problems:

@@ -28,6 +28,7 @@ from conformance.reports.verdict import (
     offered_profiles,
     shallowness,
     shortfalls,
+    why_incomplete,
 )
 from refmodel.observations import COUNTER_NAMES
 
@@ -59,6 +60,8 @@ def headline(report: Report) -> Headline:
     }
     if earned := [profile for profile in report.profiles if profile in offered - withheld]:
         proviso = " (self-reported)" if any(map(is_self_reported, targets)) else ""
+        if apis := " and ".join(dict.fromkeys(target.api for target in targets if target.api)):
+            proviso = f" on {apis}{proviso}"
         return Headline(f"certified: {', '.join(earned)}{proviso}", "mixed" if withheld else "good")
     return Headline("known failures" if any(map(_has_known, targets)) else "no certificate", "mixed")
 
@@ -72,10 +75,12 @@ def summary(target: TargetResult) -> str:
     if causes := new_causes(target):
         verdict += f", {counted(len(causes), 'cause')}"
     if not target.complete:
-        verdict += " (interrupted, so incomplete)"
+        verdict += f" ({why_incomplete(target)}, so incomplete)"
     if is_shard(target):
         return f"{shard_name(target)}: {verdict}; merge the shards for a certificate"
     certified = ", ".join(certificate(target, profile) for profile in target.certified) or "no profile"
+    if target.api and target.certified:
+        certified += f", on {target.api} only"
     if shallow := too_shallow(target):
         certified += f", since {shallow}"
     proviso = ", observed by the target itself" if is_self_reported(target) else ""
@@ -183,6 +188,7 @@ def stale_advice(result: ClauseResult) -> str:
 def replay_command(target: TargetResult, reproducer: str, directory: Path) -> str:
     """Its path is relative, so that it holds in any checkout."""
     named = ["--command", target.target] if is_self_reported(target) else []
+    named += ["--api", target.api] if target.api else []
     named += [] if target.run.spec == VERSION else ["--spec", target.run.spec]
     return shlex.join(["gpuconform", "replay", os.path.relpath(directory / reproducer), *named])
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from conformance.judge import Plan
 from conformance.messages.errors import CannotJudge
@@ -17,8 +17,9 @@ MAX_SECONDS_LOST = 25
 
 
 class BatchRunner:
-    def __init__(self, session: Session, results: Results) -> None:
-        self.session, self.results = session, results
+    def __init__(self, session: Session, results: Results, is_over: Callable[[], bool] = bool) -> None:
+        """Once the run `is_over`, no more programs are judged."""
+        self.session, self.results, self._is_over = session, results, is_over
         self._crashes: Counter[Binding] = Counter()
         self._seconds_lost: dict[Binding, float] = {}
         self._given_up: set[Binding] = set()
@@ -30,7 +31,7 @@ class BatchRunner:
         work = deque(
             (binding, plan) for binding in self.session.bindings for plan in plans if binding.can_run(plan)
         )
-        while work := deque(item for item in work if item[0] not in self._given_up):
+        while not self._is_over() and (work := deque(item for item in work if item[0] not in self._given_up)):
             try:
                 self._run_until_crash(work, is_fixed)
             except CannotJudge as error:
@@ -45,6 +46,8 @@ class BatchRunner:
         try:
             for observations in self.session.observe(list(work)):
                 binding, plan = work.popleft()
+                if self._is_over():
+                    continue
                 outcome = self.session.judged(binding, plan, observations)
                 if has_suspects(outcome):
                     waiting.append((binding, outcome))

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ from conformance.workers.targets import Target
 
 # Enough that neither side waits for the other's slow batch, and few enough that memory stays flat.
 BATCHES_AHEAD = 3
+# With --fail-fast a batch goes in parts, so that few programs are under way when one fails.
+PROGRAMS_PER_PART = 12
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Options:
     spec: str = VERSION
     is_recording: bool = False
     """Whether known failures will be written from the run."""
+    fails_fast: bool = False
 
 
 class Certification:
@@ -42,12 +45,14 @@ class Certification:
             TargetRun(each, KnownFailures(options.known, each)) for each in map(self._session, targets)
         ]
         self.is_complete = False
+        self.has_failed_fast = False
+        """Whether it ended at its first failure, and so is not complete."""
 
     def run(self, batches: Iterable[Batch], progress: Callable[[str], None] = lambda _: None) -> None:
         """After Ctrl-C it returns with what it has, and no process left."""
         runners = [
             [
-                BatchRunner(run.session.another() if job else run.session, run.results)
+                BatchRunner(run.session.another() if job else run.session, run.results, self._is_over)
                 for job in range(self.options.jobs)
             ]
             for run in self.runs
@@ -63,13 +68,25 @@ class Certification:
                 stack.callback(thread.shutdown, cancel_futures=True)
             stack.callback(self._stop.set)
             self._run_batches(batches, runners, threads, progress)
-            options = self.options
-            clauses = options.clauses or [
-                id for id, each in CLAUSES.items() if each.profile in self.log.profiles
-            ]
-            arguments = clauses, time.monotonic() - started, options.is_recording, progress
-            _wait([threads[run.session].submit(run.conclude, *arguments) for run in self.runs])
+            arguments = time.monotonic() - started, self.options.is_recording, progress
+            if self._is_over():
+                self.has_failed_fast = True
+                run, clause = next((run, id) for run in self.runs if (id := run.first_failure(self._clauses)))
+                threads[run.session].submit(run.conclude, [clause], *arguments).result()
+                return
+            _wait([threads[run.session].submit(run.conclude, self._clauses, *arguments) for run in self.runs])
             self.is_complete = True
+
+    @property
+    def _clauses(self) -> Sequence[str]:
+        return self.options.clauses or [
+            id for id, each in CLAUSES.items() if each.profile in self.log.profiles
+        ]
+
+    def _is_over(self) -> bool:
+        return self.options.fails_fast and any(
+            run.results.unexcused and run.first_failure(self._clauses) for run in self.runs
+        )
 
     def _session(self, target: Target) -> Session:
         return Session(target, self.options.timeout, self._stop, self.options.spec)
@@ -81,12 +98,11 @@ class Certification:
         threads: dict[Session, ThreadPoolExecutor],
         progress: Callable[[str], None],
     ) -> None:
-        (shard, shards), jobs = self.options.shard, self.options.jobs
+        jobs = self.options.jobs
         queued: deque[list[Future[object]]] = deque()
         queued.append([thread.submit(session.start) for session, thread in threads.items()])
-        for batch in batches:
-            mine = batch.programs[(shard - 1 - self.log.programs) % shards :: shards]
-            self.log.add(batch)
+        for batch in self._own_parts(batches):
+            mine = batch.programs
             if all(run.session.bindings for run in self.runs):
                 offered = {binding.profile for run in self.runs for binding in run.session.bindings}
                 mine = [program for program in mine if program["profile"] in offered]
@@ -108,6 +124,18 @@ class Certification:
             )
         while queued:
             _wait(queued.popleft())
+
+    def _own_parts(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        """This shard's programs. All go into the log, so that every shard has the same one."""
+        shard, shards = self.options.shard
+        for batch in batches:
+            mine = batch.programs[(shard - 1 - self.log.programs) % shards :: shards]
+            self.log.add(batch)
+            size = PROGRAMS_PER_PART if self.options.fails_fast else max(len(mine), 1)
+            for start in range(0, len(mine), size):
+                if self._is_over():
+                    return
+                yield batch._replace(programs=mine[start : start + size])
 
 
 def _wait(futures: Sequence[Future[object]]) -> None:

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 
 from conformance.causes.symptoms import Sighting
+from conformance.files.spec import CLAUSES
 from conformance.messages.errors import CannotJudge
 from conformance.run.diagnosis import Cause, Diagnosis
 from conformance.run.known_failures import KnownFailure, KnownFailures
 from conformance.run.reproduce import run_before
-from conformance.run.results import Finding, Results, findings
+from conformance.run.results import Finding, Results, findings, least_needs
+from conformance.run.tracing import traced
 from conformance.workers.blame import run_blamed
 from conformance.workers.session import Session
 
@@ -61,6 +64,16 @@ class TargetRun:
                 cause.known = " ".join(dict.fromkeys(whole[clause].reason for clause in cause.findings))
         shown = (each for each in entries if each.covers or each in hiding.values())
         self.causes = [*causes, *self._known_causes(shown, replayed, by_entry, clauses)]
+        with suppress(CannotJudge):
+            for cause in self.causes:
+                progress(f"tracing {cause.finding.violation.clause} of {self.session.name}")
+                cause.trace = traced(self.session, cause.finding)
+
+    def first_failure(self, clauses: Collection[str]) -> str | None:
+        """The first of these that has failed so as to fail the run."""
+        failed = [id for id in list(self.results.unexcused) if id in clauses and CLAUSES[id].level == "MUST"]
+        listed = {each.clause for each in self.known.entries if each.covers is None} if failed else ()
+        return next((id for id in failed if id not in listed), None)
 
     def undiagnosed(self) -> Iterator[Cause]:
         """The failed clauses that no cause has, as they were seen. A run that is cut short has no others."""
@@ -132,4 +145,9 @@ class TargetRun:
                 if violation.clause not in found:
                     found[violation.clause] = self.results.trials[index].finding(violation)
             if found:
-                yield Cause(found, len({each.trial for each in by_entry[entry]}), known=entry.reason)
+                seen = (self.results.trials[index].finding(violation) for index, violation in by_entry[entry])
+                programs, needs = (
+                    len({each.trial for each in by_entry[entry]}),
+                    least_needs([*found.values(), *seen]),
+                )
+                yield Cause(found, programs, known=entry.reason, needs=needs)

@@ -12,11 +12,12 @@ from conformance.causes.topics import topic_of
 from conformance.causes.traits import CORNER_CASES, last_traits
 from conformance.files.known_failures import Cover
 from conformance.files.programs import Program
+from conformance.files.report import Trace
 from conformance.files.spec import CLAUSES
 from conformance.judge import InvalidProgram, plan
 from conformance.run.leftovers import with_its_history
 from conformance.run.reproduce import afresh, examined, shrunk
-from conformance.run.results import Finding, Trial
+from conformance.run.results import Finding, Trial, least_needs
 from conformance.workers.session import Session
 
 # Shrinking gets as long as the programs took, within these bounds for each symptom.
@@ -32,6 +33,8 @@ class Cause:
     covers: list[Cover] = field(default_factory=list)
     known: str | None = None
     """The reason, if it is a known failure."""
+    needs: list[list[str]] = field(default_factory=list)
+    trace: Trace | None = None
 
     @property
     def finding(self) -> Finding:
@@ -140,8 +143,10 @@ class Diagnosis:
             for symptom, traits in conditions(group)
         ]
         widest = [each for each in covers if not any(other.is_wider_than(each) for other in covers)]
-        programs = {sighting.trial for each in group for sighting in each.symptom.sightings.values()}
-        return Cause(findings, len(programs), list({repr(each): each for each in widest}.values()))
+        sightings = [sighting for each in group for sighting in each.symptom.sightings.values()]
+        needs = least_needs([main, *map(self._finding, sightings)])
+        covers = list({repr(each): each for each in widest}.values())
+        return Cause(findings, len({each.trial for each in sightings}), covers, needs=needs)
 
     def _lesser(self, specimen: Specimen, main: Finding) -> Finding:
         finding = self._shrunk[specimen]

@@ -2,13 +2,15 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import orjson
 
 from conformance.files.programs import Program
+from conformance.files.spec import ENGINE_PROFILES
+from conformance.judge import plan
 from conformance.judge.compare import Violation, not_observed
 from conformance.workers.process import Crash
 from conformance.workers.session import Binding, Outcome
@@ -16,6 +18,7 @@ from conformance.workers.session import Binding, Outcome
 # More than a default run has. Past it only programs that fail are kept, so that memory stays flat.
 MOST_TRIALS = 8000
 MOST_VIOLATIONS_OF_A_KIND = 20_000
+MOST_NEEDS = 1000
 
 Excuse = frozenset[Hashable]
 
@@ -102,6 +105,8 @@ class Results:
     trials: list[Trial] = field(default_factory=list)
     covered: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
     """By profile and API, the needs of the programs that were judged to their end."""
+    unexcused: dict[str, None] = field(default_factory=dict)
+    """The clauses with a failure of their own that no entry covers, in the order in which they were seen."""
     problems: list[str] = field(default_factory=list)
     """Why a part of the run did not happen."""
     excuses: Excuses = field(default_factory=Excuses)
@@ -134,6 +139,8 @@ class Results:
         for violation, excuse in zip(violations, self.excuses(program, violations), strict=True):
             kind = violation.clause, violation.mismatch.is_inherited, excuse
             self._kept[kind] += 1
+            if not (excuse or violation.mismatch.is_inherited):
+                self.unexcused[violation.clause] = None
             if self._kept[kind] <= MOST_VIOLATIONS_OF_A_KIND:
                 kept.append((violation._replace(mismatch=violation.mismatch._replace(images=None)), excuse))
         if kept or len(self.trials) < MOST_TRIALS:
@@ -141,6 +148,13 @@ class Results:
             self.trials.append(
                 Trial(binding, text, steps, kept, outcome.process, outcome.stderr, outcome.crash)
             )
+
+
+def least_needs(failures: Iterable[Finding]) -> list[list[str]]:
+    """The sets of kinds that these need, less each set that holds another."""
+    programs = (each.program for each in failures if each.program["profile"] in ENGINE_PROFILES)
+    needs = {plan(program).needs for program in programs}
+    return sorted(sorted(each) for each in needs if not any(other < each for other in needs))[:MOST_NEEDS]
 
 
 def _drawback(finding: Finding) -> tuple[bool, int]:

@@ -5,7 +5,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
@@ -17,7 +17,7 @@ import orjson
 from conformance import generate
 from conformance.files.programs import ProfileName, Program
 from conformance.files.report import ProgramBatch
-from conformance.machines.drawing import machine_programs, sampled_programs
+from conformance.machines.drawing import machine_programs, machines_started, sampled_programs
 from conformance.messages.errors import CannotWrite
 
 Origin = Literal["fixed", "machines", "sampler"]
@@ -44,12 +44,22 @@ class Schedule:
         deadline = time.monotonic() + (self.time_budget or 0)
         for programs in generate.fixed_programs(self.profiles):
             yield Batch(programs, "fixed")
-        for round in count():
-            if round >= self.rounds and time.monotonic() >= deadline:
-                break
-            yield Batch(sampled_programs(self.profiles, self.seed, round), "sampler")
-        if round:
-            yield Batch(machine_programs(self.profiles, self.seed, round), "machines")
+        with ExitStack() as stack:
+            # They draw beside the rounds, unless the clock is to decide how many programs they get.
+            is_settled = self.rounds >= generate.DEFAULT_ROUNDS or (self.rounds and not self.time_budget)
+            started = (
+                stack.enter_context(machines_started(self.profiles, self.seed, self.rounds))
+                if is_settled
+                else None
+            )
+            for round in count():
+                if round >= self.rounds and time.monotonic() >= deadline:
+                    break
+                yield Batch(sampled_programs(self.profiles, self.seed, round), "sampler")
+            if round:
+                yield Batch(
+                    started() if started else machine_programs(self.profiles, self.seed, round), "machines"
+                )
 
 
 class ProgramLog:

@@ -24,7 +24,7 @@ class Fetches(Condition):
     tolerances: Sequence[float]
 
     def check(self, seen: Observation) -> Mismatch | None:
-        actual = _numbers(seen[self.field], self.level, self.size, self.scalar)
+        actual = numbers_of(seen[self.field], self.level, self.size, self.scalar)
         tolerances = list(self.tolerances) * prod(self.size)
         nearest = [
             found if value is None or abs(found - value) <= tolerance else value
@@ -41,7 +41,7 @@ class FollowsLevelZero(Condition):
     tolerances: Sequence[float]
 
     def check(self, seen: Observation) -> Mismatch | None:
-        base, *smaller = (_numbers(seen[self.field], *each, "float") for each in enumerate(self.sizes))
+        base, *smaller = (numbers_of(seen[self.field], *each, "float") for each in enumerate(self.sizes))
         for level, (size, actual) in enumerate(zip(self.sizes[1:], smaller, strict=True), 1):
             lows, highs = ranges_beneath(base, self.sizes[0], size, is_volume=self.is_volume)
             tolerances = list(self.tolerances) * prod(size)
@@ -96,7 +96,7 @@ class StopsGrowing(Condition):
         )
 
 
-def _numbers(levels: Sequence[bytes], level: int, size: Size, scalar: Scalar) -> Sequence[float]:
+def numbers_of(levels: Sequence[bytes], level: int, size: Size, scalar: Scalar) -> Sequence[float]:
     layout = struct.Struct(f"<{CHANNELS * prod(size)}{SCALAR_CODES[scalar]}")
     if level >= len(levels) or len(levels[level]) != layout.size:
         raise Malformed

@@ -107,13 +107,18 @@ def _smaller_levels(
 
 def _sampling(texture: EngineTexture, clause: str) -> Iterator[Expectation]:
     sampling = texture.sampling
-    min_filters = like_min_filters(sampling.min_filter) if len(texture.sizes) == 1 else [sampling.min_filter]
+    subject, has_levels = _description(texture.step), len(texture.sizes) > 1
+    is_between_levels = has_levels and "mipmap" in sampling.min_filter
+    min_filters = [sampling.min_filter] if is_between_levels else like_min_filters(sampling.min_filter)
+    if has_levels and not is_between_levels:
+        exact = OneOf(seen.MIN_FILTER, [sampling.min_filter])
+        yield Expectation(clause, exact, subject, "level-0-filters", unless=seen.BINDS_NO_SAMPLER)
     for condition in (
         Equals(seen.FILTER, sampling.filter),
         OneOf(seen.MIN_FILTER, min_filters),
         StartsWith(seen.WRAPS, sampling.wrap[: WRAPPED_AXES[texture.step.dimension]]),
     ):
-        yield Expectation(clause, condition, _description(texture.step), unless=seen.BINDS_NO_SAMPLER)
+        yield Expectation(clause, condition, subject, unless=seen.BINDS_NO_SAMPLER)
 
 
 def _is_plain(step: DefineTexture) -> bool:

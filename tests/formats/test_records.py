@@ -71,9 +71,9 @@ def test_a_record_of_programs_keeps_their_origins_and_their_digest(tmp_path):
 @pytest.mark.parametrize(
     "modules",
     [
-        "conformance.harness.__main__, conformance.harness.python",
+        "conformance.harness.worker, conformance.harness.python",
         "conformance.audit",
-        "conformance.pytest_plugin",
+        "gpuconform.pytest_plugin",
     ],
 )
 def test_what_runs_beside_a_users_code_starts_without_pydantic(modules):

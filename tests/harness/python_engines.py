@@ -1,6 +1,5 @@
 """Small real targets. FAULT, in the environment, picks how one departs from its plain design."""
 
-import ctypes
 import logging
 import os
 from types import SimpleNamespace
@@ -122,10 +121,7 @@ class RawGlEngine(Engine):
         GL.glBindBuffer(GL.GL_PIXEL_UNPACK_BUFFER, 0)
         size, pixels = (texture.width, texture.height), (GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
         if FAULT == "allocates unseen":
-            address = ctypes.c_void_p(texture.data[0].ctypes.data)
-            ctypes.CDLL("libGL.so.1").glTexImage2D(
-                GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *size, 0, *pixels, address
-            )
+            GL.glTextureStorage2D(name, 1, GL.GL_RGBA8, *size)
         else:
             glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, *size, 0, *pixels, texture.data[0])
         if FAULT != "is incomplete":

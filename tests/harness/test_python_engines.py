@@ -131,7 +131,7 @@ def test_a_texture_that_its_own_filter_makes_incomplete_reads_as_black(start):
     ("target", "fault", "words", "freed"),
     [
         ("RawGlTarget", "binds nothing", "one texture, not 0", False),
-        ("RawGlTarget", "returns nothing", "must return a Bound", False),
+        ("RawGlTarget", "returns nothing", "must submit a draw", False),
         ("RawGlTarget", "allocates unseen", "was not made through", False),
         ("RawGlTarget", "frees at once", "was freed", True),
         ("DrawingTarget", "submits nothing", "must submit a draw", False),

@@ -33,7 +33,7 @@ def test_the_suite_and_the_backends_decide_no_clause():
     assert len(paths) > 100
     found = {path.relative_to(ROOT): decisions_in(path.read_text(), path.suffix) for path in paths}
     # The audit judges nothing by a clause: its findings cite the one that explains the waste.
-    assert {str(path) for path, each in found.items() if each} == {"conformance/audit/findings.py"}
+    assert {str(path) for path, each in found.items() if each} == {"conformance/audit/cures.py"}
 
 
 @pytest.mark.parametrize(

@@ -105,9 +105,11 @@ def test_smaller_levels_are_exact_if_supplied_and_bounded_if_generated():
             [STEP / 2] * 4,
         ),
     ]
-    assert supplied[5:7] == [
-        ("CONT-8", "filter", "Equals", "nearest"),
+    # The first is owed only by an engine that has `level-0-filters`.
+    assert supplied[5:8] == [
         ("CONT-8", "minFilter", "OneOf", ["nearest"]),
+        ("CONT-8", "filter", "Equals", "nearest"),
+        ("CONT-8", "minFilter", "OneOf", ["nearest", "nearest-mipmap-nearest", "nearest-mipmap-linear"]),
     ]
     for dimension in ("2d", "3d"):
         assert stated(content(texture(mipmaps="generated", dimension=dimension), DRAW))[3:5] == [

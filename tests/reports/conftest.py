@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.browser.chromium import chromium
+from conformance.browser.launching import open_browser
 from tests.reports.targets import RIGHT, WRONG_ID, certify
 
 
@@ -25,5 +25,5 @@ def failing(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as launched:
+    with open_browser() as launched:
         yield launched

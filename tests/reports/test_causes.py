@@ -165,7 +165,7 @@ def test_a_flag_of_the_process_keeps_the_step_that_sets_it(tmp_path):
         "create",
         False,
     )
-    files = list(tmp_path.glob("out/reproducers/*"))
+    files = list(tmp_path.glob("out/reproducers/*.json"))
     assert [gpuconform("replay", file, cwd=tmp_path).returncode for file in files] == [1] * len(
         cause["clauses"]
     )

@@ -105,7 +105,8 @@ def test_every_kind_of_step_has_a_sentence():
 def test_every_link_leads_somewhere(visit, out):
     page = visit()
     links = {link.get_attribute("href") for link in page.locator("a[href]").all()}
-    files = {cause["reproducer"] for target in report_in(out)["targets"] for cause in target["causes"]}
+    causes = [cause for target in report_in(out)["targets"] for cause in target["causes"]]
+    files = {cause[key] for cause in causes for key in ("reproducer", "standalone")}
     assert {link for link in links if not link.startswith("#")} == files
     assert all((out / file).is_file() for file in files)
     assert [link for link in links - files if page.locator(link).count() != 1] == []

@@ -39,6 +39,7 @@ def scripts() -> Iterator[list[Step]]:
         yield _losses(definition)
     for script in (
         _widths,
+        _layers_after_an_image,
         _storage_changes,
         _several_layers,
         _generated_levels,
@@ -106,6 +107,13 @@ def _widths() -> Iterator[list[Step]]:
         layered = texture(format, dimension)
         yield _drawn(replace(layered, name=f"t{width}", width=width, height=2) for width in (*WIDTHS, 255))
     yield _drawn([DefineTexture("a", 525, 2, format="r32float")])
+
+
+def _layers_after_an_image() -> Iterator[list[Step]]:
+    """WebGL refuses an upload of layers while flipY or premultiplying is still set."""
+    canvas = replace(PLAIN, name="b", source="canvas")
+    images = replace(canvas, flip_y=True), replace(canvas, premultiply=True)
+    yield from (_drawn([image, texture(dimension=each)]) for image, each in product(images, LAYERED))
 
 
 def _storage_changes() -> Iterator[list[Step]]:

@@ -59,6 +59,7 @@ class GlGpu:
         self._context.activate()
 
     def reset(self) -> None:
+        self._context.forget_framebuffer()
         while self.handle.error != "GL_NO_ERROR":
             pass
         for name in UNPACK_STATE:
@@ -99,6 +100,7 @@ class GlGpu:
         seen["pictures"] = [texture.read().hex() for texture in textures]
 
     def _raise_pending_error(self) -> None:
+        WATCHER.raise_deferred()
         if (error := self.handle.error) != "GL_NO_ERROR":
             raise moderngl.Error(error)
 

@@ -4,12 +4,13 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from numbers import Real
 from typing import Any, TypeVar
 
 from conformance.files.halting import HALT, HALTED
+from conformance.harness.python.tracing import Tracer
 
 AnyStep = TypeVar("AnyStep")
 Observation = dict[str, Any]
@@ -18,12 +19,17 @@ Observation = dict[str, Any]
 
 def perform_all(steps: list[AnyStep], perform: Callable[[AnyStep, Observation], None]) -> list[Observation]:
     observations: list[Observation] = []
+    tracer = Tracer()
     for step in steps:
         if step == {"op": HALT}:
             print(HALTED, file=sys.stderr, flush=True)
             os._exit(0)
         observations.append({})
-        with noting_errors(observations[-1]):
+        is_traced = isinstance(step, dict) and step.get("trace")
+        with (
+            noting_errors(observations[-1]),
+            tracer.tracing(observations[-1]) if is_traced else nullcontext(),
+        ):
             perform(step, observations[-1])
     return observations
 

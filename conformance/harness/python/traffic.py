@@ -123,7 +123,7 @@ class TrafficListener(Listener):
         self.texture_copy_recorded(write)
 
     def texture_copy_recorded(self, write: TextureWrite) -> None:
-        texture, level, grid, box, rows, is_compressed = write
+        texture, level, grid, box, rows, is_compressed, _ = write
         if self._accounts:
             # GL converts texels as it takes them, so each counts as the RGBA8 that the profiles speak of.
             unit = GL_TEXEL_BYTES if texture.device.api == "moderngl" and not is_compressed else grid.unit

@@ -6,19 +6,21 @@ from typing import Any
 
 import wgpu
 
+from conformance.files.gpus import chosen_gpu, preference
 from conformance.messages.errors import CannotJudge
-
-INSTALL_HINT = "run `apt-get install libvulkan1 mesa-vulkan-drivers`"
+from conformance.observe.python.libraries import require_supported
+from conformance.platforms import install_hint
 
 
 @cache
 def adapter() -> Any:
     """GPUCONFORM_ADAPTER is a part of an adapter's summary, such as "Vulkan", "OpenGL" or "DiscreteGPU"."""
+    require_supported("wgpu")
     wanted = os.environ.get("GPUCONFORM_ADAPTER", "")
     adapters = wgpu.gpu.enumerate_adapters_sync()
     if not adapters:
-        raise CannotJudge(f"wgpu finds no adapter: {INSTALL_HINT}")
-    for each in adapters:
+        raise CannotJudge(f"wgpu finds no adapter: {install_hint('vulkan')}")
+    for each in sorted(adapters, key=lambda each: preference(each.summary, chosen_gpu())):
         if wanted.lower() in each.summary.lower():
             return each
     raise CannotJudge(

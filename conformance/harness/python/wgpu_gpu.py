@@ -13,7 +13,7 @@ from conformance.harness.python.wgpu_device import open_device
 ARENA_BYTES = 8 << 20
 ROW_ALIGNMENT = 256
 MAX_ANISOTROPY = 16
-PROBE_SHADER = (Path(__file__).parents[1] / "web" / "probe.wgsl").read_text()
+PROBE_SHADER = Path(__file__).with_name("probe.wgsl").read_text()
 
 WATCHER.watch_wgpu(readable=True)
 

@@ -1,14 +1,26 @@
 /** Real WebGL contexts and WebGPU devices, and their loss. */
 
+export const IS_FIREFOX = navigator.userAgent.includes("Firefox/");
+
 /** @type {WeakMap<object, WEBGL_lose_context | null>} */
 const losers = new WeakMap();
+const openers = new WeakSet();
+
+/** Whether the harness made this canvas, or asked for this adapter. @param {object} opener */
+export const isOurs = (opener) => openers.has(opener);
+
+/** @param {WebGL2RenderingContext} gl */
+export function makeLosable(gl) {
+  losers.set(gl, gl.getExtension("WEBGL_lose_context"));
+}
 
 /** @param {"webgl" | "webgl2"} [kind] */
 export function openContext(kind = "webgl2") {
   const canvas = Object.assign(document.createElement("canvas"), { width: 1, height: 1 });
+  openers.add(canvas);
   const gl = /** @type {WebGL2RenderingContext | null} */ (canvas.getContext(kind, { antialias: false }));
-  if (!gl) throw new Error(`this Chromium gives no ${kind} context`);
-  losers.set(gl, gl.getExtension("WEBGL_lose_context"));
+  if (!gl) throw new Error(`this browser gives no ${kind} context`);
+  makeLosable(gl);
   return gl;
 }
 
@@ -51,7 +63,8 @@ function nextEvent(gl, type) {
 
 export async function openDevice() {
   const adapter = await navigator.gpu?.requestAdapter();
-  if (!adapter) throw new Error("this Chromium gives no WebGPU adapter");
+  if (!adapter) throw new Error("this browser gives no WebGPU adapter");
+  openers.add(adapter);
   const requiredFeatures = /** @type {GPUFeatureName[]} */ ([...adapter.features]);
   return adapter.requestDevice({ requiredFeatures });
 }
@@ -60,9 +73,11 @@ export async function openDevice() {
 export async function driverName(api) {
   if (api === "webgpu") {
     const device = await openDevice();
-    const { vendor, architecture, description } = device.adapterInfo;
+    const { vendor, architecture, description, isFallbackAdapter } = device.adapterInfo;
     device.destroy();
-    return `WebGPU on ${[vendor, architecture, description].join(" ").trim()}`;
+    // Firefox names no adapter.
+    const name = [vendor, architecture, description].join(" ").trim();
+    return `WebGPU on ${name || (isFallbackAdapter ? "a software adapter" : "a hardware adapter")}`;
   }
   const gl = openContext();
   const name = gl.getParameter(

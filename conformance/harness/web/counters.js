@@ -1,6 +1,6 @@
 /** Runs a program of the counters profile. */
 
-import { Witness, placement, setWitness } from "./spy.js";
+import { Witness, placement, setWitness, counted } from "./spy.js";
 import { difference, performAll } from "./steps.js";
 import { loadImages } from "./values.js";
 
@@ -9,9 +9,6 @@ import { loadImages } from "./values.js";
 
 const COUNTERS = ["gpu.uploadCalls", "gpu.uploadBytes", "gpu.uploadBytes.buffer", "gpu.uploadBytes.texture"];
 const ADDED = ["calls", "bytes", "buffer", "texture"];
-
-/** The contexts and queues that a target wraps. Their arguments may be hostile, so no watcher reads them. */
-export const counted = new WeakSet();
 
 /**
  * @param {(name: string) => Surface | Promise<Surface>} open

@@ -1,42 +1,43 @@
 /** What the handshake says of an engine on one API: the kinds that it has, and why it lacks others. */
 
-import { BRIDGE_KINDS, CacheBridge } from "./engine-bridge.js";
+import { departuresOf } from "./departures.js";
+import { BRIDGE_KINDS } from "./engine-bridge.js";
+import { wrongMembers } from "./engine-members.js";
 
 /** @import { Host } from "./engine.js" */
-/** @import { Engine, Handle } from "./engine-types.js" */
+/** @import { Engine } from "./engine-types.js" */
 
-/** @type {Record<string, keyof Engine>} */
-const METHOD_OF_KIND = { redefinition: "redefine", "sampling-changes": "setSampling", loss: "restore" };
-const METHODS = /** @type {const} */ (["create", "draw", "dispose", "close"]);
+/** A lack such as "3d+supplied-mips" is of those kinds together. @param {string} lack @param {string[]} allKinds */
+export const isOfKinds = (lack, allKinds) => allKinds.includes(lack.split("+")[0].trim().toLowerCase());
 
 /**
  * A fault of the module is thrown as a string, which the user sees with no stack.
  * @param {any} target
- * @param {{api: string, engine: string, renderer: string}} members
+ * @param {{api: string, engine: string}} members
  * @param {Host} host
  * @param {string[]} allKinds
  */
-export async function bindEngine(target, { api, engine: factory, renderer }, host, allKinds) {
+export async function engineAbilities(target, { api, engine: factory }, host, allKinds) {
   const isBridged = typeof target[factory] !== "function";
-  /** @type {(handle: Handle) => Promise<Engine>} */
-  const makeEngine = isBridged
-    ? async (handle) => new CacheBridge(target.Texture, await target[renderer](handle))
-    : async (handle) => target[factory](handle);
   const declared = isBridged ? BRIDGE_KINDS : declaredKinds(target.kinds, api, allKinds);
   const lacks = Object.fromEntries(
-    Object.entries(target.lacks ?? {}).filter(([name]) => allKinds.includes(name)),
+    Object.entries(target.lacks ?? {}).filter(
+      ([name]) => name === "level-0-filters" || isOfKinds(name, allKinds),
+    ),
   );
   if (isBridged && target.lacks?.["loss-recovery"] !== undefined) lacks.loss = target.lacks["loss-recovery"];
 
+  const departures = await departuresOf(api, declared);
   await host.open([]);
   for (const kind of declared) {
     const missing = host.missingFor(kind);
     if (missing) lacks[kind] ??= `the driver has no ${missing}`;
+    if (kind in departures) lacks[kind] ??= departures[kind];
   }
   const kinds = declared.filter((kind) => !(kind in lacks));
-  if (!isBridged) await requireMethods(makeEngine(host.handle), factory, kinds);
+  if (!isBridged) await requireMembers((async () => target[factory](host.given))(), factory, kinds);
   host.close(false);
-  return { makeEngine, kinds, lacks };
+  return { kinds, lacks };
 }
 
 /** @param {any} kinds @param {string} api @param {string[]} allKinds @returns {string[]} */
@@ -56,17 +57,11 @@ function declaredKinds(kinds, api, allKinds) {
 }
 
 /** An engine that throws when it is made or closed is judged in the programs. @param {Promise<Engine>} made @param {string} factory @param {string[]} kinds */
-async function requireMethods(made, factory, kinds) {
+async function requireMembers(made, factory, kinds) {
   const [outcome] = await Promise.allSettled([made]);
   if (outcome.status === "rejected") return;
   const engine = outcome.value;
-  const has = (/** @type {keyof Engine} */ method) => typeof engine?.[method] === "function";
-  const missing = METHODS.find((method) => !has(method));
-  if (missing) throw `the engine from ${factory} has no ${missing}()`;
-  if (!has("update") && !has("announce"))
-    throw `the engine from ${factory} has neither update() nor announce()`;
-  const kind = kinds.find((each) => each in METHOD_OF_KIND && !has(METHOD_OF_KIND[each]));
-  if (kind)
-    throw `the engine from ${factory} has no ${METHOD_OF_KIND[kind]}(), which the kind "${kind}" needs`;
+  const wrong = [...wrongMembers(engine, kinds)];
+  if (wrong.length) throw wrong.map((each) => `the engine from ${factory} ${each}`).join("\n");
   await Promise.allSettled([(async () => engine.close())()]);
 }

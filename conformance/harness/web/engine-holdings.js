@@ -3,6 +3,16 @@
 /** An image that has just loaded, or a function that is being compiled, is held by the browser for a moment. */
 const PAUSES_MS = [0, 1, 10, 50, 150];
 
+/** Firefox never frees an element that a WeakRef points at, so each object has a token that lives as long. @type {WeakMap<object, object>} */
+const tokens = new WeakMap();
+
+/** @param {object} object */
+function tokenOf(object) {
+  const token = tokens.get(object) ?? {};
+  tokens.set(object, token);
+  return token;
+}
+
 /** Everything that one resource has been, and has been given. */
 export class Holdings {
   /** @type {WeakRef<object>[]} */
@@ -20,7 +30,7 @@ export class Holdings {
   add(...values) {
     for (const value of values) {
       const object = ArrayBuffer.isView(value) ? value.buffer : value;
-      if (Object(object) === object) this.objects.push(new WeakRef(/** @type {object} */ (object)));
+      if (Object(object) === object) this.objects.push(new WeakRef(tokenOf(/** @type {object} */ (object))));
     }
   }
 
@@ -43,8 +53,11 @@ function reachableNames(all) {
 
 /** The names of the disposed resources that outlive a full collection. @param {Holdings[]} all */
 export async function retainedAmong(all) {
-  const gc = Reflect.get(globalThis, "gc");
-  if (!gc) throw new Error("Chromium must be started with --js-flags=--expose-gc");
+  const gc = Reflect.get(globalThis, "gc") ?? Reflect.get(globalThis, "TestUtils")?.gc;
+  if (!gc)
+    throw new Error(
+      "start Chromium with --js-flags=--expose-gc, or set dom.testing.testutils.enabled in Firefox",
+    );
   /** @type {string[]} */
   let names = [];
   for (const pause of PAUSES_MS) {

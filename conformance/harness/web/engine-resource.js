@@ -2,10 +2,12 @@
 
 import { Holdings } from "./engine-holdings.js";
 import { IMAGE_MAKERS, bytesOf, makeArray, paint, repaint } from "./engine-sources.js";
+import { KitResource, usesTheKit } from "./kit.js";
 import { fromHex } from "./steps.js";
 
+/** @import { Adapter } from "gpuconform" */
 /** @import { SourceImage, TypedArray } from "./engine-sources.js" */
-/** @import { BufferStep, Definition, Engine, Sampling, TextureStep, UpdateStep, WriteStep } from "./engine-types.js" */
+/** @import { BufferStep, Definition, Engine, Keeper, Sampling, TextureStep, UpdateStep, WriteStep } from "./engine-types.js" */
 /** @typedef {{arrays: TypedArray[], image?: SourceImage}} Source */
 
 export class EngineResource {
@@ -13,16 +15,32 @@ export class EngineResource {
   object;
   /** @type {Source} */
   source = { arrays: [] };
+  /** @type {Keeper} */
   #engine;
   #step;
   #isInPlace;
 
-  /** @param {Engine} engine @param {Definition} step */
+  /** @param {Engine | Adapter} engine @param {Definition} step */
   constructor(engine, step) {
-    this.#engine = engine;
     this.#step = step;
-    this.#isInPlace = !engine.update || Boolean(engine.announce && "inPlace" in step && step.inPlace);
     this.holdings = new Holdings(step.name);
+    this.#engine = usesTheKit(engine) ? new KitResource(engine, () => this.#step, this.holdings) : engine;
+    const { update, announce } = this.#engine;
+    this.#isInPlace = !update || Boolean(announce && "inPlace" in step && step.inPlace);
+  }
+
+  /** @param {EngineResource | null} through A render target. */
+  async draw(through) {
+    const target = through && through.#engine;
+    if (!(through && target instanceof KitResource))
+      return this.#engine.draw(this.object, through?.object ?? null);
+    await target.fill(through.object, this.object);
+    return target.draw(through.object);
+  }
+
+  dispose() {
+    this.holdings.isDisposed = true;
+    return this.#engine.dispose(this.object);
   }
 
   /**
@@ -124,7 +142,7 @@ export class EngineResource {
   }
 }
 
-/** @param {Engine} engine @param {keyof Engine} method An optional one. @param {unknown[]} args */
+/** @param {any} engine @param {keyof Engine} method An optional one. @param {unknown[]} args */
 export function callEngine(engine, method, ...args) {
   if (!engine[method]) throw new Error(`the engine has no ${method}()`);
   return Reflect.apply(engine[method], engine, args);

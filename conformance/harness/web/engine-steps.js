@@ -2,6 +2,7 @@
 
 import { EngineResource, callEngine } from "./engine-resource.js";
 
+/** @import { Adapter } from "gpuconform" */
 /** @import { Holdings } from "./engine-holdings.js" */
 /** @import { Bound, Definition, Engine, EngineStep, Losable, TextureStep } from "./engine-types.js" */
 
@@ -32,13 +33,13 @@ export class EngineSteps {
   holdings = [];
   /** @type {Map<string, EngineResource>} */
   #resources = new Map();
-  /** @type {Engine | null} */
+  /** @type {Engine | Adapter | null} */
   #engine;
   #gpu;
   #afterFrame;
 
   /**
-   * @param {Engine} engine
+   * @param {Engine | Adapter} engine
    * @param {Losable} gpu
    * @param {(bound: Bound | undefined, isIdle: boolean) => unknown} [afterFrame] Gets what each draw returned.
    */
@@ -121,8 +122,7 @@ export class EngineSteps {
 
   /** @param {string} name @param {string | null} through */
   async #draw(name, through) {
-    const target = through ? this.#resource(through).object : null;
-    const bound = await this.#openEngine().draw(this.#resource(name).object, target);
+    const bound = await this.#resource(name).draw(through ? this.#resource(through) : null);
     await this.#afterFrame(bound, name === IDLE_TEXTURE.name);
   }
 
@@ -133,10 +133,9 @@ export class EngineSteps {
 
   /** @param {string} name */
   async #dispose(name) {
-    const { object, holdings } = this.#resource(name);
+    const resource = this.#resource(name);
     this.#resources.delete(name);
-    holdings.isDisposed = true;
-    await this.#openEngine().dispose(object);
+    await resource.dispose();
   }
 
   async #close() {

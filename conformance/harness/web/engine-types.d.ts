@@ -80,6 +80,9 @@ export interface Engine {
   lost?(): unknown;
 }
 
+/** What is told of one resource: the engine itself, or the kit on its behalf. */
+export type Keeper = Omit<Engine, "close" | "restore" | "lost">;
+
 /** A context or device that can be lost. After `restore`, `handle` is the one to use. */
 export interface Losable {
   handle: Handle;

@@ -1,6 +1,7 @@
 /** What an engine does beneath, in one program: the storage that it holds, its draws, and the errors that it takes. */
 
 import { observe, patch } from "../../observe/web/patch.js";
+import { watchOwnHandles } from "./engine-own.js";
 
 /** @import { Binding, Listener } from "../../observe/web/events.js" */
 /** @import { Resource } from "../../observe/web/resources.js" */
@@ -31,6 +32,8 @@ export class EngineWatch {
   beforeWrite = null;
   /** @type {Set<Resource>} */
   storage = new Set();
+  /** Hears of each context or device on which the engine makes storage or draws. @type {(handle: unknown) => void} */
+  onUse = () => {};
 
   /** Storage that was left to the garbage collector counts, until its context or device is lost. */
   live() {
@@ -61,11 +64,15 @@ const isRead = ({ resource, uniform, role }) =>
 
 /** @type {Listener} */
 export const engineListener = {
-  made: (resource) => EngineWatch.current?.storage.add(resource),
+  made(resource) {
+    EngineWatch.current?.storage.add(resource);
+    EngineWatch.current?.onUse(resource.owner?.handle.deref());
+  },
   ended: (resource) => resource.state === "collected" || EngineWatch.current?.storage.delete(resource),
   drew({ owner }, _, allBindings) {
     const watch = EngineWatch.current;
     if (!watch || owner.isLost) return;
+    watch.onUse(owner.handle.deref());
     const bindings = allBindings().filter(isRead);
     for (const { resource } of bindings) watch.noteUse(resource);
     watch.onDraw?.(bindings);
@@ -116,6 +123,7 @@ function makeBuffersCopyable() {
 /** Adds to the page's watchers what only these profiles need. */
 export function watchEngines() {
   const gl = WebGL2RenderingContext.prototype;
+  watchOwnHandles();
   announceWrites(gl, GL_WRITES);
   observe(
     gl,

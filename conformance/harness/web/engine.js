@@ -45,6 +45,7 @@ class Program {
   constructor(makeEngine, host) {
     this.#makeEngine = makeEngine;
     this.#host = host;
+    this.#watch.onUse = (handle) => host.follow(handle);
   }
 
   /** Whether the engine has enabled an extension since it was made. */
@@ -92,14 +93,14 @@ class Program {
 
   async #start() {
     const host = this.#host;
-    const engine = await this.#makeEngine(host.handle);
+    const engine = await this.#makeEngine(host.given);
     if (engine instanceof CacheBridge) this.#bridge = engine;
     this.#extensionsAtStart = this.#watch.extensions.size;
     // A new engine may try out what the driver can do, and handle the errors.
     this.#watch.takenErrors.length = 0;
     const gpu = {
       get handle() {
-        return host.handle;
+        return host.given;
       },
       lose: async () => {
         this.#takeErrors();
@@ -155,7 +156,10 @@ class Program {
         buffers: buffer ? [{ buffer, offset }] : [],
       };
       const read = texture || buffer ? this.#read(returned, reads) : readLastDraw();
-      if (!read) throw new Error("draw() neither drew nor returned {texture} or {buffer}");
+      if (!read)
+        throw new Error(
+          "draw() made no draw call on WebGL2 or WebGPU, and returned neither {texture} nor {buffer}",
+        );
       this.#owed.push([this.#seen, read]);
     };
   }

@@ -1,12 +1,17 @@
 /** Sits beneath the wrappers under test, and so sees what really reaches the API. */
 
 import { patch } from "../../observe/web/patch.js";
+import { IS_FIREFOX } from "./contexts.js";
 import { describe } from "./steps.js";
-import { startedIterables } from "./values.js";
+import { isTracing, traced } from "./tracing.js";
+import { hugeViews, startedIterables } from "./values.js";
 
 const HARMLESS = /^(get(?!Error$)|is[A-Z]|checkFramebufferStatus$|onSubmittedWorkDone$)/;
 // Stands in for the original's `undefined`, so that a wrapper which drops the result is seen to.
 const TOKEN = Object.freeze({});
+
+/** The contexts and queues that a target wraps. Their arguments may be hostile, so no watcher reads them. */
+export const counted = new WeakSet();
 
 /** What the spy saw during one call to a wrapper (HOOK-4, HOOK-6). */
 export class Witness {
@@ -71,20 +76,27 @@ const pristine = new Map();
 
 /** This comes after every other patch. @param {object} prototype */
 export function spyOn(prototype) {
-  patch(prototype, ".*", (original, receiver, args, name) => {
+  /** @type {Parameters<typeof patch>[2]} */
+  const spied = (original, receiver, args, name) => {
     if (witness?.name !== name) {
       if (witness && !HARMLESS.test(name)) witness.effects.push(`called ${name}`);
       return original.apply(receiver, args);
     }
     witness.arrive(receiver, args);
     try {
-      original.apply(receiver, args);
+      // Firefox would spend seconds on copying one to its GPU process, which then refuses it.
+      if (!IS_FIREFOX || !args.some((each) => hugeViews.has(each))) original.apply(receiver, args);
       return (witness.outcome = TOKEN);
     } catch (error) {
       witness.threw = true;
       throw (witness.outcome = error);
     }
-  });
+  };
+  patch(prototype, ".*", (original, receiver, args, name) =>
+    isTracing()
+      ? traced(() => spied(original, receiver, args, name), receiver, name, args)
+      : spied(original, receiver, args, name),
+  );
   pristine.set(prototype, Object.getOwnPropertyDescriptors(prototype));
 }
 

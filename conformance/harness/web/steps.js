@@ -1,5 +1,7 @@
 /** What every profile's runner does with a step. */
 
+import { forgetNames, stackOf, startTracing, stopTracing } from "./tracing.js";
+
 /** @typedef {Record<string, any>} Step */
 /** @typedef {Record<string, any>} Observation */
 
@@ -9,18 +11,22 @@
  */
 export async function performAll(steps, perform) {
   const observations = [];
+  forgetNames();
   for (const step of steps) {
     // As in files/halting.py.
     if (step.op === "halt") throw "halted before cleaning up";
     /** @type {Observation} */
     const seen = {};
     observations.push(seen);
+    if (step.trace) startTracing();
     try {
       const pending = perform(step, seen);
       if (pending) await pending;
     } catch (error) {
       noteError(seen, error);
+      if (step.trace) seen.stack = stackOf(error).join("\n");
     }
+    if (step.trace) seen.apiCalls = stopTracing();
   }
   return observations;
 }

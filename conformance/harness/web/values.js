@@ -46,6 +46,8 @@ export function materialise(value, resource, records) {
 
 /** @type {ArrayBuffer | undefined} */
 let huge;
+/** The views of more than a gigabyte. No destination has room for one. @type {WeakSet<object>} */
+export const hugeViews = new WeakSet();
 
 /** @param {Description} description */
 function memory({ $: tag, length, within, shared, detached }) {
@@ -62,6 +64,7 @@ function memory({ $: tag, length, within, shared, detached }) {
         ? (huge ??= new WebAssembly.Memory({ initial: 2 ** 32 / PAGE }).buffer)
         : new (shared ? SharedArrayBuffer : ArrayBuffer)(size);
     value = new View(backing, margin, length);
+    if (backing === huge) hugeViews.add(value);
   }
   if (detached) (value.buffer ?? value).transfer();
   return value;

@@ -1,8 +1,9 @@
 /** The WebGL2 context of an engine. Each program finds it as good as new. */
 
 import { FACES, imageKey, resourceOf } from "../../observe/web/resources.js";
-import { GL, parametersOf } from "../../observe/web/webgl-state.js";
+import { GL, parametersOf, stateOf } from "../../observe/web/webgl-state.js";
 import { closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
+import { closeOldHandles, ownHandles } from "./engine-own.js";
 import { glErrorText, unwatched } from "./engine-watch.js";
 import { MAX_BUFFER_BYTES, levelsToRead, requireDimension } from "./read-back.js";
 import { nextTask, toHex } from "./steps.js";
@@ -25,13 +26,27 @@ const EXTENDED_FORMATS = /^(bc|etc2|astc)|float$/;
 export class WebGLHost {
   /** @type {WebGL2RenderingContext | undefined} */
   #gl;
-  /** @type {TexelFetcher | undefined} */
-  #fetcher;
-  #isLost = false;
+  /** @type {WebGL2RenderingContext | undefined} */
+  #used;
+  /** By the context's owner, since a restored context needs a new one. @type {WeakMap<object, TexelFetcher>} */
+  #fetchers = new WeakMap();
+  /** Those that the program has lost. @type {WebGL2RenderingContext[]} */
+  #lost = [];
   #hasLateExtension = false;
 
-  get handle() {
+  /** The context that the engine is offered. */
+  get given() {
     return /** @type {WebGL2RenderingContext} */ (this.#gl);
+  }
+
+  /** The one that it uses. */
+  get handle() {
+    return this.#used ?? this.given;
+  }
+
+  /** @param {unknown} handle */
+  follow(handle) {
+    if (handle instanceof WebGL2RenderingContext) this.#used = handle;
   }
 
   /**
@@ -41,6 +56,7 @@ export class WebGLHost {
    */
   async open(program) {
     const steps = program.flatMap((step) => (step.op === "repeat" ? step.steps : step));
+    [this.#used, this.#lost] = [undefined, []];
     const hasLoss = steps.some(({ op }) => op === "lose");
     const mayNeedExtension = steps.some(
       (step) => step.op === "texture" && EXTENDED_FORMATS.test(step.format),
@@ -50,13 +66,14 @@ export class WebGLHost {
       if (!(await this.takeError())) return;
     }
     if (this.#gl) closeContext(this.#gl);
-    [this.#gl, this.#fetcher, this.#isLost] = [openContext(), undefined, false];
+    this.#gl = openContext();
     this.#hasLateExtension = false;
   }
 
   /** @param {boolean} hasLateExtension The engine enabled one after it was made, so the next engine may not. */
   close(hasLateExtension) {
     this.#hasLateExtension ||= hasLateExtension;
+    closeOldHandles(WebGL2RenderingContext, closeContext);
   }
 
   /** What the driver would need for a kind, and does not have. @param {string} kind */
@@ -66,18 +83,22 @@ export class WebGLHost {
   }
 
   async lose() {
-    [this.#fetcher, this.#isLost] = [undefined, true];
+    // An engine that has made no storage yet has not shown which context is its own.
+    const newest = ownHandles(WebGL2RenderingContext)
+      .filter((gl) => !gl.isContextLost())
+      .slice(-1);
+    this.#lost = this.#used ? [this.#used] : [this.given, ...newest];
     if (this.handle.isContextLost()) throw new Error("the context was already lost");
-    await loseContext(this.handle);
+    await Promise.all(this.#lost.map(loseContext));
   }
 
   async restore() {
-    await restoreContext(this.handle);
-    this.#isLost = false;
+    await Promise.all(this.#lost.map(restoreContext));
+    this.#lost = [];
   }
 
   isLostByAccident() {
-    return !this.#isLost && this.handle.isContextLost();
+    return !this.#lost.length && this.handle.isContextLost();
   }
 
   /** Waits until every fence so far has been passed. */
@@ -102,7 +123,10 @@ export class WebGLHost {
     requireDimension(resource.role, reads.dimension);
     const maxLod = parametersOf(sampler ?? texture).numbers[GL.TEXTURE_MAX_LOD] ?? Infinity;
     const sizes = levelsToRead(levelSizes(resource), reads.levels, maxLod);
-    const values = (this.#fetcher ??= new TexelFetcher(this.handle)).fetch(texture, sampler, reads, sizes);
+    const { owner } = stateOf(this.handle);
+    const fetcher = this.#fetchers.get(owner) ?? new TexelFetcher(this.handle);
+    this.#fetchers.set(owner, fetcher);
+    const values = fetcher.fetch(texture, sampler, reads, sizes);
     return this.#unlessRefused({ ...samplerState(texture, sampler), sizes, values: values.map(toHex) });
   }
 

@@ -9,7 +9,18 @@ import { toHex } from "./steps.js";
 const ARENA_BYTES = 8 << 20;
 const ROW_ALIGNMENT = 256;
 const MAX_ANISOTROPY = 16;
-const PROBE_SHADER = await (await fetch(new URL("probe.wgsl", import.meta.url))).text();
+/** Samples a texture at each probe's (u, v, level of detail). */
+const PROBE_SHADER = `
+@group(0) @binding(0) var map: texture_2d<f32>;
+@group(0) @binding(1) var state: sampler;
+@group(0) @binding(2) var<storage> probes: array<vec4f>;
+@group(0) @binding(3) var<storage, read_write> colors: array<u32>;
+
+@compute @workgroup_size(1)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let probe = probes[id.x];
+  colors[id.x] = pack4x8unorm(textureSampleLevel(map, state, probe.xy, probe.z));
+}`;
 
 export class WebGPUGpu {
   #used = 0;

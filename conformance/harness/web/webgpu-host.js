@@ -3,6 +3,7 @@
 import { ownerOf } from "../../observe/web/watch.js";
 import { descriptorOf, textureOfView } from "../../observe/web/webgpu-commands.js";
 import { openDevice } from "./contexts.js";
+import { beginOutage, closeOldHandles, endOutage, ownHandles } from "./engine-own.js";
 import { scopeErrorText } from "./engine-watch.js";
 import { MAX_BUFFER_BYTES, TEXEL_BYTES, levelsToRead, requireDimension, texelsIn } from "./read-back.js";
 import { toHex } from "./steps.js";
@@ -41,15 +42,29 @@ const fetchShader = (is3d, scalar) => `
 export class WebGPUHost {
   /** @type {GPUDevice | undefined} */
   #device;
-  /** @type {Map<string, GPURenderPipeline>} */
-  #pipelines = new Map();
+  /** @type {GPUDevice | undefined} */
+  #used;
+  /** @type {WeakMap<GPUDevice, Map<string, GPURenderPipeline>>} */
+  #pipelines = new WeakMap();
   #isLost = false;
 
-  get handle() {
+  /** The device that the engine is offered. */
+  get given() {
     return /** @type {GPUDevice} */ (this.#device);
   }
 
+  /** The one that it uses. */
+  get handle() {
+    return this.#used ?? this.given;
+  }
+
+  /** An engine may go on using a device that is lost. @param {unknown} handle */
+  follow(handle) {
+    if (handle instanceof GPUDevice && !ownerOf(handle).isLost) this.#used = handle;
+  }
+
   async open() {
+    [this.#used, this.#isLost] = [undefined, false];
     if (!this.#device || ownerOf(this.#device).isLost) await this.restore();
     // An earlier program's errors are forgotten.
     else this.takeError();
@@ -58,6 +73,8 @@ export class WebGPUHost {
   /** A queue holds on to every write until it is submitted. */
   close() {
     this.handle.queue.submit([]);
+    endOutage();
+    closeOldHandles(GPUDevice, (device) => device.destroy());
   }
 
   /** What the driver would need for a kind, and does not have. @param {string} kind */
@@ -68,14 +85,20 @@ export class WebGPUHost {
 
   async lose() {
     this.#isLost = true;
-    this.handle.destroy();
-    await this.handle.lost;
+    // An engine that has made no storage yet has not shown which device is its own.
+    const devices = this.#used ? [this.#used] : [this.given, ...ownHandles(GPUDevice).slice(-1)];
+    beginOutage(devices);
+    await Promise.all(devices.map(({ lost }) => lost));
   }
 
   async restore() {
-    [this.#device, this.#isLost] = [await openDevice(), false];
-    this.#pipelines.clear();
-    this.handle.pushErrorScope("validation");
+    this.#used = undefined;
+    endOutage();
+    if (!this.#device || ownerOf(this.#device).isLost) {
+      this.#device = await openDevice();
+      this.#device.pushErrorScope("validation");
+    }
+    this.#isLost = false;
   }
 
   isLostByAccident() {
@@ -155,7 +178,8 @@ export class WebGPUHost {
   /** @param {boolean} is3d @param {Scalar} scalar */
   #pipeline(is3d, scalar) {
     const code = fetchShader(is3d, scalar);
-    let pipeline = this.#pipelines.get(code);
+    const pipelines = this.#pipelines.get(this.handle) ?? new Map();
+    let pipeline = pipelines.get(code);
     if (!pipeline) {
       const module = this.handle.createShaderModule({ code });
       pipeline = this.handle.createRenderPipeline({
@@ -164,7 +188,7 @@ export class WebGPUHost {
         fragment: { module, targets: [{ format: PIXEL_FORMAT }] },
         primitive: { topology: "point-list" },
       });
-      this.#pipelines.set(code, pipeline);
+      this.#pipelines.set(this.handle, pipelines.set(code, pipeline));
     }
     return pipeline;
   }

@@ -11,7 +11,7 @@ from conformance.harness.python.traffic import WATCHER
 from conformance.observe.python.events import Draw
 from conformance.observe.python.resources import State
 
-NO_DRAW = "draw() returned None, so it must submit a draw on wgpu; on moderngl it must return a Bound"
+NO_DRAW = "draw() returned None, so it must submit a draw"
 
 
 class Frames:
@@ -57,9 +57,7 @@ class Frames:
             if state not in (State.LIVE, None):
                 raise ValueError("the draw bound storage that was freed, lost or never made")
             if state is None and self._must_see_storage:
-                raise ValueError(
-                    "the draw bound storage that was not made through moderngl, OpenGL.GL or wgpu"
-                )
+                raise ValueError("the draw bound storage that was not made through a call that is watched")
         if not is_read_back:
             return {}
         with WATCHER.paused():

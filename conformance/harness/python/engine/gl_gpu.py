@@ -1,18 +1,11 @@
-"""The GL context that an engine draws on."""
+"""The moderngl context that an engine is given to draw on."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import moderngl
 
-from conformance.adapter import Bound
-from conformance.harness.python.engine.gl_reader import GlReader, gl_name
-from conformance.harness.python.engine.steps import Reads
+from conformance.harness.python.engine.gl_current import CurrentContext
 from conformance.harness.python.gl_context import GlContext
-from conformance.harness.python.steps import Observation
-from conformance.harness.python.traffic import WATCHER
-from conformance.observe.python.events import Draw
-from conformance.observe.python.resources import State
 
 from OpenGL import GL  # isort: skip
 
@@ -26,10 +19,10 @@ PIXEL_STORE_DEFAULTS = {
 }
 
 
-class EngineContext:
+class EngineContext(CurrentContext):
     def __init__(self) -> None:
+        super().__init__()
         self._context: GlContext | None = None
-        self._reader: GlReader | None = None
 
     @property
     def handle(self) -> Any:
@@ -41,7 +34,7 @@ class EngineContext:
             self._context.activate()
             self._reset()
         else:
-            self._context, self._reader = GlContext(), None
+            self._context = GlContext()
 
     def lose(self) -> None:
         assert self._context
@@ -55,40 +48,11 @@ class EngineContext:
             self.handle.gc()
             self.handle.gc_mode = None
 
-    def raise_pending_error(self) -> None:
-        if errors := self._take_errors():
-            raise moderngl.Error(errors[0])
-
-    def bound_by(self, draw: Draw, reads: Reads) -> list[Bound]:
-        raise ValueError("on moderngl, draw() must return a Bound")
-
-    def state_of(self, bound: Bound) -> State | None:
-        kind, handle = ("texture", bound.texture) if bound.buffer is None else ("buffer", bound.buffer)
-        # The name of a freed object may be another's by now.
-        if (hold := WATCHER.holds.get(handle)) and hold.resource.state is not State.LIVE:
-            return hold.resource.state
-        name, device = gl_name(handle), WATCHER.devices.get(self.handle)
-        if not (GL.glIsTexture if kind == "texture" else GL.glIsBuffer)(name):
-            return State.RELEASED
-        return State.LIVE if device and (kind, name) in device.live else None
-
-    def read_texture(self, bound: Bound, reads: Reads) -> Observation:
-        return self._open_reader().read_texture(gl_name(bound.texture), gl_name(bound.sampler), reads)
-
-    def read_buffers(self, buffers: Sequence[Bound]) -> Observation:
-        reader = self._open_reader()
-        return {"buffers": [reader.read_buffer(gl_name(each.buffer), each.offset) for each in buffers]}
-
-    def _open_reader(self) -> GlReader:
-        self._reader = self._reader or GlReader(self.handle.default_texture_unit)
-        return self._reader
-
-    def _take_errors(self) -> list[str]:
-        return list(iter(lambda: self.handle.error, "GL_NO_ERROR")) if self._context else []
-
     def _reset(self) -> None:
         """Forgets what the last program's engine left behind."""
-        self._take_errors()
+        assert self._context
+        self._context.forget_framebuffer()
+        self._forget_errors()
         for name, value in PIXEL_STORE_DEFAULTS.items():
             GL.glPixelStorei(name, value)
         for target in (GL.GL_PIXEL_PACK_BUFFER, GL.GL_PIXEL_UNPACK_BUFFER):

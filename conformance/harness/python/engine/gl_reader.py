@@ -14,7 +14,7 @@ from conformance.harness.python.engine.steps import Dimension, Reads, Scalar
 from conformance.harness.python.gl_gpu import sampler_state
 from conformance.harness.python.steps import Observation
 from conformance.observe.python import gl_queries
-from conformance.observe.python.gl_direct import TEXTURE_BINDINGS
+from conformance.observe.python.gl_bindings import TEXTURE_BINDINGS
 
 from OpenGL import GL  # isort: skip
 from OpenGL.GL import shaders  # isort: skip

@@ -67,6 +67,8 @@ class Ledger(Listener):
             self._note_freed_draw(draw)
         if self.on_draw_submitted and draw.device.api == WGPU:
             self._unsubmitted = draw
+        elif self.on_draw_submitted:
+            self.on_draw_submitted(draw)
 
     def shaders_ran(self, draws: int, dispatches: int) -> None:
         if draws and self._unsubmitted and self.on_draw_submitted:

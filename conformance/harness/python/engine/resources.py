@@ -6,16 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from conformance.adapter import (
-    Array,
-    BufferChange,
-    EngineBuffer,
-    EngineTarget,
-    EngineTexture,
-    Sampling,
-    TextureChange,
-)
 from conformance.harness.python.engine.arrays import blank_levels, new_array, paint
+from conformance.harness.python.engine.kit import KitResource, uses_the_kit
 from conformance.harness.python.engine.steps import (
     Definition,
     ResourceStep,
@@ -24,6 +16,15 @@ from conformance.harness.python.engine.steps import (
     UpdateStep,
     WriteStep,
 )
+from conformance.kit import (
+    Array,
+    BufferChange,
+    EngineBuffer,
+    EngineTarget,
+    EngineTexture,
+    Sampling,
+    TextureChange,
+)
 
 Description = EngineTexture | EngineBuffer | EngineTarget
 
@@ -31,6 +32,8 @@ Description = EngineTexture | EngineBuffer | EngineTarget
 @dataclass
 class _Resource:
     step: Definition
+    keeper: Any
+    """What is told of it: the engine itself, or the kit on its behalf."""
     arrays: Sequence[Array] = ()
     is_changed_in_place: bool = False
     handle: Any = None
@@ -39,6 +42,13 @@ class _Resource:
     """All that has ever stood for it, and the memory of all the data that it was given."""
     sharers: list[weakref.ref[EngineTexture]] = field(default_factory=list)
     """The descriptions that name it as `shared_with`."""
+
+    def has(self, method: str) -> bool:
+        return hasattr(self.keeper.part if isinstance(self.keeper, KitResource) else self.keeper, method)
+
+    def update(self, change: TextureChange | BufferChange) -> None:
+        tracking = [self.track] if isinstance(self.keeper, KitResource) else []
+        self.adopt(self.keeper.update(self.handle, change, *tracking))
 
     def adopt(self, handle: object) -> None:
         if handle is not None:
@@ -60,8 +70,12 @@ class Resources:
     def __contains__(self, name: str) -> bool:
         return name in self._live
 
-    def handle(self, name: str) -> Any:
-        return self._live[name].handle
+    def draw(self, name: str, through: str | None) -> object:
+        resource, target = self._live[name], None if through is None else self._live[through]
+        if target and isinstance(target.keeper, KitResource):
+            target.keeper.fill(target.handle, resource.handle)
+            return target.keeper.draw(target.handle)
+        return resource.keeper.draw(resource.handle, target.handle if target else None)
 
     def perform(self, step: ResourceStep) -> None:
         if step["op"] == "update":
@@ -82,19 +96,22 @@ class Resources:
 
     def _define(self, step: Definition, levels: Sequence[Array] = ()) -> None:
         engine, name = self.engine, step["name"]
-        if step["redefines"] and not hasattr(engine, "redefine"):
+        if step["redefines"] and not self._live[name].has("redefine"):
             self._dispose(name)
         is_new = not (step["redefines"] and name in self._live)
-        resource = _Resource(step) if is_new else self._live[name]
+        keeper = KitResource(engine, step) if uses_the_kit(engine) else engine
+        resource = _Resource(step, keeper) if is_new else self._live[name]
+        if isinstance(keeper := resource.keeper, KitResource):
+            keeper.step = step
         description, arrays = self._describe(step, levels)
         resource.step, resource.arrays = step, [resource.track(array) for array in arrays]
         prefers_in_place = step["op"] != "target" and step["inPlace"] and bool(arrays)
-        resource.is_changed_in_place = not hasattr(engine, "update") or (
-            prefers_in_place and hasattr(engine, "announce")
+        resource.is_changed_in_place = not resource.has("update") or (
+            prefers_in_place and resource.has("announce")
         )
         self._live[name] = resource
         resource.adopt(
-            engine.create(description) if is_new else engine.redefine(resource.handle, description)
+            keeper.create(description) if is_new else keeper.redefine(resource.handle, description)
         )
 
     def _describe(self, step: Definition, levels: Sequence[Array]) -> tuple[Description, Sequence[Array]]:
@@ -134,10 +151,10 @@ class Resources:
                 paint(resource.arrays[level], texture, step)
         elif not resource.is_changed_in_place:
             data = resource.track(new_array(bytes.fromhex(step["data"]), texture["array"], texture["source"]))
-            resource.adopt(self.engine.update(resource.handle, replace(change, data=data)))
+            resource.update(replace(change, data=data))
         elif resource.arrays:
             paint(resource.arrays[level], texture, step)
-            resource.adopt(self.engine.announce(resource.handle, change))
+            resource.adopt(resource.keeper.announce(resource.handle, change))
         else:
             levels = blank_levels(texture)
             paint(levels[level], texture, step)
@@ -150,14 +167,14 @@ class Resources:
         change = BufferChange(offset, length, offset * array.itemsize, data.nbytes, step["unit"])
         if resource.is_changed_in_place:
             array[offset : offset + length] = data
-            resource.adopt(self.engine.announce(resource.handle, change))
+            resource.adopt(resource.keeper.announce(resource.handle, change))
         else:
-            resource.adopt(self.engine.update(resource.handle, replace(change, data=resource.track(data))))
+            resource.update(replace(change, data=resource.track(data)))
 
     def _set_sampling(self, resource: _Resource, sampling: SamplingFields) -> None:
         texture: TextureStep = {**_texture_step(resource), "sampling": sampling}
         resource.step = texture
-        resource.adopt(self.engine.set_sampling(resource.handle, _sampling(sampling)))
+        resource.adopt(resource.keeper.set_sampling(resource.handle, _sampling(sampling)))
 
     def _dispose(self, name: str) -> None:
         resource = self._live.pop(name)
@@ -166,7 +183,7 @@ class Resources:
         for sharer in resource.sharers:
             if description := sharer():
                 object.__setattr__(description, "shared_with", None)
-        self.engine.dispose(resource.handle)
+        resource.keeper.dispose(resource.handle)
 
 
 def _texture_step(resource: _Resource) -> TextureStep:

@@ -60,6 +60,12 @@ def run_engine(
     return observations
 
 
+def _collect_garbage() -> None:
+    for _ in range(COLLECTIONS):
+        if not gc.collect():
+            break
+
+
 def _has_loss(steps: list[EngineStep]) -> bool:
     return any(
         step["op"] == "lose" or (step["op"] == "repeat" and _has_loss(step["steps"])) for step in steps
@@ -125,14 +131,8 @@ class _Program:
         self._gpu.raise_pending_error()
 
     def _draw(self, step: DrawStep, seen: Observation | None) -> None:
-        resources = self._resources
-        through = None if step["through"] is None else resources.handle(step["through"])
         read = self._frames.draw(
-            resources.engine,
-            resources.handle(step["name"]),
-            through,
-            step["reads"],
-            is_read_back=seen is not None,
+            self._resources, step["name"], step["through"], step["reads"], is_read_back=seen is not None
         )
         if "error" in read:
             raise ValueError(read["error"].removeprefix("ValueError: "))
@@ -159,9 +159,11 @@ class _Program:
     def _collect(self, frames: int, seen: Observation) -> None:
         for _ in range(frames):
             self._idle()
-        for _ in range(COLLECTIONS):
-            if not gc.collect():
-                break
+        _collect_garbage()
+        if self._resources.retained() and gc.get_freeze_count():
+            # What holds it may be garbage among the objects that the worker froze.
+            gc.unfreeze()
+            _collect_garbage()
         seen["retained"] = self._resources.retained()
 
     def _lose(self, engine: Any) -> None:

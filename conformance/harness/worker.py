@@ -1,6 +1,7 @@
 """The worker: speaks the protocol of docs/protocol.md on behalf of a Python or JavaScript target."""
 
 import faulthandler
+import gc
 import json
 import os
 import sys
@@ -24,7 +25,7 @@ def serve(requests: BinaryIO, replies: BinaryIO, target: str, root: Path | None)
 
     with ExitStack() as stack:
         try:
-            harness = open_target(target, root, stack)
+            harness, loading = open_target(target, root, stack)
             handshake = harness.handshake()
         except (Exception, SystemExit) as error:
             if not isinstance(error, CannotJudge):
@@ -32,18 +33,20 @@ def serve(requests: BinaryIO, replies: BinaryIO, target: str, root: Path | None)
             message = str(error) if isinstance(error, CannotJudge) else f"{type(error).__name__}: {error}"
             send(json.dumps({"type": "error", "message": message}).encode())
             return
+        # `lifetime` collects often, and need not walk the libraries each time.
+        gc.freeze()
         requests.readline()
-        send(orjson.dumps({"type": "hello", "protocol": PROTOCOL, **handshake}))
+        send(orjson.dumps({"type": "hello", "protocol": PROTOCOL, "loading": loading, **handshake}))
         for request in requests:
             send(harness.run(request))
 
 
-if __name__ == "__main__":
+def main(target: str, root: str | None = None) -> None:
     faulthandler.enable()
     # The target keeps descriptors 0 and 1 to itself, so that a stray print or input() harms nothing.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    serve(requests, replies, sys.argv[1], Path(sys.argv[2]) if len(sys.argv) > 2 else None)
+    serve(requests, replies, target, Path(root) if root else None)
     sys.stdout.flush()
     os._exit(0)

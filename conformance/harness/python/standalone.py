@@ -1,0 +1,122 @@
+"""Runs a standalone reproducer's steps, and says whether they fail. web/standalone.js is its twin."""
+
+import json
+import struct
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+from conformance.harness.python.runners import reader_gpus, runner_of, target_of
+
+Json = dict[str, Any]
+VERDICTS = {True: "It fails.", False: "It does not fail.", None: "Only `gpuconform replay` can judge that."}
+SCALAR_CODES = {"float": "f", "uint": "I", "sint": "i", "byte": "B"}
+
+
+def reproduce(adapter: Path | str, member: str, steps: list[Json], failure: Json) -> int:
+    """Gives 1 if it fails, 0 if it does not, and 2 if it cannot judge what it saw."""
+    target, api = target_of(getattr(_module(adapter), member)), failure["api"]
+    if api in ("moderngl", "wgpu"):
+        reader_gpus(target, api)(0)
+    for earlier in failure["before"]:
+        runner_of(target, earlier["profile"], earlier["api"])(earlier["steps"])
+    print(f"expected: {failure['expected']}", flush=True)
+    requests = [_completed(step, failure["usual"]) | {"trace": True} for step in steps]
+    seen = json.loads(json.dumps(runner_of(target, failure["profile"], api)(requests), default=_plain))
+    fails, actual = _verdict(failure, seen)
+    print(f"actual:   {actual}\n\n{VERDICTS[fails]} The engine's calls were:")
+    for number, (step, each) in enumerate(zip(steps, seen, strict=True), 1):
+        lines = [
+            *(each["apiCalls"] or ["(no calls)"]),
+            *filter(None, [each.get("error")]),
+            *each.get("stack", "").splitlines(),
+        ]
+        print(f"{number}. {step.get('op', step.get('call'))}", *lines, sep="\n    ")
+    return 2 if fails is None else int(fails)
+
+
+def _module(adapter: Path | str) -> Any:
+    if isinstance(adapter, str):
+        return import_module(adapter)
+    sys.path.insert(0, str(adapter.resolve().parent))
+    spec = spec_from_file_location("the_adapter", adapter)
+    assert spec
+    assert spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _completed(step: Json, usual: Json) -> Json:
+    inner = {"steps": [_completed(each, usual) for each in step["steps"]]} if "steps" in step else {}
+    return {**usual.get(step.get("op", ""), {}), **step, **inner}
+
+
+def _plain(value: Any) -> object:
+    return value.tolist() if hasattr(value, "tolist") else repr(value)
+
+
+def _verdict(failure: Json, seen: list[Json]) -> tuple[bool | None, str]:
+    check, field = failure["check"] or {"is": None}, failure["field"]
+    value, errors = seen[-1].get(field), [each["error"] for each in seen if each.get("error")]
+    shown = json.dumps(value)[:300]
+    if field == "reply":
+        return False, "a result"
+    if errors and field != "error" and field not in seen[-1]:
+        return True, errors[0]
+    match check["is"]:
+        case "IsOneOf":
+            part = value[: check["first"]] if isinstance(value, list) else value
+            return part not in check["values"], json.dumps(part)[:300]
+        case "IsBetween":
+            return not _is_between(value, check["least"], check["most"]), shown
+        case "HasText":
+            return not (isinstance(value, str) and check["text"] in value), shown
+        case "IsSameAs":
+            return value != seen[check["step"]].get(check["field"]), shown
+        case "HasBuffer":
+            if any(each.startswith(check["start"]) for each in value or ()):
+                return False, "every byte is as expected"
+            found = " and ".join(each[: len(check["start"])] for each in value or ())
+            return True, f"{found:.300}, in the place of {check['start']:.300}"
+        case "StopsAfter":
+            before, after = max(seen[-1][field][: check["cycles"]]), max(seen[-1][field][check["cycles"] :])
+            return after > before, f"{after}, after a peak of {before} in the first {check['cycles']} cycles"
+        case "HasTexels":
+            return _texels(check, value or [])
+        case "WasSeen" if _without_identities(value) != _without_identities(check["value"]):
+            return None, f"{shown}, which is not what was reported"
+        case "WasSeen":
+            return True, failure["actual"]
+    return None, shown
+
+
+def _texels(check: Json, images: Sequence[str]) -> tuple[bool, str]:
+    layout = struct.Struct(f"<{len(check['lows'])}{SCALAR_CODES[check['scalar']]}")
+    data = bytes.fromhex("".join(images[check["image"] :][:1]))
+    if len(data) != layout.size:
+        return True, "an image of another size"
+    found = layout.unpack(data)
+    ranges = enumerate(zip(found, check["lows"], check["highs"], strict=True))
+    if not (wrong := sorted({at // 4 for at, each in ranges if not _is_between(*each)})):
+        return False, "every texel is as expected"
+    texel = ", ".join(
+        f"{each:.4g}" if check["scalar"] == "float" else str(each) for each in found[4 * wrong[0] :][:4]
+    )
+    return True, f"[{texel}] ({len(wrong)} of {len(found) // 4} differ)"
+
+
+def _is_between(value: object, least: float | None, most: float | None) -> bool:
+    return (
+        isinstance(value, int | float)
+        and (least is None or value >= least)
+        and (most is None or value <= most)
+    )
+
+
+def _without_identities(value: object) -> object:
+    """Each process numbers its resources afresh."""
+    return json.loads(json.dumps(value), object_hook=lambda members: members | {"into": None})

@@ -1,0 +1,63 @@
+/** For each profile, what runs its programs on a module. */
+
+import { runCache } from "./cache.js";
+import { countersRunner } from "./counters.js";
+import { CacheBridge } from "./engine-bridge.js";
+import { runEngine } from "./engine.js";
+import { runFrame } from "./frame.js";
+import { Readers } from "./readers.js";
+import { runTexture } from "./texture.js";
+import { WebGLSurface } from "./webgl-calls.js";
+import { WebGLGpu } from "./webgl-gpu.js";
+import { WebGLHost } from "./webgl-host.js";
+import { QueueSurface } from "./webgpu-calls.js";
+import { WebGPUGpu } from "./webgpu-gpu.js";
+import { WebGPUHost } from "./webgpu-host.js";
+
+/** @typedef {(steps: any[]) => Promise<Record<string, any>[]>} Runner */
+
+/** The names of a module's exports, and the harness's classes. */
+export const APIS = {
+  webgl: {
+    wrap: "wrapWebGL",
+    renderer: "createWebGLRenderer",
+    engine: "createWebGLEngine",
+    Surface: WebGLSurface,
+    Gpu: WebGLGpu,
+    host: new WebGLHost(),
+  },
+  webgpu: {
+    wrap: "wrapWebGPU",
+    renderer: "createWebGPURenderer",
+    engine: "createWebGPUEngine",
+    Surface: QueueSurface,
+    Gpu: WebGPUGpu,
+    host: new WebGPUHost(),
+  },
+};
+
+/** Of the profiles that the module has on this API. @param {any} target @param {string} api @returns {Record<string, Runner>} */
+export function runnersOf(target, api) {
+  const has = (/** @type {string[]} */ ...names) => names.every((name) => typeof target[name] === "function");
+  if (api !== "webgl" && api !== "webgpu")
+    return has("Texture", "textureMemoryBytes", "liveTextureCount")
+      ? { texture: (steps) => runTexture(target, steps) }
+      : {};
+  const { wrap, renderer, engine, Surface, Gpu, host } = APIS[api];
+  /** @type {Record<string, Runner>} */
+  const runners = {};
+  /** @type {Promise<import("./readers.js").Gpu>[]} */
+  const gpus = [];
+  const readers = () => new Readers(target[renderer], (reader) => (gpus[reader] ??= Gpu.open()));
+  /** @param {import("./engine-types.js").Handle} handle */
+  const makeEngine = async (handle) =>
+    has(engine) ? target[engine](handle) : new CacheBridge(target.Texture, await target[renderer](handle));
+
+  if (has(wrap, "readCounters"))
+    runners.counters = countersRunner(Surface.open, target[wrap], target.readCounters);
+  if (has(renderer, "Texture")) runners.cache = (steps) => runCache(target, readers(), steps);
+  if (has(renderer, "Scene")) runners.frame = (steps) => runFrame(target, readers(), steps);
+  if (has(engine) || has(renderer, "Texture"))
+    runners.content = runners.lifetime = (steps) => runEngine(makeEngine, host, steps);
+  return runners;
+}

@@ -1,0 +1,121 @@
+/** Runs the steps of a standalone reproducer, and says whether they still fail. python/standalone.py is its twin. */
+
+import { runnersOf } from "./runners.js";
+import { fromHex } from "./steps.js";
+import { watchThePage } from "./watching.js";
+
+/** @typedef {Record<string, any>} Json */
+/** @typedef {[fails: boolean | null, actual: string]} Verdict With null, the page cannot judge what it saw. */
+
+const VERDICTS = {
+  true: "It fails.",
+  false: "It does not fail.",
+  null: "Only `gpuconform replay` can judge that.",
+};
+const ARRAYS = { float: Float32Array, uint: Uint32Array, sint: Int32Array, byte: Uint8Array };
+
+/** @param {() => Promise<object>} loadAdapter @param {Json[]} steps @param {Json} failure @param {(line: string) => void} print */
+export async function reproduce(loadAdapter, steps, failure, print) {
+  watchThePage(failure.formats);
+  const target = await loadAdapter();
+  /** @type {Record<string, ReturnType<typeof runnersOf>>} */
+  const runners = {};
+  const run = (/** @type {Json} */ { profile, api, steps }) =>
+    (runners[api] ??= runnersOf(target, api))[profile](steps);
+  for (const earlier of failure.before) await run(earlier);
+  print(`expected: ${failure.expected}`);
+  const requests = steps.map((step) => ({ ...completed(step, failure.usual), trace: true }));
+  const seen = await run({ ...failure, steps: requests });
+  const [fails, actual] = verdict(failure, seen);
+  print(`actual:   ${actual}`);
+  print(`\n${VERDICTS[`${fails}`]} The engine's calls were:`);
+  seen.forEach(({ apiCalls, error, stack }, index) => {
+    const lines = [
+      ...(apiCalls.length ? apiCalls : ["(no calls)"]),
+      error,
+      ...(stack ?? "").split("\n"),
+    ].filter(Boolean);
+    print([`${index + 1}. ${steps[index].op ?? steps[index].call}`, ...lines].join("\n    "));
+  });
+  return fails;
+}
+
+/** @param {Json} step @param {Json} usual @returns {Json} */
+function completed(step, usual) {
+  const inner = step.steps && { steps: step.steps.map((/** @type {Json} */ each) => completed(each, usual)) };
+  return { ...usual[step.op], ...step, ...inner };
+}
+
+/** Keys are sorted. Each page numbers its resources afresh, so those numbers are left out. @param {unknown} value */
+function canonical(value) {
+  return JSON.stringify(value ?? null, (key, each) => {
+    if (key === "into") return undefined;
+    return each?.constructor === Object ? Object.fromEntries(Object.entries(each).sort()) : each;
+  });
+}
+
+/** @param {any} value @param {number | null} least @param {number | null} most */
+const isBetween = (value, least, most) =>
+  typeof value === "number" && (least === null || value >= least) && (most === null || value <= most);
+
+/** @param {Json} failure @param {Json[]} seen @returns {Verdict} */
+function verdict({ check, field, actual }, seen) {
+  const [value, error] = [seen.at(-1)?.[field], seen.find((each) => each.error)?.error];
+  const shown = canonical(value).slice(0, 300);
+  if (field === "reply") return [false, "a result"];
+  if (error && field !== "error" && value === undefined) return [true, error];
+  switch (check?.is) {
+    case "IsOneOf": {
+      const part = canonical(Array.isArray(value) ? value.slice(0, check.first ?? Infinity) : value);
+      return [!check.values.map(canonical).includes(part), part.slice(0, 300)];
+    }
+    case "IsBetween":
+      return [!isBetween(value, check.least, check.most), shown];
+    case "HasText":
+      return [!(typeof value === "string" && value.includes(check.text)), shown];
+    case "IsSameAs":
+      return [canonical(value) !== canonical(seen.at(check.step)?.[check.field]), shown];
+    case "HasBuffer":
+      return buffer(check.start, value ?? []);
+    case "StopsAfter": {
+      const [before, after] = [value.slice(0, check.cycles), value.slice(check.cycles)].map((part) =>
+        Math.max(...part),
+      );
+      return [after > before, `${after}, after a peak of ${before} in the first ${check.cycles} cycles`];
+    }
+    case "HasTexels":
+      return texels(check, value ?? []);
+    case "WasSeen":
+      if (canonical(value) === canonical(check.value)) return [true, actual];
+      return [null, `${shown}, which is not what was reported`];
+    default:
+      return [null, shown];
+  }
+}
+
+/** @param {string} start @param {string[]} buffers @returns {Verdict} */
+function buffer(start, buffers) {
+  if (buffers.some((each) => each.startsWith(start))) return [false, "every byte is as expected"];
+  return [
+    true,
+    `${buffers
+      .map((each) => each.slice(0, start.length))
+      .join(" and ")
+      .slice(0, 300)}, in the place of ${start.slice(0, 300)}`,
+  ];
+}
+
+/** @param {Json} check @param {string[]} images @returns {Verdict} */
+function texels({ image, scalar, lows, highs }, images) {
+  const found = Array.from(
+    new ARRAYS[/** @type {keyof typeof ARRAYS} */ (scalar)](fromHex(images[image] ?? "").buffer),
+  );
+  if (found.length !== lows.length) return [true, "an image of another size"];
+  const wrong = new Set(found.flatMap((each, at) => (isBetween(each, lows[at], highs[at]) ? [] : at >> 2)));
+  if (!wrong.size) return [false, "every texel is as expected"];
+  const [first] = wrong;
+  const texel = found
+    .slice(4 * first, 4 * first + 4)
+    .map((each) => (scalar === "float" ? Number(each.toPrecision(4)) : each));
+  return [true, `[${texel.join(", ")}] (${wrong.size} of ${found.length / 4} differ)`];
+}

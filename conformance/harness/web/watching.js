@@ -1,0 +1,35 @@
+/** Patches the page's APIs. This comes before a target is loaded. */
+
+import { watch } from "../../observe/web/watch.js";
+import { makeTexturesCopyable } from "../../observe/web/webgpu-uploads.js";
+import { excuseExternalTextures } from "./departures.js";
+import { EngineWatch, engineListener, watchEngines } from "./engine-watch.js";
+import { pollWhileWaiting } from "./polling.js";
+import { counted, spyOn } from "./spy.js";
+import { listener } from "./traffic.js";
+
+/** Tells each event to every listener. @param {Record<string, any>[]} listeners */
+function together(...listeners) {
+  const tell =
+    (/** @type {string} */ event) =>
+    (/** @type {unknown[]} */ ...args) =>
+      listeners.forEach((each) => each[event]?.(...args));
+  return Object.fromEntries(listeners.flatMap(Object.keys).map((event) => [event, tell(event)]));
+}
+
+/** @param {import("../../observe/web/resources.js").Formats} formats */
+export function watchThePage(formats) {
+  pollWhileWaiting();
+  excuseExternalTextures();
+  watch(
+    formats,
+    together(listener, engineListener),
+    (receiver) => !EngineWatch.isPaused && !counted.has(receiver),
+  );
+  watchEngines();
+  if (navigator.gpu) makeTexturesCopyable(() => !EngineWatch.current);
+  const spied = navigator.gpu
+    ? [GPUDevice, GPUQueue, GPUBuffer, GPUTexture, GPUCommandEncoder, GPURenderPassEncoder]
+    : [];
+  for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext, ...spied]) spyOn(prototype);
+}

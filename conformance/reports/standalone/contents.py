@@ -1,0 +1,97 @@
+"""What a standalone reproducer says, in either language."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from conformance.files.programs import JsonObject, Program
+from conformance.files.report import Cause, TargetResult
+from conformance.files.spec import CLAUSES, ENGINE_PROFILES
+from conformance.judge import plan
+from conformance.messages.errors import CannotJudge
+from conformance.messages.text import visible
+from conformance.reports.narration import narrated
+from conformance.reports.wording import checked, drivers, libraries, title
+
+INSTALL_ROOT = Path(__file__).parents[3]
+OWN_PACKAGES = ("conformance", "refmodel", "backends")
+ALWAYS_SPELT = ("op", "name", "width", "height", "data", "role", "offset", "length")
+PLAINEST: Program = {
+    "profile": "content",
+    "steps": [
+        {"op": "texture", "name": "a", "width": 1, "height": 1},
+        {"op": "update", "name": "a"},
+        {"op": "draw", "name": "a"},
+        {"op": "target", "name": "t", "width": 1, "height": 1},
+    ],
+}
+
+
+class Contents(NamedTuple):
+    heading: str
+    facts: list[str]
+    steps: list[tuple[JsonObject, str]]
+    """Each request, without the fields that are as usual, and its sentence."""
+    failure: dict[str, Any]
+
+
+def contents_of(target: TargetResult, cause: Cause) -> Contents:
+    failure, clause = cause.failure, CLAUSES[cause.clauses[0]]
+    profile = failure.program["profile"]
+    usual = _usual_fields() if profile in ENGINE_PROFILES else {}
+    steps = zip(plan(failure.program).requests, failure.program["steps"], strict=True)
+    before = [
+        {"profile": binding.profile, "api": binding.api, "steps": plan(program).requests}
+        for program in failure.before or ()
+        for binding in target.bindings
+        if binding.profile == program["profile"]
+        and program.get("api", binding.api) in (binding.api, failure.api)
+    ]
+    facts = [
+        f"Rule {clause.id}: {clause.title}. It checks `{checked(failure)}` after the last step.",
+        f"Reported on {failure.api}: expected {failure.expected}, got {failure.actual}",
+        *[f"Libraries: {libraries(target)}"] * bool(target.libraries),
+        *(f"Driver: {driver}" for driver in drivers(target)),
+    ]
+    return Contents(
+        visible(f"{target.name}: {title(cause)}"),
+        list(map(visible, facts)),
+        [(_shortened(request, usual), visible(narrated(step))) for request, step in steps],
+        {
+            **failure.model_dump(include={"api", "field", "expected", "actual"}),
+            "profile": profile,
+            "check": cause.trace.check if cause.trace else None,
+            "before": before,
+            "usual": usual,
+        },
+    )
+
+
+def seen_from(reproducer: Path, path: str) -> str:
+    return Path(os.path.relpath(path, reproducer.parent)).as_posix() + "/" * path.endswith("/")
+
+
+def own_file(name: str) -> Path:
+    """A report may name any file, and only gpuconform's own are ever copied."""
+    file = (INSTALL_ROOT / name).resolve()
+    if not (
+        any(file.is_relative_to(INSTALL_ROOT.resolve() / each) for each in OWN_PACKAGES) and file.is_file()
+    ):
+        raise CannotJudge(f"{name!r:.200} is no file of this gpuconform")
+    return file
+
+
+@cache
+def _usual_fields() -> dict[str, JsonObject]:
+    return {
+        str(request["op"]): {key: value for key, value in request.items() if key not in ALWAYS_SPELT}
+        for request in plan(PLAINEST).requests
+    }
+
+
+def _shortened(request: Any, usual: dict[str, JsonObject]) -> JsonObject:
+    if "steps" in request:
+        request = request | {"steps": [_shortened(each, usual) for each in request["steps"]]}
+    own = usual.get(request.get("op"), {})
+    return {key: value for key, value in request.items() if key not in own or own[key] != value}
