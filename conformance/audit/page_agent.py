@@ -1,29 +1,40 @@
-"""Builds the script that is injected into a page, and reads what it sends back."""
+"""Builds the script that is put into each document and Worker, and reads what each sends back."""
 
 import json
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from conformance.audit import rules
-from conformance.audit.collector import Collector, Frame, add_calls, empty_frame
-from conformance.audit.findings import Sighting
+from conformance.audit.figures import Frame, add_calls, empty_frame
+from conformance.audit.sightings import Allocation, Sighting, Stack
+from conformance.audit.timeline import Timeline
+from conformance.browser.stacks import in_one_form
 from conformance.observe.web import format_tables
 from refmodel import Count, MalformedCall, count_call
+from refmodel.pixel_formats import FORMATS, TYPES
 
 BUNDLE = Path(__file__).with_name("agent.bundle.js")
 AGENT_URL = "gpuconform-audit-agent"
-POLL = "finish => window[Symbol.for('gpuconform.audit')]?.(finish) ?? 'null'"
+MARK = "gpuconform-audit "
+# SPEC.md leaves the pairs of EXT_texture_norm16 open. Those of 16-bit integers have the same sizes.
+NORM16_AS_INTEGERS = {
+    (FORMATS[format].number, TYPES[type].number): FORMATS[f"{format}_INTEGER"].number
+    for format in ("RED", "RG", "RGB", "RGBA")
+    for type in ("SHORT", "UNSIGNED_SHORT")
+}
 
 
-def agent_script(settings: rules.Settings) -> str:
+def agent_script(settings: rules.Settings, *, stops: bool = True) -> str:
     """Only a classic script can run before a page's own, so `npm run bundle` joins agent/ into one."""
     options = {
-        "frames": settings.frames,
-        "warmUp": settings.warm_up,
+        "frames": settings.frames if stops else None,
+        "warmUp": settings.wanted_warm_up,
         "shadowBytes": settings.shadow_bytes,
         "rules": {name: value for name, value in vars(rules).items() if name.isupper()},
         "formats": format_tables(),
+        "mark": MARK,
     }
     code = BUNDLE.read_text(encoding="utf-8")
     code += f"agent.start({json.dumps(options)});"
@@ -32,16 +43,40 @@ def agent_script(settings: rules.Settings) -> str:
     return f"(0, eval)({json.dumps(script)});"
 
 
-def collect(collector: Collector, batch: dict[str, Any], origin: str) -> None:
-    stacks = [
-        [
-            line.strip().removeprefix("at ").replace(f"{origin}/", "")
-            for line in stack.splitlines()[1:]
-            if AGENT_URL not in line
-        ]
-        for stack in batch["stacks"]
-    ]
-    collector.add([_frame(frame) for frame in batch["frames"]], map(Sighting._make, batch["waste"]), stacks)
+def command(name: str) -> str:
+    return f"globalThis[Symbol.for('gpuconform.audit')]?.({json.dumps(name)}) ?? true"
+
+
+class Realm:
+    """A document or a Worker."""
+
+    def __init__(self, settings: rules.Settings) -> None:
+        self.timeline = Timeline(settings)
+        self.state: dict[str, Any] = {}
+        """As agent/main.js last sent it."""
+        self.stacks: list[Stack] = [()]
+
+    def receive(self, message: dict[str, Any]) -> bool:
+        """Says whether the new frames made resources."""
+        self.stacks += map(_calls_of, message.pop("stacks"))
+        batches, self.state, stacks = message.pop("batches"), message, self.stacks
+        self.timeline.is_over = message["over"]
+        for batch in batches:
+            sightings = (
+                each._replace(stack=stacks[row[5]], made=stacks[row[10]], data_made=stacks[row[11]])
+                for row in batch["waste"]
+                for each in [Sighting._make(row)]
+            )
+            allocations = (
+                Allocation(kind, stacks[made], *sums) for kind, made, *sums in batch["allocations"]
+            )
+            self.timeline.add(list(map(_frame, batch["frames"])), sightings, allocations)
+        return any(batch["filling"] for batch in batches)
+
+
+def _calls_of(stack: str) -> Stack:
+    lines = (line.strip().removeprefix("at ") for line in in_one_form(stack).splitlines()[1:])
+    return tuple(line for line in lines if AGENT_URL not in line)
 
 
 def _frame(sent: dict[str, Any]) -> Frame:
@@ -56,9 +91,13 @@ def _frame(sent: dict[str, Any]) -> Frame:
 
 
 @lru_cache(maxsize=4096)
-def _count(call: str) -> Count | None:
+def _count(text: str) -> Count | None:
     """None for arguments that the model has no form for; such a call still counts, with no bytes (HOOK-5)."""
+    call = json.loads(text)
+    for at, pair in enumerate(pairwise(call["args"] if call["call"].startswith("tex") else ())):
+        if all(type(each) is int for each in pair) and pair in NORM16_AS_INTEGERS:
+            call["args"][at] = NORM16_AS_INTEGERS[pair]
     try:
-        return count_call(json.loads(call))
+        return count_call(call)
     except MalformedCall:
         return None

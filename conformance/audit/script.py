@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -11,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
+from gpuconform import command_line
 
 from conformance.audit.rules import Settings
 from conformance.audit.terminal import printable
@@ -23,7 +23,7 @@ def audit_script(script: str, arguments: Sequence[str], settings: Settings) -> d
         raise CannotJudge(f"{script}: no such file")
     with TemporaryDirectory(prefix="gpuconform-") as folder:
         outcome = Path(folder, "outcome.json")
-        runner = [sys.executable, "-P", "-m", "conformance.audit.python.runner"]
+        runner = command_line("conformance.audit.python.runner", [Path(script).resolve().parent])
         command = [*runner, str(outcome), json.dumps(asdict(settings)), script, *arguments]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL) as process:
             ward = Ward(process.pid, folder)

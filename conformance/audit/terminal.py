@@ -1,12 +1,22 @@
 """An audit as text."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 
-from conformance.audit.collector import MEASURES
-from conformance.files.audit import Audit, Finding
+from conformance.audit.figures import LEVELS, MEASURES, NEED_COMPARING
+from conformance.files.audit import Audit, BudgetLine, Finding, Frame
+from conformance.messages.text import counted
 
 FINDINGS_SHOWN = 10
+GAPS_SHOWN = 20
+UNSEEN = {
+    "error": "what would have followed {}",
+    "request": "what would have followed {}",
+    "worker": "the work of {}",
+    "calls": "some calls that could not be followed",
+    "frames": "a steady state",
+}
 
 
 def printable(text: str) -> str:
@@ -31,40 +41,95 @@ def describe_resource(finding: Finding) -> str:
 
 
 def describe_waste(finding: Finding) -> str:
+    if finding.symptom == "growing":
+        return f"{finding.wasted_bytes:,} bytes and {finding.times:,g} objects more in each frame"
     verb = "rendered" if finding.symptom == "rerendered" else "sent"
     times = "once" if finding.times == 1 else f"{finding.times:,g} times"
     return f"{finding.wasted_bytes:,} bytes a frame {verb} in vain, {times} a frame"
 
 
 def describe_run(audit: Audit) -> str:
-    return (
-        f"{len(audit.frames):,} frames on {' and '.join(audit.apis)}, "
-        f"the first {audit.warm_up_frames} of them warm-up. A frame is {audit.frame_source}."
+    warm_up = f"The first {audit.warm_up_frames:,} of {len(audit.frames):,} frames are warm-up."
+    return f"{warm_up} A frame is {audit.frame_source}."
+
+
+def describe_sight(audit: Audit) -> str:
+    """One sentence on what was observed, and what was not."""
+    contexts = f"{counted(audit.contexts, 'context')} of " if audit.contexts else ""
+    seen = f"Observed {counted(len(audit.frames) - audit.warm_up_frames, 'steady frame')}"
+    seen += f" in {contexts}{' and '.join(audit.apis)}" * bool(audit.apis) + ", with input" * bool(
+        audit.had_input
     )
+    kinds = Counter(each.kind for each in audit.gaps or ())
+    unseen = [
+        *["what input would do, since there was no input"] * (audit.had_input is False),
+        *(
+            UNSEEN[kind].format(counted(count, "failed request" if kind == "request" else kind))
+            for kind, count in kinds.items()
+        ),
+        *["whether some uploads were needed"] * bool(audit.peak.unchecked_bytes),
+        *["whether every call was followed, which its release did not record"] * (audit.gaps is None),
+    ]
+    return f"{seen}; not observed: {'; '.join(unseen)}." if unseen else f"{seen}, and followed every call."
+
+
+def describe_limit(line: BudgetLine, audit: Audit) -> tuple[str, str]:
+    """A verdict, and the figures. A limit that was kept says little if something was not observed."""
+    is_blind = any(not each.tolerated for each in audit.gaps or ())
+    is_blind |= bool(audit.peak.unchecked_bytes) and line.measure.rpartition(".")[2] in NEED_COMPARING
+    verdict = "Over budget" if line.exceeded else "Not judged" if is_blind else "Within budget"
+    return verdict, f"{line.measure} is {line.actual:,}, and the limit is {line.limit:,}."
+
+
+def places(finding: Finding) -> dict[str, str]:
+    """By what happened there."""
+    if finding.symptom == "growing":
+        return {"made": finding.site}
+    first = "rendered" if finding.symptom == "rerendered" else "sent"
+    named = {first: finding.site, "made": finding.made, f"{finding.source or 'data'} made": finding.data_made}
+    return {what: place for what, place in named.items() if place}
+
+
+def summaries(audit: Audit) -> dict[str, Frame]:
+    named = {
+        "steady frame": audit.steady,
+        "mean": audit.mean,
+        "worst steady frame": audit.peak,
+        "all warm-up": audit.warm_up,
+    }
+    return {name: column for name, column in named.items() if column}
 
 
 def audit_text(audit: Audit) -> str:
-    rows = [["", "steady frame", "worst frame", "all warm-up"]]
+    rows = [["", *summaries(audit)]]
     for measure, name in MEASURES.items():
-        figures = [column[measure] for column in (audit.steady, audit.peak, audit.warm_up)]
-        if any(figures) or measure not in ("unchecked_bytes", "dispatches"):
+        figures = [column[measure] for column in summaries(audit).values()]
+        if any(figures) or measure not in ("unchecked_bytes", "dispatches", *LEVELS):
             rows.append([f"  {name}" if name.startswith("to ") else name, *(f"{n:,}" for n in figures)])
-    lines = [f"{audit.target}: {describe_run(audit)}", "", *table(rows), ""]
-    for finding in audit.findings[:FINDINGS_SHOWN]:
+    lines = [f"{audit.target}: {describe_sight(audit)}", describe_run(audit), "", *table(rows), ""]
+    standing = [each for each in audit.findings if each.ignored is None]
+    for finding in standing[:FINDINGS_SHOWN]:
         lines += [
             f"{finding.clause}  {finding.title}",
             f"    {describe_resource(finding)}",
             f"    {describe_waste(finding)}",
-            f"    at {finding.site}",
+            *(f"    {what} at {place}" for what, place in places(finding).items()),
             *textwrap.wrap(finding.cure, 100, initial_indent="    Cure: ", subsequent_indent=" " * 10),
             "",
         ]
     if not audit.findings:
         lines.append("No findings.")
-    elif (hidden := len(audit.findings) - FINDINGS_SHOWN) > 0:
+    elif (hidden := len(standing) - FINDINGS_SHOWN) > 0:
         lines.append(f"Smaller findings not shown: {hidden}.")
+    for reason in dict.fromkeys(filter(None, (each.ignored for each in audit.findings))):
+        own = [each.wasted_bytes for each in audit.findings if each.ignored == reason]
+        lines.append(
+            f"Ignored: {counted(len(own), 'finding')} of {sum(own):,} bytes a frame in all, because {reason}"
+        )
+    lines += [
+        f"{'Tolerated' if each.tolerated else 'Not observed'}: {each.text}"
+        for each in (audit.gaps or [])[:GAPS_SHOWN]
+    ]
     lines += [f"Note: {note}" for note in audit.notes]
-    for line in audit.budget or []:
-        verdict = "Over budget" if line.exceeded else "Within budget"
-        lines.append(f"{verdict}: {line.measure} is {line.actual:,}, and the limit is {line.limit:,}.")
+    lines += [": ".join(describe_limit(line, audit)) for line in audit.budget or []]
     return "\n".join(map(printable, lines)).rstrip()

@@ -4,11 +4,13 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
+import moderngl
 import pytest
+import wgpu
 
 from conformance.audit.page import audit_url
 from conformance.audit.rules import Settings
-from conformance.browser.chromium import chromium
+from conformance.browser.launching import open_browser
 from conformance.browser.server import serve
 from tests.formats.schemas import fitting
 
@@ -17,7 +19,7 @@ CHECKOUT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as launched:
+    with open_browser() as launched:
         yield launched
 
 
@@ -29,6 +31,18 @@ def audit_html(browser):
         return fitting(audit, "audit")
 
     return run
+
+
+@pytest.fixture(scope="module")
+def device():
+    return wgpu.gpu.request_adapter_sync().request_device_sync()
+
+
+@pytest.fixture
+def context():
+    with moderngl.create_context(standalone=True, backend="egl", require=430) as made:
+        yield made
+    made.release()
 
 
 @pytest.fixture
@@ -52,7 +66,7 @@ def summary():
     """An audit's steady calls, bytes and redundant bytes, and then each finding's clause and symptom."""
 
     def summarize(audit):
-        assert audit["notes"] == []
+        assert audit["notes"] == audit["gaps"] == []
         figures = [audit["steady"][measure] for measure in ("calls", "bytes", "redundant_bytes")]
         return (
             *figures,

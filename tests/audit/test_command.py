@@ -10,7 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from conformance.audit.budget import is_exceeded
 from conformance.browser.server import serve
+from conformance.files.audit import Audit
 from conformance.messages.errors import CannotJudge
 
 EXAMPLES = Path(__file__).parents[2] / "examples/audit"
@@ -116,7 +118,7 @@ for _ in range(9):
     buffer.read()
 """
     )
-    audit = command("app.py", "--", "--count", 4, files={"app.py": script}).audit
+    audit = command("app.py", "--frames", 60, "--", "--count", 4, files={"app.py": script}).audit
     assert (audit["steady"]["redundant_bytes"], audit["notes"]) == (
         64,
         ["The script ended after 4 of 60 frames."],
@@ -125,12 +127,9 @@ for _ in range(9):
 
 REFUSALS = {
     "no GPU context": ("app.py", "print('hello')"),
-    "no frames were seen": ("app.py", GL),
-    "script error: ZeroDivisionError": ("app.py", CANVAS + "canvas.request_draw(lambda: 1 / 0)\nloop.run()"),
     "script error: SyntaxError": ("app.py", "for"),
     "exited with 3": ("app.py", "raise SystemExit(3)"),
     "crashed": ("app.py", "import os\nos.kill(os.getpid(), 9)"),
-    "drew nothing for 6 s": ("app.py", GL + "import time\ntime.sleep(99)"),
     "is not a .html page": ("app.txt", ""),
 }
 
@@ -138,16 +137,32 @@ REFUSALS = {
 @pytest.mark.parametrize("message", REFUSALS)
 def test_a_script_that_cannot_be_judged_says_why(command, message):
     name, text = REFUSALS[message]
-    result = command(name, "--timeout", 6 if "6 s" in message else 30, files={name: text})
+    result = command(name, files={name: text})
     assert (result.returncode, result.audit) == (2, None)
+    assert message in result.stderr
+
+
+UNFINISHED = {
+    "No frames were seen": GL,
+    "script error: ZeroDivisionError": CANVAS + "canvas.request_draw(lambda: 1 / 0)\nloop.run()",
+    "drew nothing for 10 s": GL + "import time\ntime.sleep(99)",
+}
+
+
+@pytest.mark.parametrize("message", UNFINISHED)
+def test_a_script_with_a_context_has_a_report_even_if_it_cannot_be_judged(command, message):
+    result = command(
+        "app.py", "--timeout", 10 if "10 s" in message else 30, files={"app.py": UNFINISHED[message]}
+    )
+    assert (result.returncode, any(message in gap["text"] for gap in result.audit["gaps"])) == (2, True)
     assert message in result.stderr
 
 
 PAGES = {
     "no GPU context": "<script>(function step() { requestAnimationFrame(step); })()</script>",
-    "it uses WebGL1": "<script>document.createElement('canvas').getContext('webgl')</script>",
-    "never called requestAnimationFrame": PAGE % "upload()",
-    "only one frame": PAGE % "run(1)",
+    "No frames were drawn": "<script>document.createElement('canvas').getContext('webgl')</script>",
+    "drive it with --script": PAGE % "upload()",
+    "Only one frame": PAGE % "run(1)",
     r"script error: ReferenceError: missing is not defined at page:\d+": PAGE % "run(99); missing()",
     "(?s)could not load /absent.js .404.*--root": "<script type='module' src='absent.js'></script>",
     "did not respond for 4 s": PAGE % "run(99); setTimeout(() => { for (;;); }, 50)",
@@ -157,7 +172,7 @@ PAGES = {
 @pytest.mark.parametrize("message", PAGES)
 def test_a_page_that_cannot_be_judged_says_why(audit_html, message):
     with pytest.raises(CannotJudge, match=message):
-        audit_html(PAGES[message], timeout=4, frames=60)
+        is_exceeded(Audit.model_validate(audit_html(PAGES[message], timeout=4, frames=60)))
 
 
 def test_a_page_that_stops_early_is_judged_on_the_frames_it_drew(audit_html):
@@ -180,10 +195,23 @@ def test_a_url_within_budget_exits_with_0(command, summary):
     assert (result.returncode, summary(result.audit)) == (0, RESENT)
 
 
+def test_an_error_leaves_a_report_and_can_be_tolerated(command):
+    files = {"app.html": PAGE % "run(99); Promise.reject(new Error('no ads'))", "b.toml": "findings = 0"}
+    result = command("app.html", "--frames=8", "--budget=b.toml", files=files)
+    assert (result.returncode, len(result.audit["findings"]), "--tolerate" in result.stderr) == (2, 1, True)
+    assert command("app.html", "--frames=8", "--budget=b.toml", "--tolerate=no ads").returncode == 1
+    assert "needs a part of the text" in command("app.html", "--tolerate= ").stderr
+
+
 def test_a_local_page_is_served_with_its_folder_only_unless_the_root_is_wider(command, tmp_path):
     (tmp_path / "my site").mkdir()
     files = {"my site/a#.html": PAGE % "" + "<script src='../start.js'></script>", "start.js": "run(99)"}
-    assert "--root" in command("my site/a#.html", "--timeout", 6, files=files).stderr
+    refused = command("my site/a#.html", "--timeout", 6, files=files)
+    assert (refused.returncode, "start.js (404)" in refused.stdout, "--root" in refused.stdout) == (
+        2,
+        True,
+        True,
+    )
     assert command("my site/a#.html", "--frames", 6, "--root", ".").audit["steady"]["bytes"] == 64
 
 

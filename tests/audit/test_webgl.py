@@ -82,7 +82,22 @@ PROGRAMS = {
     "only the last byte changes": ("buffer(67)", "A[63] = n; write(A, 3)", NEEDED),
     "A, B, A": ("buffer()", "write(A); write(B)", (2, 128, 0)),
     "a ring of ranges": ("buffer(192)", "write(n % 2 ? A : B, (n % 3) * 64)", NEEDED),
-    "zeros for a new buffer": ("", "buffer(); write(new Uint8Array(64))", (2, 128, 0)),
+    "zeros for a new buffer": (
+        "",
+        "const made = buffer(512); write(new Uint8Array(512)); gl.deleteBuffer(made)",
+        (2, 1024, 0),
+    ),
+    "blending of one draw buffer": (
+        "const into = target(); program();"
+        'gl.getExtension("OES_draw_buffers_indexed").enableiOES(gl.BLEND, 0)',
+        "for (const _ of [1, 2]) { gl.bindFramebuffer(FB, into); draw(); }",
+        (0, 0, 0),
+    ),
+    "flipY, which does nothing to a bitmap": (
+        "texture(); paint(9); const bitmap = await createImageBitmap(sketch.canvas)",
+        "gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, n % 2); send(bitmap)",
+        (1, 64, 64, "FRAME-6 no-new-frame"),
+    ),
     "orphaning": ("buffer()", "gl.bufferData(AB, 64, USE); write(A)", (2, 128, 0)),
     "a refused write": ("buffer(32)", "write(A)", NEEDED),
     "copied over": (
@@ -261,6 +276,41 @@ def test_uniforms_draws_and_passes_are_shown_apart_from_the_counters(audit_html)
         page("const into = target(); program()", "gain(n); render(into); draw(); render(null)")
     )["steady"]
     assert [steady[key] for key in ("calls", "uniform_bytes", "draws", "passes")] == [0, 4, 3, 2]
+
+
+def test_an_iterable_for_a_uniform_is_counted_and_still_arrives(audit_html):
+    setup = """const made = program("vec4(1)"), tint = (() => {
+      const shader = gl.getAttachedShaders(made)[1];
+      gl.shaderSource(shader, `#version 300 es
+        uniform lowp vec3 t; out lowp vec4 c; void main() { c = t.xyzz; }`);
+      gl.compileShader(shader); gl.linkProgram(made); return gl.getUniformLocation(made, "t"); })()"""
+    frame = """gl.uniform3fv(tint, new Set([1, 2, 3])); gl.uniform3fv(tint, [0, 0, 1].values());
+      if (gl.getUniform(made, tint).join() !== "0,0,1") throw new Error("lost")"""
+    audit = audit_html(page(setup, frame))
+    assert (audit["steady"]["uniform_bytes"], audit["gaps"]) == (24, [])
+
+
+def test_norm16_texels_count_two_bytes_a_channel(audit_html):
+    setup = 'gl.getExtension("EXT_texture_norm16"); gl.bindTexture(T2, gl.createTexture())'
+    frame = "gl.texImage2D(T2, 0, 0x822a, 4, 4, 0, gl.RED, gl.UNSIGNED_SHORT, new Uint16Array(99).fill(9))"
+    steady = audit_html(page(setup, frame))["steady"]
+    assert [steady[key] for key in ("bytes", "payload", "redundant_bytes", "live_bytes")] == [32] * 4
+
+
+def test_webgl1_is_followed_without_raising_an_error(audit_html, summary):
+    prelude = PRELUDE.replace('"webgl2"', '"webgl"')
+    setup = """gl.bindTexture(T2, gl.createTexture()); gl.texImage2D(T2, 0, RGBA, 4, 4, 0, RGBA, UB, null);
+      const into = target(gl.getParameter(gl.TEXTURE_BINDING_2D)), made = gl.createProgram();
+      for (const [type, code] of [[gl.VERTEX_SHADER, "gl_Position"], [gl.FRAGMENT_SHADER, "gl_FragColor"]]) {
+        const shader = gl.createShader(type); gl.shaderSource(shader, `void main() { ${code} = vec4(1); }`);
+        gl.compileShader(shader); gl.attachShader(made, shader);
+      }
+      gl.linkProgram(made); gl.useProgram(made); gl.disableVertexAttribArray(0);
+      const lists = gl.getExtension("WEBGL_draw_buffers")"""
+    frame = """lists.drawBuffersWEBGL([gl.COLOR_ATTACHMENT0]); render(into); render(into);
+      if (gl.getError()) throw new Error("a GL error")"""
+    audit = audit_html(page(setup, frame).replace(PRELUDE, prelude))
+    assert (summary(audit), audit["steady"]["draws"], audit["apis"]) == (RERENDERED, 2, ["WebGL1"])
 
 
 def test_shadows_of_assets_make_way_and_stay_under_the_cap(audit_html):

@@ -101,7 +101,7 @@ PROGRAMS = {
         "",
         """write(A); const staging = device.createBuffer({size: 64, usage: 6, mappedAtCreation: true});
         new Uint8Array(staging.getMappedRange()).set(B); staging.unmap();
-        submit((e) => e.copyBufferToBuffer(staging, b, 64))""",
+        submit((e) => e.copyBufferToBuffer(staging, b, 64)); staging.destroy()""",
         NEEDED,
     ),
     "written by a shader": (
@@ -197,6 +197,17 @@ def test_a_program_has_exactly_its_waste(audit_html, summary, name):
     assert summary(audit_html(page(setup, frame))) == expected
 
 
+def test_a_descriptor_is_read_at_its_call_and_not_at_submit(audit_html, summary):
+    setup = """const other = texture().createView(), paint = painter();
+      const attachment = {loadOp: "clear", storeOp: "store"}"""
+    frame = """submit((encoder) => {
+      for (attachment.view of [t.createView(), other]) {
+        const pass = encoder.beginRenderPass({colorAttachments: [attachment]}); paint(pass); pass.end();
+      }
+    }); send(A)"""
+    assert summary(audit_html(page(setup, frame))) == (1, 64, 0)
+
+
 def test_mapped_writes_are_shown_apart_from_the_counters(audit_html):
     steady = audit_html(page(*PROGRAMS["mapped and staged"][:2]))["steady"]
     assert (steady["bytes"], steady["mapped_bytes"]) == (64, 64)
@@ -205,7 +216,7 @@ def test_mapped_writes_are_shown_apart_from_the_counters(audit_html):
 def test_a_size_that_can_be_read_only_once_still_reaches_the_api(audit_html):
     audit = audit_html(page("", "queue.writeTexture({texture: t}, A, {bytesPerRow: 16}, [4, 4].values())"))
     assert (audit["steady"]["calls"], audit["findings"]) == (1, [])
-    assert "could not be followed" in audit["notes"][0]
+    assert "writeTexture could not be followed, at " in audit["gaps"][0]["text"]
 
 
 def test_findings_are_ranked_by_waste_over_a_run_of_several_batches(audit_html):

@@ -1,20 +1,11 @@
 // The audit's history of each buffer and texture, and the capped store of their shadows.
 import { gridBytes, gridOf } from "../../observe/web/resources.js";
+import { discard } from "./discards.js";
+import { options, progress } from "./progress.js";
 import { Shadow } from "./shadow.js";
+import { NO_STACK, stackHere } from "./stacks.js";
 /** @import { Box, Grid } from "../../observe/web/events.js" */
-/** @import { Formats, Resource } from "../../observe/web/resources.js" */
-
-/**
- * @typedef {object} Options What conformance/audit/page.py hands over.
- * @property {number} frames
- * @property {number} warmUp
- * @property {number} shadowBytes
- * @property {Record<string, number>} rules The thresholds of conformance/audit/rules.py.
- * @property {Formats} formats
- */
-export const options = /** @type {Options} */ ({});
-/** What the page has done so far. `busy` counts the promises of the GPU that it is waiting for. */
-export const progress = { frame: 0, worked: false, stopped: false, busy: 0, unfollowed: 0, apis: new Set() };
+/** @import { Resource } from "../../observe/web/resources.js" */
 
 /** Each shadow's history and level, the oldest first. @type {Map<Shadow, [History, number]>} */
 const shadows = new Map();
@@ -22,7 +13,7 @@ export const shadowMemory = { held: 0, peak: 0 };
 let lastVersion = 0;
 
 /** @type {WeakMap<Resource, History>} */
-export const histories = new WeakMap();
+const histories = new WeakMap();
 
 /** @param {Resource} resource @returns {History} */
 export function historyOf(resource) {
@@ -46,11 +37,18 @@ export class History {
   firstPlace = 0;
   lastPlace = 0;
   revisited = false;
-  fromHost = false;
+  /** "video", "canvas" or "image", if its data last came from one. */
+  source = "";
   redundantCalls = 0;
   redundantBytes = 0;
-  stack = "";
-  stackStage = 0;
+  stack = NO_STACK;
+  made = NO_STACK;
+  dataMade = NO_STACK;
+  /** The bytes with which it counts as live. */
+  counted = 0;
+  /** The level and the digest of each first upload whose bytes it still holds. @type {[number, string][]} */
+  digests = [];
+  stackStage = -1;
   /** @type {Record<string, import("./ledger.js").Waste>} */
   waste = {};
 
@@ -71,7 +69,20 @@ export class History {
   /** The GPU wrote here. @param {number} [level] All when absent. @param {Box} [box] */
   forget(level, box) {
     this.touch();
+    if (this.digests.length > 0) this.#takeDigests(level);
     for (const shadow of level === undefined ? this.levels : [this.levels[level]]) shadow?.forget(box);
+  }
+
+  /** The application has thrown its content away. @param {number} [level] All when absent. */
+  discard(level) {
+    for (const [, digest] of this.#takeDigests(level)) discard(digest);
+  }
+
+  /** @param {number} [level] */
+  #takeDigests(level) {
+    const taken = this.digests.filter(([key]) => level === undefined || key === level);
+    this.digests = level === undefined ? [] : this.digests.filter(([key]) => key !== level);
+    return taken;
   }
 
   /** The storage is gone. @param {number} [level] All when absent. */
@@ -101,9 +112,9 @@ export class History {
   }
 }
 
-/** For a call that could not be understood: it may have written anywhere. */
-export function forgetEverything() {
-  progress.unfollowed++;
+/** For a call that could not be understood: it may have written anywhere. @param {unknown} _ @param {string} [call] */
+export function forgetEverything(_, call = "a call") {
+  if (!progress.gaps.has(call)) progress.gaps.set(call, ["calls", call, stackHere()]);
   for (const [history] of shadows.values()) history.forget();
 }
 

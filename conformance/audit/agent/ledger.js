@@ -1,7 +1,11 @@
-// Judges each upload and pass, and sums them into the batches that conformance/audit/collector.py reads.
+// Judges each upload and pass, and sums them into the batches that conformance/audit/page_agent.py reads.
 import { mixWord } from "../../observe/web/hashing.js";
-import { options, progress } from "./history.js";
+import { digestOf, wasDiscarded } from "./discards.js";
+import { live, takeAllocations } from "./memory.js";
+import { originOf } from "./origins.js";
+import { options, progress } from "./progress.js";
 import { UNKNOWN } from "./shadow.js";
+import { NO_STACK, stackHere } from "./stacks.js";
 /** @import { History } from "./history.js" */
 /** @import { Box, Grid, Rows } from "../../observe/web/events.js" */
 
@@ -24,6 +28,9 @@ const suspects = new Set();
 let batchFrames = [];
 /** @type {object[]} */
 export const batches = [];
+
+/** A stream that fills a large buffer piece by piece would otherwise keep a digest of each. */
+const MOST_DIGESTS = 256;
 
 /** That of the upload call under way. @type {Shape} */
 let shape;
@@ -52,7 +59,8 @@ export function uploadBuffer(buffer, offset, bytes) {
   shadow ??= buffer.shadow(0, { width: buffer.size, height: 1, depth: 1, unit: 1, encoding: "" });
   if (shadow) shadow.lastFrame = progress.frame;
   const changed = shadow ? shadow.write(offset, bytes, length >= options.rules.OVERSIZED_MIN_BYTES) : UNKNOWN;
-  judge(buffer, offset, length, changed, buffer.size);
+  if (changed === UNKNOWN && isSentAnew(buffer, 0, ...asOneRow(bytes), bytes)) shape.redundant++;
+  judge(buffer, offset, length, changed, buffer.size, bytes);
   if (changed > 0 && length >= options.rules.SHARED_MIN_BYTES && length <= options.rules.SHARED_MAX_BYTES) {
     noteRecipient(buffer, /** @type {DataView} */ (shadow?.view), offset, length);
   }
@@ -60,9 +68,9 @@ export function uploadBuffer(buffer, offset, bytes) {
 
 /**
  * @param {History} texture @param {number} level @param {Grid} grid @param {Box} box
- * @param {Rows} rows @param {boolean} fromHost Whether the source is a video, canvas or image.
+ * @param {Rows} rows @param {any} host The source, if it is a video, a canvas or an image.
  */
-export function uploadTexture(texture, level, grid, box, rows, fromHost) {
+export function uploadTexture(texture, level, grid, box, rows, host) {
   const payload = box.width * box.height * box.depth * grid.unit;
   const end = rows.start + (box.depth - 1) * rows.imageStride + (box.height - 1) * rows.rowStride;
   const fits =
@@ -74,15 +82,50 @@ export function uploadTexture(texture, level, grid, box, rows, fromHost) {
   const changed = texture.shadow(level, grid)?.writeBox(box, rows) ?? UNKNOWN;
   const place = [box.x, box.y, box.z].reduce(mixWord, level);
   // A host source does not say what changed in it, so sending all of a new frame is no fault.
-  judge(texture, place, payload, changed, fromHost ? Infinity : grid.width * grid.height * grid.unit);
-  texture.fromHost = fromHost;
+  const [whole, data] = [host ? Infinity : grid.width * grid.height * grid.unit, host ?? rows.bytes];
+  texture.source = host ? kindOfSource(host) : "";
+  if (changed === UNKNOWN && isSentAnew(texture, level, rows, box, grid.unit, data)) shape.redundant++;
+  judge(texture, place, payload, changed, whole, data);
+}
+
+/** Mapped writes are no upload calls, but a buffer that is made anew for the same bytes is waste all the same. @param {History} buffer @param {ArrayBuffer} range */
+export function fillMapped(buffer, range) {
+  isSentAnew(buffer, 0, ...asOneRow(new Uint8Array(range)), range);
+}
+
+/** @param {object} source */
+function kindOfSource(source) {
+  const type = String(Reflect.get(source, Symbol.toStringTag));
+  return type.includes("Video") ? "video" : type.includes("Canvas") ? "canvas" : "image";
+}
+
+/** @param {Uint8Array} bytes @returns {[Rows, Box, number]} */
+const asOneRow = (bytes) => [
+  { bytes, start: 0, rowStride: 0, imageStride: 0 },
+  { x: 0, y: 0, z: 0, width: bytes.length, height: 1, depth: 1 },
+  1,
+];
+
+/**
+ * For an upload to storage whose content is not known: whether it only puts back what was thrown away.
+ * @param {History} resource @param {number} level @param {Rows} rows @param {Box} box @param {number} unit @param {object} data
+ */
+function isSentAnew(resource, level, rows, box, unit, data) {
+  const payload = box.width * box.height * box.depth * unit;
+  const digest = payload >= options.rules.RECREATED_MIN_BYTES && digestOf(rows, box, unit);
+  if (digest && resource.digests.length < MOST_DIGESTS) resource.digests.push([level, digest]);
+  if (!digest || !wasDiscarded(digest)) return false;
+  noteStack(resource, data);
+  addWaste(resource, "recreated", 1, payload);
+  return true;
 }
 
 /**
  * @param {History} resource @param {number} place Stands for the destination's origin.
  * @param {number} payload @param {number} changed @param {number} whole The bytes of the buffer or image.
+ * @param {object} data The source, or its bytes.
  */
-function judge(resource, place, payload, changed, whole) {
+function judge(resource, place, payload, changed, whole, data) {
   if (resource.frame !== progress.frame) {
     resource.frame = progress.frame;
     resource.firstPlace = place;
@@ -95,12 +138,13 @@ function judge(resource, place, payload, changed, whole) {
     shape.redundant++;
     if (resource.redundantCalls++ === 0) resent.push(resource);
     resource.redundantBytes += payload;
-    return noteStack(resource);
+    return noteStack(resource, data);
   }
   resource.touch();
+  if (changed > 0) resource.digests.length = 0;
   const { OVERSIZED_MIN_BYTES, OVERSIZED_FACTOR } = options.rules;
   if (changed > 0 && payload >= Math.max(OVERSIZED_MIN_BYTES, whole / 2, changed * OVERSIZED_FACTOR)) {
-    noteStack(resource);
+    noteStack(resource, data);
     addWaste(resource, "oversized", 1, payload - changed);
   }
 }
@@ -133,16 +177,17 @@ export function judgePass(targets, before, hash) {
   if (repeated && targets.length > 0) addWaste(targets[0], "rerendered", 1, targets[0].size);
 }
 
-/** A stack is expensive, so a resource's is taken once in the warm-up and once after it. @param {History} resource */
-export function noteStack(resource) {
-  const stage = progress.frame === 0 ? 0 : progress.frame < options.warmUp ? 1 : 2;
+/**
+ * A stack is expensive, so a resource's is taken in the warm-up, after it, and then ever more seldom.
+ * @param {History} resource @param {object} [data]
+ */
+export function noteStack(resource, data) {
+  const stage =
+    progress.frame < options.warmUp ? Math.sign(progress.frame) : 34 - Math.clz32(progress.frame >> 5);
   if (resource.stackStage === stage) return;
   resource.stackStage = stage;
-  const errors = /** @type {any} */ (Error);
-  const limit = errors.stackTraceLimit;
-  errors.stackTraceLimit = options.rules.STACK_DEPTH;
-  resource.stack = String(new Error().stack);
-  errors.stackTraceLimit = limit;
+  resource.stack = stackHere();
+  resource.dataMade = data ? originOf(data) : NO_STACK;
 }
 
 /** @param {History} resource @param {string} symptom @param {number} count @param {number} bytes */
@@ -157,7 +202,7 @@ function addWaste(resource, symptom, count, bytes, resources = 1) {
 
 export function endFrame() {
   for (const resource of resent) {
-    const symptom = resource.fromHost ? "no-new-frame" : resource.revisited ? "sent-per-use" : "resent";
+    const symptom = resource.source ? "no-new-frame" : resource.revisited ? "sent-per-use" : "resent";
     addWaste(resource, symptom, resource.redundantCalls, resource.redundantBytes);
     resource.redundantCalls = resource.redundantBytes = 0;
   }
@@ -166,26 +211,39 @@ export function endFrame() {
     const count = witness ? new Set(buffers).size : 0;
     if (witness) addWaste(witness, "split-group", count - 1, (count - 1) * size, count);
   }
-  batchFrames.push({ ...activity, shapes: [...shapes] });
+  batchFrames.push({ ...activity, ...live, shapes: [...shapes] });
   Object.assign(activity, noActivity());
   [shapes, resent, recipients] = [new Map(), [], new Map()];
   progress.frame++;
+  progress.worked = false;
   if (progress.frame <= options.warmUp || batchFrames.length === options.rules.BATCH_FRAMES) endBatch();
 }
 
 export function endBatch() {
-  /** @type {Map<string, number>} */
-  const stacks = new Map();
+  if (batchFrames.length === 0) return;
   const waste = [];
   for (const history of suspects) {
-    const { resource, label, size, stack } = history;
+    const { resource, label, size, stack, made, dataMade, source } = history;
     const [kind, role] = resource.kind === "buffer" ? ["buffer", resource.role] : ["texture", ""];
-    if (!stacks.has(stack)) stacks.set(stack, stacks.size);
     for (const [symptom, { frames, count, bytes, resources }] of Object.entries(history.waste))
-      waste.push([symptom, kind, role, size, label, stacks.get(stack), frames, count, bytes, resources]);
+      waste.push([
+        symptom,
+        kind,
+        role,
+        size,
+        label,
+        stack,
+        frames,
+        count,
+        bytes,
+        resources,
+        made,
+        dataMade,
+        source,
+      ]);
     history.waste = {};
   }
-  if (batchFrames.length > 0) batches.push({ frames: batchFrames, waste, stacks: [...stacks.keys()] });
+  batches.push({ frames: batchFrames, waste, ...takeAllocations() });
   suspects.clear();
   batchFrames = [];
 }

@@ -2,8 +2,20 @@
 import { byteRange } from "../../observe/web/events.js";
 import { mixWord } from "../../observe/web/hashing.js";
 import { FACES, gridBytes } from "../../observe/web/resources.js";
-import { forgetEverything, histories, historyOf, progress } from "./history.js";
-import { countActivity, countCall, judgePass, noteStack, uploadBuffer, uploadTexture } from "./ledger.js";
+import { noteDraw } from "./frames.js";
+import { forgetEverything, historyOf } from "./history.js";
+import {
+  countActivity,
+  countCall,
+  fillMapped,
+  judgePass,
+  noteStack,
+  uploadBuffer,
+  uploadTexture,
+} from "./ledger.js";
+import { recount } from "./memory.js";
+import { progress } from "./progress.js";
+import { stackHere } from "./stacks.js";
 /** @import { Listener, Pass, Region } from "../../observe/web/events.js" */
 
 /** `hash` is of the content that its draws read. @type {Map<Pass, {before: {version: number, renderedBy: number | null}[], hash: number | null}>} */
@@ -12,9 +24,27 @@ export const openPasses = new Map();
 /** @param {Region} region */
 const overwritten = ({ resource, key, box }) => historyOf(resource).forget(key, box);
 
+/** The ranges of a new buffer that are mapped. @type {WeakMap<object, ArrayBuffer[]>} */
+const firstRanges = new WeakMap();
+const handles = new WeakSet();
+
+/** @param {Pass["owner"]} owner */
+function noteOwner(owner) {
+  const handle = owner.handle.deref();
+  if (!handle || handles.has(handle)) return;
+  handles.add(handle);
+  progress.contexts++;
+}
+
 /** @type {Listener} */
 export const listener = {
-  opened: (api) => progress.apis.add(api),
+  made(resource) {
+    const history = historyOf(resource);
+    history.made = stackHere();
+    if (resource.kind === "buffer") firstRanges.set(resource, []);
+    recount(history);
+  },
+  orphaned: (resource, key) => historyOf(resource).discard(key),
   waiting(promise) {
     progress.busy++;
     promise.catch(() => {}).finally(() => progress.busy--);
@@ -22,12 +52,21 @@ export const listener = {
   unfollowed: forgetEverything,
   defined(resource, key, isNew) {
     const [history, image] = [historyOf(resource), resource.images.get(key)];
-    if (isNew) history.release(key);
+    if (isNew) {
+      history.discard(key);
+      history.release(key);
+    }
+    recount(history);
     if (resource.kind === "buffer") history.size = resource.bytes;
     else if (image && key === 0 && !history.levels[0])
       history.size = image.width * image.height * image.depth * 4;
   },
-  ended: (resource) => histories.get(resource)?.release(),
+  ended(resource) {
+    const history = historyOf(resource);
+    if (resource.state !== "lost") history.discard();
+    history.release();
+    recount(history);
+  },
   uploadCalled: countCall,
   bufferWritten: (buffer, offset, bytes, isAccepted) =>
     isAccepted && uploadBuffer(historyOf(buffer), offset, bytes),
@@ -36,12 +75,17 @@ export const listener = {
     const [history, source] = [historyOf(write.resource), write.read?.()];
     if (!source || !write.box) return overwritten(write);
     if (write.key === 0) history.size = gridBytes({ ...source.grid, unit: source.unit });
-    uploadTexture(history, write.key, source.grid, write.box, source.rows, source.fromHost);
+    uploadTexture(history, write.key, source.grid, write.box, source.rows, source.host);
   },
   uniformsSet: (_, bytes) => bytes && countActivity("uniform_bytes", bytes),
   mapped(buffer, offset, range) {
     countActivity("mapped_bytes", range.byteLength);
     overwritten(byteRange(buffer, offset, range.byteLength));
+    firstRanges.get(buffer)?.push(range);
+  },
+  unmapping(buffer) {
+    for (const range of firstRanges.get(buffer) ?? []) fillMapped(historyOf(buffer), range);
+    firstRanges.delete(buffer);
   },
   overwritten,
   mipmapsGenerated(texture) {
@@ -63,11 +107,14 @@ export const listener = {
       hash: null,
     });
     countActivity("passes");
+    noteOwner(pass.owner);
+    noteDraw();
     // A pass that was encoded has had its stack taken there.
     if (targets[0]?.renderedBy && targets[0].encodedFrame < 0) noteStack(targets[0]);
   },
   drew(pass, _, bindings) {
     countActivity("draws");
+    noteDraw();
     const open = openPasses.get(pass);
     if (!open || !pass.isRepeatable) return;
     let hash = open.hash ?? 0;
@@ -80,5 +127,9 @@ export const listener = {
     const targets = pass.targets.map(({ resource }) => historyOf(resource));
     judgePass(targets, before, pass.isRepeatable && hash !== null ? mixWord(hash, pass.hash) : null);
   },
-  dispatched: (count) => countActivity("dispatches", count),
+  dispatched(count) {
+    if (!count) return;
+    countActivity("dispatches", count);
+    noteDraw();
+  },
 };

@@ -1,70 +1,81 @@
-// The agent's entry: it runs before the page's scripts and cuts their work into animation frames.
-import { watch } from "../../observe/web/watch.js";
-import { options, progress, shadowMemory } from "./history.js";
+// The agent's entry. It runs in each document and Worker before their scripts, and tells the audit what they do.
+import { includeWebGl1, watch } from "../../observe/web/watch.js";
+import { frameSources, isAnimating, watchFrames } from "./frames.js";
+import { shadowMemory } from "./history.js";
 import { batches, endBatch, endFrame } from "./ledger.js";
 import { listener, openPasses } from "./listener.js";
+import { watchOrigins } from "./origins.js";
+import { options, progress } from "./progress.js";
+import { unsentStacks } from "./stacks.js";
+import { input, isWaiting, watchWaiting } from "./waiting.js";
 
-/** @type {Set<number>} */
-const requestedFrames = new Set();
-/** The timestamp of the animation frame under way. @type {number | null} */
-let frameTime = null;
+const HEARTBEAT_MS = 250;
+const CONTROL = Symbol.for("gpuconform.audit");
+// The page may replace these.
+const [say, { stringify }, every] = [console.debug, JSON, setInterval];
+const realm = `${performance.timeOrigin} ${crypto.getRandomValues(new Uint32Array(1))}`;
+/** The last command that it has carried out. */
+let command = "";
+let lastState = "";
+let isOver = false;
 
-/** A frame lasts until the next begins, so it includes what its promises and timers do. Set-up falls in the first. */
 function closeFrame() {
-  if (frameTime === null || !progress.worked || progress.stopped) return;
+  if (!progress.worked || progress.stopped) return;
   for (const pass of openPasses.keys()) pass.end?.();
   endFrame();
-  if (progress.frame >= options.frames) stop();
+  if (progress.frame >= (options.frames ?? Infinity)) progress.stopped = true;
+  if (progress.stopped || batches.length > 0) send();
 }
 
-function stop() {
-  progress.stopped = true;
+/** Through the console, which every kind of realm has. It is pushed, since a realm can end at any moment. */
+function send() {
   endBatch();
-}
-
-function watchAnimationFrames() {
-  const { requestAnimationFrame: request, cancelAnimationFrame: cancel } = window;
-  window.requestAnimationFrame = (callback) => {
-    if (typeof callback !== "function") return request(callback);
-    const id = request((time) => {
-      requestedFrames.delete(id);
-      if (time !== frameTime) closeFrame();
-      frameTime = time;
-      callback(time);
-    });
-    requestedFrames.add(id);
-    return id;
-  };
-  window.cancelAnimationFrame = (id) => {
-    requestedFrames.delete(id);
-    cancel(id);
-  };
-}
-
-/** @param {boolean} finish Whether to end the audit with the frame under way. */
-function poll(finish) {
-  if (finish) {
-    closeFrame();
-    stop();
-  }
-  return JSON.stringify({
-    document: performance.timeOrigin,
+  const state = {
+    realm,
+    name: location.href,
+    command,
     apis: [...progress.apis],
-    frames: progress.frame,
-    worked: progress.worked,
-    animated: frameTime !== null,
-    busy: progress.busy > 0 || (requestedFrames.size > 0 && (progress.worked || frameTime === null)),
+    contexts: progress.contexts,
+    sources: frameSources,
+    inputs: input.events,
+    waiting: isWaiting(),
+    busy: progress.busy > 0 || (globalThis.document?.readyState ?? "complete") !== "complete",
+    animating: isAnimating(),
     stopped: progress.stopped,
-    unfollowed: progress.unfollowed,
+    over: isOver,
+    gaps: [...progress.gaps.values()],
     shadow_bytes: shadowMemory.peak,
-    batches: batches.splice(0),
-  });
+  };
+  if (batches.length === 0 && lastState === (lastState = stringify(state))) return;
+  say(options.mark + stringify({ ...state, stacks: unsentStacks.splice(0), batches: batches.splice(0) }));
 }
 
-/** @param {import("./history.js").Options} given */
+/** Ends the frame under way, and sends all. @param {"start" | "finish"} given */
+function obey(given) {
+  closeFrame();
+  command = given;
+  progress.stopped ||= given === "finish";
+  send();
+  return true;
+}
+
+/** @param {import("./progress.js").Options} given */
 export function start(given) {
+  if (CONTROL in globalThis) return;
+  Object.defineProperty(globalThis, CONTROL, { value: obey });
   Object.assign(options, given);
-  watchAnimationFrames();
-  watch(options.formats, listener, () => !progress.stopped);
-  Object.defineProperty(window, Symbol.for("gpuconform.audit"), { value: poll });
+  watchFrames(closeFrame);
+  watchWaiting();
+  includeWebGl1();
+  // A context is told of at once, in case its Worker never yields again.
+  const opened = (/** @type {string} */ api) => progress.apis.has(api) || (progress.apis.add(api), send());
+  watch(options.formats, { ...listener, opened }, () => !progress.stopped);
+  watchOrigins();
+  send();
+  every(send, HEARTBEAT_MS);
+  addEventListener("pagehide", () => {
+    closeFrame();
+    isOver = true;
+    send();
+  });
 }

@@ -1,4 +1,5 @@
 // A copy of what a buffer or texture level holds, as far as uploads have told us.
+import { Uint8Array } from "../../observe/web/arrays.js";
 
 /** What `write` returns when the destination's earlier content was not all known. */
 export const UNKNOWN = -1;
@@ -82,6 +83,7 @@ export class Shadow {
    */
   writeBox(box, rows) {
     const unit = this.grid.unit;
+    const { buffer, byteOffset } = rows.bytes;
     const [low, high] = [Array(3).fill(Infinity), Array(3).fill(-1)];
     let known = true;
     for (let z = 0; z < box.depth; z++) {
@@ -90,7 +92,7 @@ export class Shadow {
           rows.start + z * rows.imageStride + (rows.flipped ? box.height - 1 - y : y) * rows.rowStride;
         const changed = this.write(
           this.#offset(box, y, z),
-          rows.bytes.subarray(start, start + box.width * unit),
+          new Uint8Array(buffer, byteOffset + start, box.width * unit),
         );
         if (changed === UNKNOWN) known = false;
         if (changed <= 0) continue;

@@ -13,22 +13,37 @@ from dataclasses import dataclass
 from importlib.machinery import PathFinder, SourceFileLoader
 from operator import ne
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
+from gpuconform import ROOT
+
 from conformance.audit.findings import LIBRARY_CODE
-from conformance.audit.python.ledger import short_path
 from conformance.audit.python.recorder import MARKER, Clock, Recorder, Trust
+from conformance.audit.python.stacks import OWN_FOLDERS, short_path
 
 HOOK = "__gpuconform_loops__"
+CALLS_OF_A_HABIT = 3
+"""A function that a library has called so often draws one frame, and the loops in it draw the parts."""
 
 
 @dataclass
 class _Loop:
     place: str
-    totals: tuple[int, int, int]
+    totals: tuple[int, ...]
     """The ledger's, as its last turn ended."""
     trust: Trust | None = None
+    is_called_back: bool = False
+
+
+@dataclass
+class _Callback:
+    """A function with loops in it, that a library calls."""
+
+    turns: _Loop
+    calls: int = 1
+    has_worked: bool = False
+    last_call: FrameType | None = None
 
 
 class LoopWatcher:
@@ -36,6 +51,9 @@ class LoopWatcher:
         self._recorder, self._ledger, self._folder = recorder, recorder.ledger, folder
         # Each thread and task has an outermost loop of its own.
         self._outermost: ContextVar[_Loop | None] = ContextVar("outermost", default=None)
+        self._callbacks: dict[CodeType, _Callback] = {}
+        self._drawing: _Callback | None = None
+        """The function whose calls are the frames, if the loop that calls it is a library's."""
         setattr(builtins, HOOK, self)
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
@@ -56,43 +74,87 @@ class LoopWatcher:
                 return watcher.compile(self.path)
 
         if spec and spec.origin and type(spec.loader) is SourceFileLoader:
-            is_library = LIBRARY_CODE.search(spec.origin) or name.partition(".")[0] in (
-                "conformance",
-                "refmodel",
+            is_ours = any(
+                Path(spec.origin).is_relative_to(ROOT / each) for each in ("conformance", "refmodel")
             )
+            is_library = is_ours or LIBRARY_CODE.search(spec.origin)
             if Path(spec.origin).is_relative_to(self._folder) and not is_library:
                 spec.loader = Loader(name, spec.origin)
         return spec
 
     @contextmanager
     def loop(self, place: str) -> Iterator[None]:
-        if self._outermost.get():
+        if self._outermost.get() or self._recorder.clock.trust >= Trust.PRESENT:
             yield
             return
-        self._outermost.set(_Loop(place, self._totals()))
+        call = _call_from_library()
+        if call and self._is_part_of_frame(call):
+            # It has no place, so no turn is its own.
+            place = ""
+        self._outermost.set(loop := _Loop(place, self._totals(), is_called_back=bool(call)))
         try:
             yield
         finally:
             if not self._ledger.frame_is_empty:
                 self.turn(place)
+            if call and loop.trust is Trust.WORKING_LOOP:
+                self._callbacks[call.f_code].has_worked = True
+            self._recorder.stop_clock(_description(loop))
             self._outermost.set(None)
 
     def turn(self, place: str) -> None:
-        loop = self._outermost.get()
-        if loop is None or loop.place != place:
-            return
+        if place and (loop := self._outermost.get()) and loop.place == place:
+            self._end_turn(loop, _description(loop))
+
+    def _is_part_of_frame(self, call: FrameType) -> bool:
+        """The first loop in each call of the function that draws ends the frame before."""
+        code = call.f_code
+        if code not in self._callbacks:
+            self._callbacks[code] = _Callback(
+                _Loop(f"{short_path(code.co_filename)}:{code.co_firstlineno}", self._totals())
+            )
+        callback = self._callbacks[code]
+        is_new, callback.last_call = call is not callback.last_call, call
+        if is_new and callback.has_worked:
+            callback.calls += 1
+            if not self._drawing and callback.calls >= CALLS_OF_A_HABIT:
+                self._recorder.forget_loops()
+                self._drawing = callback
+            if callback is self._drawing:
+                self._end_turn(callback.turns, f"a call of {code.co_name} at {callback.turns.place}")
+        return callback.calls >= CALLS_OF_A_HABIT
+
+    def _end_turn(self, loop: _Loop, description: str) -> None:
         before, loop.totals = loop.totals, self._totals()
-        worked, waited, loaded = map(ne, before, loop.totals)
+        worked, waited, loaded, drew = map(ne, before, loop.totals)
         # A turn that fills new resources, or only submits, may belong to a loading loop or to a frame loop.
-        if worked and not loaded:
+        if drew or (worked and not loaded):
             loop.trust = Trust.WORKING_LOOP
-        elif loop.trust is None and (worked or waited):
+        elif loop.trust is None and (worked or waited or loaded):
             loop.trust = Trust.POSSIBLE_LOOP
         if loop.trust is not None:
-            self._recorder.end_frame(Clock(loop.trust, f"a turn of the loop at {place}"))
+            self._recorder.end_frame(Clock(loop.trust, description, loop.is_called_back))
 
-    def _totals(self) -> tuple[int, int, int]:
-        return self._ledger.frame_work, self._ledger.waits, self._ledger.loaded
+    def _totals(self) -> tuple[int, ...]:
+        return self._ledger.frame_work, self._ledger.waits, self._ledger.loaded, self._ledger.draws
+
+
+def _description(loop: _Loop) -> str:
+    return f"a turn of the loop at {loop.place}"
+
+
+def _call_from_library() -> FrameType | None:
+    """The application's function that a library has called, and that the caller is running in."""
+    own: FrameType | None = None
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        filename = frame.f_code.co_filename
+        if not (filename.startswith(OWN_FOLDERS) or LIBRARY_CODE.search(filename)):
+            own = frame
+        elif own:
+            return None if filename.startswith(OWN_FOLDERS) or own.f_code.co_name == "<module>" else own
+        frame = frame.f_back
+    return None
 
 
 class _Instrument(ast.NodeTransformer):

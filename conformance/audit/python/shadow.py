@@ -17,6 +17,7 @@ class Shadow:
         # Buffers use the bytearrays, whose methods cost far less for a small write than the arrays over them.
         self._bytes = bytearray(grid.width * grid.height * grid.depth * grid.unit)
         self._flags = bytearray(grid.width * grid.height * grid.depth)
+        self._is_all_known = False
         self._view = memoryview(self._bytes)
         self._blocks = np.frombuffer(self._bytes, np.uint8).reshape(*shape, grid.unit)
         self._known = np.frombuffer(self._flags, np.bool_).reshape(shape)
@@ -25,8 +26,9 @@ class Shadow:
         """The span from the first changed byte to the last, or UNKNOWN. Unmeasured, a change spans it all."""
         changed = len(data)
         end = offset + changed
-        if self._flags.find(0, offset, end) >= 0:
+        if not self._is_all_known and self._flags.find(0, offset, end) >= 0:
             self._flags[offset:end] = b"\1" * changed
+            self._is_all_known = changed == len(self._flags)
             changed = UNKNOWN
         elif self._bytes.startswith(data, offset):
             return 0
@@ -53,8 +55,12 @@ class Shadow:
         known[...] = True
         return changed
 
+    def read(self, box: Box) -> bytes | None:
+        """None unless all of it is known."""
+        return self._blocks[_slices(box)].tobytes() if self._known[_slices(box)].all() else None
+
     def forget(self, box: Box) -> None:
-        self._known[_slices(box)] = False
+        self._known[_slices(box)] = self._is_all_known = False
 
 
 def _slices(box: Box) -> tuple[slice, slice, slice]:
