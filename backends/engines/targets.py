@@ -16,6 +16,9 @@ THREE_WEBGPU_FILES = {
 }
 PIXI = ("pixi.js", "GPUCONFORM_PIXI")
 PIXI_FILES = {"pixi.js": "dist/pixi.mjs"}
+BABYLON = ("@babylonjs/core", "GPUCONFORM_BABYLON")
+PLAYCANVAS = ("playcanvas", "GPUCONFORM_PLAYCANVAS")
+PLAYCANVAS_FILES = {"playcanvas": "build/playcanvas.mjs"}
 
 
 def three_webgl() -> BrowserModule:
@@ -32,6 +35,29 @@ def pixi_webgl() -> BrowserModule:
 
 def pixi_webgpu() -> BrowserModule:
     return _module("pixi/webgpu.js", PIXI, PIXI_FILES, "WebGPU")
+
+
+def babylon_webgl() -> BrowserModule:
+    return _babylon("babylon/webgl.js", "WebGL")
+
+
+def babylon_webgpu() -> BrowserModule:
+    return _babylon("babylon/webgpu.js", "WebGPU")
+
+
+def playcanvas_webgl() -> BrowserModule:
+    return _module("playcanvas/webgl.js", PLAYCANVAS, PLAYCANVAS_FILES, "WebGL")
+
+
+def playcanvas_webgpu() -> BrowserModule:
+    return _module("playcanvas/webgpu.js", PLAYCANVAS, PLAYCANVAS_FILES, "WebGPU")
+
+
+def vispy() -> type:
+    _require("vispy")
+    from backends.engines.vispy import VispyTarget
+
+    return VispyTarget
 
 
 def pygfx() -> type:
@@ -66,6 +92,14 @@ def _module(adapter: str, package: tuple[str, str], files: dict[str, str], part:
     found = find_package(*package)
     imports = {name: found.file(file) for name, file in files.items()}
     return BrowserModule(HERE / adapter, HERE.parent, imports, f"{package[0]} {found.version} {part}".strip())
+
+
+def _babylon(adapter: str, part: str) -> BrowserModule:
+    """The package is thousands of small modules, so it is built with esbuild."""
+    found = find_package(*BABYLON)
+    return BrowserModule(
+        HERE / adapter, HERE.parent, {BABYLON[0]: found.directory}, f"Babylon.js {found.version} {part}"
+    )
 
 
 def _require(library: str) -> None:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+OUT = ROOT / "build/engines"
+FIREFOX_OUT = OUT / "firefox"
 KNOWN_FAILURES = Path(__file__).with_name("known")
 OLD_THREE = {"GPUCONFORM_THREE": str(ROOT / "node_modules/three-old")}
 MEMORY_CLAUSES = ("--clause=TEX-5", "--clause=TEX-6", "--clause=TEX-16")
@@ -18,13 +20,13 @@ class Run:
     repeats_instance_uploads: bool = False
 
 
+ON_THE_WEB = tuple(
+    f"{engine}-{api}" for engine in ("babylon", "playcanvas", "three", "pixi") for api in ("webgl", "webgpu")
+)
+ENGINES = (*ON_THE_WEB, "pygfx", "vispy")
 RUNS = {
-    "three-webgl": Run("three-webgl"),
-    "three-webgpu": Run("three-webgpu"),
+    **{name: Run(name) for name in ENGINES},
     "three-old-webgpu": Run("three-webgpu", ("--profile=frame",), OLD_THREE, repeats_instance_uploads=True),
-    "pixi-webgl": Run("pixi-webgl"),
-    "pixi-webgpu": Run("pixi-webgpu"),
-    "pygfx": Run("pygfx"),
     "three-memory": Run("three-memory", MEMORY_CLAUSES),
     "three-old-memory": Run("three-memory", MEMORY_CLAUSES, OLD_THREE, has_wrong_mip_sums=True),
     "webgl-memory": Run("webgl-memory", MEMORY_CLAUSES, has_wrong_mip_sums=True),

@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 from backends.texture import Texture
-from conformance.browser.chromium import chromium
+from conformance.browser.launching import open_browser
 from conformance.browser.server import serve
 from conformance.files.spec import CLAUSES
 from evidence.faults.catalogue import Catalogue
@@ -29,7 +29,7 @@ def test_each_javascript_module_has_just_the_variants_that_its_table_lists():
     for variant in (*FAULTS, *RIGHT_VARIANTS):
         if variant.language == "JavaScript":
             listed[variant.module].append(variant.name)
-    with serve({"/": "<!doctype html>", "/root/": ROOT}) as origin, chromium() as browser:
+    with serve({"/": "<!doctype html>", "/root/": ROOT}) as origin, open_browser() as browser:
         page = browser.new_page()
         page.goto(origin)
         names_in = "async (module) => Object.keys((await import(`/root/${module}`)).default)"

@@ -3,8 +3,7 @@
 import { BufferImageSource } from "pixi.js";
 
 import { ForwardingTexture } from "../forwarding-texture.js";
-
-/** @import { SCALE_MODE } from "pixi.js" */
+import { styleOf } from "./style.js";
 
 const FORMATS = /** @type {const} */ ({ srgb: "rgba8unorm-srgb", linear: "rgba8unorm" });
 
@@ -51,15 +50,8 @@ export class Texture extends ForwardingTexture {
   }
 
   #style() {
-    const [minFilter, mipmapFilter] = /** @type {SCALE_MODE[]} */ (this.minFilter.split("-mipmap-"));
-    return {
-      addressMode: this.wrap === "mirrored-repeat" ? /** @type {const} */ ("mirror-repeat") : this.wrap,
-      magFilter: this.filter,
-      minFilter,
-      mipmapFilter: mipmapFilter ?? "nearest",
-      // At 0 every sample would count as magnified.
-      lodMaxClamp: this.mipmaps && !mipmapFilter ? 0.25 : undefined,
-      maxAnisotropy: this.anisotropy,
-    };
+    const { filter, minFilter, wrap } = this;
+    const style = styleOf({ filter, minFilter, wrap: [wrap, wrap, wrap] }, this.mipmaps);
+    return { ...style, maxAnisotropy: this.anisotropy };
   }
 }

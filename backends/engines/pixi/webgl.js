@@ -2,8 +2,10 @@
 
 import * as PIXI from "pixi.js";
 
+import { engineOf } from "./engine.js";
 import { OPTIONS, Renderer } from "./renderer.js";
 
+export { kinds, lacks } from "./kinds.js";
 export { Scene } from "./scene.js";
 export { Texture } from "./texture.js";
 
@@ -14,8 +16,21 @@ class WebGLRenderer extends Renderer {
 }
 
 /** @param {WebGL2RenderingContext} context */
-export async function createWebGLRenderer(context) {
+async function start(context) {
   const native = new PIXI.WebGLRenderer();
   await native.init({ ...OPTIONS, context, canvas: /** @type {HTMLCanvasElement} */ (context.canvas) });
-  return new WebGLRenderer(native, ({ texture }, source) => texture.getGlSource(source).texture);
+  return native;
+}
+
+/** @param {WebGL2RenderingContext} context */
+export async function createWebGLRenderer(context) {
+  return new WebGLRenderer(
+    await start(context),
+    ({ texture }, source) => texture.getGlSource(source).texture,
+  );
+}
+
+/** @param {WebGL2RenderingContext} context */
+export async function createWebGLEngine(context) {
+  return { ...engineOf(await start(context)), restore() {} };
 }

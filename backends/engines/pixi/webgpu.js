@@ -2,10 +2,23 @@
 
 import * as PIXI from "pixi.js";
 
+import { engineOf } from "./engine.js";
+import { lacking, lacks as lackedByBoth } from "./kinds.js";
 import { OPTIONS, Renderer } from "./renderer.js";
 
+export { kinds } from "./kinds.js";
 export { Scene } from "./scene.js";
 export { Texture } from "./texture.js";
+
+export const lacks = {
+  ...lackedByBoth,
+  ...lacking(
+    ["r8unorm", "rg8unorm", "rgba8unorm-srgb", "r16float", "rgb10a2unorm"].map(
+      (format) => `3d+generated-mips+${format}`,
+    ),
+    "pixi makes the levels of a volume only in rgba8unorm and rgba16float",
+  ),
+};
 
 const adapter = /** @type {GPUAdapter} */ (await navigator.gpu?.requestAdapter());
 
@@ -31,4 +44,18 @@ async function start(device) {
 /** @param {GPUDevice} device */
 export async function createWebGPURenderer(device) {
   return new WebGPURenderer(await start(device), ({ texture }, source) => texture.getGpuSource(source));
+}
+
+/** pixi opens its own device here, because that is the only one that it replaces after a loss. */
+export async function createWebGPUEngine() {
+  const native = new PIXI.WebGPURenderer();
+  await native.init(OPTIONS);
+  let { gpu } = native;
+  return {
+    ...engineOf(native),
+    async restore() {
+      while (native.gpu === gpu) await new Promise((resolve) => setTimeout(resolve));
+      gpu = native.gpu;
+    },
+  };
 }

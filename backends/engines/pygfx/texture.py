@@ -46,10 +46,10 @@ class Texture(ForwardingTexture):
         return gfx.Texture(self._array(), dim=2, colorspace=colorspace, generate_mipmaps=self.mipmaps)
 
     def _set_sampler(self) -> None:
-        within, _, between = self.min_filter.partition("-mipmap-")
-        self._map.mag_filter, self._map.min_filter, self._map.mipmap_filter = (
-            self.filter,
-            within,
-            between or within,
-        )
-        self._map.wrap_s = self._map.wrap_t = WRAPS[self.wrap]
+        set_sampler(self._map, self.filter, self.min_filter, self.wrap, self.wrap)
+
+
+def set_sampler(map: Any, filter: str, min_filter: str, wrap_u: str, wrap_v: str) -> None:
+    within, _, between = min_filter.partition("-mipmap-")
+    map.mag_filter, map.min_filter, map.mipmap_filter = filter, within, between or within
+    map.wrap_s, map.wrap_t = WRAPS[wrap_u], WRAPS[wrap_v]

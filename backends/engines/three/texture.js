@@ -3,20 +3,8 @@
 import * as THREE from "three";
 
 import { ForwardingTexture } from "../forwarding-texture.js";
+import { FILTERS, WRAPS } from "./tables.js";
 
-const FILTERS = {
-  nearest: THREE.NearestFilter,
-  linear: THREE.LinearFilter,
-  "nearest-mipmap-nearest": THREE.NearestMipmapNearestFilter,
-  "nearest-mipmap-linear": THREE.NearestMipmapLinearFilter,
-  "linear-mipmap-nearest": THREE.LinearMipmapNearestFilter,
-  "linear-mipmap-linear": THREE.LinearMipmapLinearFilter,
-};
-const WRAPS = {
-  "clamp-to-edge": THREE.ClampToEdgeWrapping,
-  repeat: THREE.RepeatWrapping,
-  "mirrored-repeat": THREE.MirroredRepeatWrapping,
-};
 const COLOR_SPACES = { srgb: THREE.SRGBColorSpace, linear: THREE.NoColorSpace };
 
 export class Texture extends ForwardingTexture {

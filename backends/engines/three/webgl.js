@@ -6,6 +6,7 @@ import { Renderer } from "./renderer.js";
 import { InstancedScene } from "./scene.js";
 
 export { Texture } from "./texture.js";
+export { createWebGLEngine, kinds, lacks } from "./webgl-engine.js";
 
 const vertexShader = `
 attribute vec4 tint;

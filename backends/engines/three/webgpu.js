@@ -16,6 +16,7 @@ import { Renderer } from "./renderer.js";
 import { InstancedScene } from "./scene.js";
 
 export { Texture } from "./texture.js";
+export { createWebGPUEngine, kinds, lacks } from "./webgpu-engine.js";
 
 /** @type {import("./scene.js").Materials} */
 function materials(shared) {

@@ -1,0 +1,22 @@
+// Babylon.js on WebGPU.
+
+// Without this import first, esbuild evaluates WebGPUEngine before its base class.
+import "@babylonjs/core/Engines/AbstractEngine/abstractEngine.dom.js";
+import { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
+
+import { KINDS, LACKS, adapt, lacking } from "./adapter.js";
+
+export const kinds = KINDS;
+export const lacks = {
+  ...LACKS,
+  ...lacking(["rgb8unorm", "rgb32float", "rgb565unorm", "rgba4unorm"], "Babylon refuses it on WebGPU"),
+  "cube+supplied-mips": "a RawCubeTexture has levels on WebGPU only if it generates them",
+};
+
+/** Babylon takes no device, so it makes its own. */
+export async function createWebGPUEngine() {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 1, height: 1 });
+  const engine = new WebGPUEngine(canvas, { antialias: false, enableAllFeatures: true });
+  await engine.initAsync();
+  return adapt(engine);
+}

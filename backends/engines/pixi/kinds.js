@@ -1,0 +1,36 @@
+// What both of pixi's renderers have, and what they lack.
+
+const COMPRESSED = [
+  ...["bc1-rgba-unorm", "bc3-rgba-unorm", "etc2-rgb8unorm", "etc2-rgba8unorm"],
+  ...["astc-4x4-unorm", "astc-8x5-unorm"],
+];
+
+export const kinds = [
+  ...["array", "cube", "3d", "supplied-mips", "generated-mips", "wrap-per-axis", "sampling-changes"],
+  ...["r8unorm", "rg8unorm", "rgba8snorm", "rgba8unorm-srgb"],
+  ...["rgb10a2unorm", "rg11b10ufloat", "rgb9e5ufloat"],
+  ...["r16float", "rgba16float", "r32float", "rg32float", "rgba32float"],
+  ...["r8uint", "rgba8sint", "rg16uint", "r16sint", "r32uint", "rgba32sint", ...COMPRESSED],
+  ...["views", "canvas", "bitmap", "image", "video-frame", "shared-sources", "late-data"],
+  ...["premultiply-images", "premultiply-arrays"],
+  ...["vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
+  ...["redefinition", "loss", "while-lost"],
+];
+
+/** @param {string[]} names @param {string} reason */
+export function lacking(names, reason) {
+  return Object.fromEntries(names.map((name) => [name, reason]));
+}
+
+export const lacks = {
+  ...lacking(["rgb8unorm", "rgb32float", "rgb565unorm", "rgba4unorm"], "pixi has only WebGPU's formats"),
+  ...lacking(["flip-images", "flip-arrays"], "a TextureSource cannot be flipped on upload"),
+  ...lacking(
+    ["3d+supplied-mips", "array+supplied-mips", ...COMPRESSED.map((format) => `array+${format}`)],
+    "a CompressedSource has one layer",
+  ),
+  ...lacking(
+    COMPRESSED.map((format) => `late-data+${format}`),
+    "a CompressedSource is made with its data",
+  ),
+};

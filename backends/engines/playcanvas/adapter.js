@@ -1,0 +1,47 @@
+/** PlayCanvas as an engine, on either API. */
+
+import { buffers } from "./buffers.js";
+import { FORMATS } from "./constants.js";
+import { Stage } from "./stage.js";
+import { targets } from "./targets.js";
+import { textures } from "./textures.js";
+
+/** @import { Adapter } from "gpuconform" */
+/** @import { GraphicsDevice } from "playcanvas" */
+
+export const DEVICE_OPTIONS = { antialias: false, depth: false, stencil: false, xrCompatible: false };
+
+export const KINDS = [
+  ...Object.keys(FORMATS).filter((format) => format !== "rgba8unorm"),
+  ...["array", "cube", "3d", "wrap-per-axis", "sampling-changes", "supplied-mips", "generated-mips"],
+  ...["views", "canvas", "bitmap", "image", "flip-images", "premultiply-images", "premultiply-arrays"],
+  ...["shared-sources", "late-data", "vertex-buffers", "index-buffers", "render-targets"],
+  ...["redefinition", "loss", "while-lost"],
+];
+
+export const LACKS = {
+  "astc-8x5-unorm": "the only ASTC block is 4x4",
+  "video-frame": "a video is given as an element",
+  "flip-arrays": "flipY is documented not to affect raw pixel data",
+  "uniform-buffers": "UniformBuffer is not public",
+};
+
+/** @param {GraphicsDevice} device @returns {Adapter} */
+export function adapterFor(device) {
+  const stage = new Stage(device);
+  /** @type {Promise<unknown> | undefined} */
+  let restored;
+  device.on("devicelost", () => {
+    restored = new Promise((resolve, reject) => {
+      device.once("devicerestored", resolve);
+      device.once("devicerestorefailed", reject);
+    });
+  });
+  return {
+    texture: textures(stage),
+    buffer: buffers(stage),
+    target: targets(stage),
+    restore: async () => void (await restored),
+    close: () => stage.close(),
+  };
+}

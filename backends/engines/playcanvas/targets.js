@@ -1,0 +1,32 @@
+/** Render targets. */
+
+import * as pc from "playcanvas";
+import { COPY } from "./shaders.js";
+
+/** @import { TargetPart } from "gpuconform" */
+/** @import { Stage } from "./stage.js" */
+/** @import { Textured } from "./textures.js" */
+
+/** @param {Stage} stage @returns {TargetPart<Textured & {target: pc.RenderTarget}, Textured>} */
+export function targets(stage) {
+  const { device } = stage;
+  return {
+    create({ width, height }) {
+      const texture = new pc.Texture(device, { width, height, mipmaps: false });
+      const instance = stage.instanceOfTexture(texture, { dimension: "2d", format: "rgba8unorm" });
+      return { texture, instance, target: new pc.RenderTarget({ colorBuffer: texture }) };
+    },
+    redefine: ({ target }, { width, height }) => target.resize(width, height),
+    fill({ target }, { texture }) {
+      device.scope.resolve("copied").setValue(texture);
+      device.setBlendState(pc.BlendState.NOBLEND);
+      pc.drawQuadWithShader(device, target, pc.ShaderUtils.createShader(device, COPY));
+    },
+    draw: ({ instance }) => stage.draw(instance),
+    dispose({ texture, instance, target }) {
+      instance.destroy();
+      target.destroy();
+      texture.destroy();
+    },
+  };
+}

@@ -1,0 +1,182 @@
+"""Writes the matrix of docs/engines.md, the list of docs/defects.md and the README's headline."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from conformance.files.programs import ProfileName
+from conformance.files.report import ClauseResult, TargetResult
+from conformance.files.spec import CLAUSES
+from conformance.messages.errors import CannotJudge
+from conformance.reports.store import read_report
+from conformance.reports.verdict import CONFORMANT, is_shard, shallowness
+from evidence.engines.firefox import EXPLANATIONS, differences, kinds_lost, unexplained
+from evidence.engines.kinds import PLAIN, Standing, standing_of
+from evidence.engines.libraries import Defect, Library, defects_named_in, libraries
+from evidence.engines.runs import ENGINES, FIREFOX_OUT, ON_THE_WEB, OUT, ROOT
+
+PROFILES: tuple[ProfileName, ...] = ("content", "lifetime")
+
+
+def write_pages() -> None:
+    targets = [_whole_run(name) for name in ENGINES]
+    pairs = [(each, _in_firefox(each)) for each in targets if each.target in ON_THE_WEB]
+    fill(ROOT / "docs/engines.md", "matrix", _matrix(targets, [firefox for _, firefox in pairs]))
+    fill(ROOT / "docs/engines.md", "firefox", _differences(pairs))
+    fill(ROOT / "docs/engines.md", "designs", _designs(targets))
+    fill(ROOT / "docs/engines.md", "hunts", hunts())
+    fill(ROOT / "docs/defects.md", "defects", defects())
+    fill(ROOT / "README.md", "headline", headline())
+
+
+def fill(path: Path, name: str, lines: Iterable[str]) -> None:
+    before, _, after = _split(path, name)
+    path.write_text(before + "".join(f"{line}\n" for line in ("", *lines, "")) + after, encoding="utf-8")
+
+
+def filled(path: Path, name: str) -> list[str]:
+    return _split(path, name)[1].strip().splitlines()
+
+
+def _split(path: Path, name: str) -> tuple[str, ...]:
+    found = re.fullmatch(rf"(.*<!-- {name}: [^\n]*-->\n)(.*?)(<!-- end -->.*)", path.read_text("utf-8"), re.S)
+    assert found, f"{path} has no place for {name}"
+    return found.groups()
+
+
+def _whole_run(name: str) -> TargetResult:
+    [target] = read_report(OUT / name).targets
+    if target.verdict != CONFORMANT or is_shard(target) or target.run.only or shallowness(target):
+        raise CannotJudge(f"{name}: the matrix takes a whole default run that has only known failures")
+    return target
+
+
+def _in_firefox(chromium: TargetResult) -> TargetResult:
+    [target] = read_report(FIREFOX_OUT / chromium.target).targets
+    if not target.complete or is_shard(target) or target.run.digest != chromium.run.digest:
+        raise CannotJudge(f"{target.target}: Firefox needs a whole run of the programs that Chromium had")
+    if problems := [*target.problems, *unexplained(chromium, target)]:
+        raise CannotJudge(f"{target.target}: {EXPLANATIONS.name} does not fit: {'; '.join(problems)}")
+    return target
+
+
+def _table(*rows: Sequence[object]) -> Iterator[str]:
+    head, *body = (f"| {' | '.join(map(str, row))} |" for row in rows)
+    yield from (head, "|---" * len(rows[0]) + "|", *body)
+
+
+def _current(library: Library) -> list[Defect]:
+    return [each for each in library.defect if not each.fixed]
+
+
+def headline() -> Iterator[str]:
+    counts = {f"{each.library} {each.version}": len(_current(each)) for each in libraries()}
+    yield f"The suite has found [{sum(counts.values())} defects](docs/defects.md) in these releases:"
+    yield ""
+    yield from _table(list(counts), list(counts.values()))
+
+
+def _matrix(targets: Sequence[TargetResult], in_firefox: Sequence[TargetResult]) -> Iterator[str]:
+    standings = [(target, {each: standing_of(target, each) for each in PROFILES}) for target in targets]
+    cells = {
+        target.target: f"[{', '.join(_count(standing_of(target, each)) for each in PROFILES)}](#in-firefox)"
+        for target in in_firefox
+    }
+    rows = (
+        [target.name, *map(_count, own.values()), len(_defects_of(target)), cells.get(target.target, "")]
+        for target, own in standings
+    )
+    head = ["Engine", *(f"Certified for `{each}`" for each in PROFILES), "Defects seen", "Both, in Firefox"]
+    yield from _table(head, *rows)
+    for target, own in standings:
+        yield from ("", f"### {target.name}", "")
+        parts = (row for profile, standing in own.items() for row in _rows(profile, standing))
+        yield from _table(["Profile", "Kinds", "Certified, or what stands in the way"], *parts)
+
+
+def _count(standing: Standing) -> str:
+    return f"{len(standing.certified) or 'none'} of {standing.offered} kinds"
+
+
+def _defects_of(target: TargetResult) -> set[str]:
+    causes = (each for each in target.causes or () if each.failure.program["profile"] in PROFILES)
+    return {defect for cause in causes for defect in defects_named_in(cause.known or "")}
+
+
+def _rows(profile: str, standing: Standing) -> Iterator[list[str]]:
+    if standing.certified:
+        yield [profile, ", ".join(standing.certified), "**certified**"]
+    by_defects = defaultdict(list)
+    for kind, own in standing.blocked.items():
+        by_defects[kind == PLAIN, _links(own)].append(kind)
+    for (is_plain, links), kinds in by_defects.items():
+        yield [profile, f"{PLAIN}, and so every kind" if is_plain else ", ".join(kinds), links]
+
+
+def _differences(pairs: Iterable[tuple[TargetResult, TargetResult]]) -> Iterator[str]:
+    rows = []
+    for chromium, firefox in pairs:
+        by_reason = defaultdict(list)
+        for kind, reason in kinds_lost(chromium, firefox).items():
+            by_reason[reason].append(kind)
+        untested = "; ".join(f"{', '.join(kinds)} ({reason})" for reason, kinds in by_reason.items())
+        texts = [f"Not tested: {untested}."] * bool(untested)
+        texts += [
+            f"{_text(each.reason)} {_links([*each.defects, *each.hides])}".strip()
+            for each in differences(firefox.target)
+        ]
+        rows += [[firefox.name, text] for text in texts or ["None."]]
+    yield from _table(["Engine", "Difference from Chromium"], *rows)
+
+
+def _links(defects: Iterable[str]) -> str:
+    return ", ".join(f"[{each}](defects.md#{each})" for each in defects)
+
+
+def _designs(targets: Sequence[TargetResult]) -> Iterator[str]:
+    shown = [each for each in targets if any(binding.profile == "cache" for binding in each.bindings)]
+    rows = (
+        [f"{id} {clause.title}", *(_cell(target.clauses[id]) for target in shown)]
+        for id, clause in CLAUSES.items()
+        if clause.profile in ("cache", "frame")
+    )
+    yield from _table(["Clause", *(each.name for each in shown)], *rows)
+
+
+def _cell(result: ClauseResult) -> str:
+    if result.known:
+        return "**defect**" if defects_named_in(result.known.reason) else "design"
+    return {"passed": "passes", "warned": "design"}.get(result.status, result.status)
+
+
+def hunts() -> Iterator[str]:
+    rows = (
+        [each.library, sum(hunt.seconds for hunt in each.hunt), sum(hunt.programs for hunt in each.hunt)]
+        for each in libraries()
+        if each.hunt
+    )
+    yield from _table(["Engine", "Seconds", "Fresh programs"], *rows)
+
+
+def defects() -> Iterator[str]:
+    current = [defect for each in libraries() for defect in _current(each)]
+    reported = sum(bool(each.report) for each in current)
+    yield f"{len(current)} of these are in current releases. A public report was found for {reported}."
+    for library in libraries():
+        yield from ("", f"## {library.library} {library.version}")
+        for defect in library.defect:
+            links = [f"[Reproducer](../{defect.reproducer.relative_to(ROOT).as_posix()}): `{defect.prints}`."]
+            links += [f"[Public report]({defect.report})."] * bool(defect.report)
+            links += [f"It is in {defect.found_in}, and fixed by {defect.fixed}."] * bool(defect.fixed)
+            yield from ("", f"### {defect.id}", "", f"{_text(defect.summary)} {' '.join(links)}", "")
+            yield from (f"- Promise: {_text(defect.documentation)}", f"- Cause: {_text(defect.cause)}")
+
+
+def _text(sentence: str) -> str:
+    """An engine's names are full of underscores, which Markdown would take for emphasis."""
+    return re.sub(r"(`[^`]*`)|(\b_|[*<\[])", lambda found: found[1] or f"\\{found[2]}", sentence)
+
+
+if __name__ == "__main__":
+    write_pages()
