@@ -1,16 +1,23 @@
 # Every target sets up what it needs: the virtual environment, the software drivers and the npm packages.
 PYTHON ?= python3
 BIN := .venv/bin
-SOURCES := refmodel conformance backends tests evidence examples
+# The checks start thousands of processes, and each would compile the suite again.
+unexport PYTHONDONTWRITEBYTECODE
+SOURCES := refmodel conformance backends tests evidence examples tools
 
-.PHONY: certify test lint faults causes fault-seeds seeds mutation drivers engines bench python system node
+.PHONY: certify test quick lint faults causes fault-seeds seeds oldest mutation drivers engines matrix bench python system node
 
 certify: python system
-	$(BIN)/gpuconform certify moderngl wgpu chromium --out build/certify $(ARGS)
+	$(BIN)/gpuconform certify moderngl wgpu chromium firefox --out build/certify $(ARGS)
 
 test: python system node
 	@tools/install-actionlint.sh
 	$(BIN)/pytest -n 2 $(ARGS)
+
+QUICK := model judge backends observe formats/test_formats.py harness/test_kit.py audit/test_python.py \
+	audit/test_reports.py test_fail_fast.py test_shrink.py test_spec.py test_strategies.py
+quick: python system node
+	$(BIN)/pytest -n 2 $(addprefix tests/,$(QUICK)) $(ARGS)
 
 lint: python node
 	$(BIN)/ruff check .
@@ -32,6 +39,10 @@ fault-seeds: python system
 seeds: python system
 	$(BIN)/python -m evidence.seeds moderngl wgpu chromium
 
+oldest: python system
+	$(BIN)/pip install --quiet --upgrade --no-deps --target build/oldest moderngl==5.11.0 wgpu==0.30.0
+	PYTHONPATH=$(CURDIR)/build/oldest $(BIN)/gpuconform certify moderngl wgpu --out build/certify-oldest $(ARGS)
+
 mutation: python system
 	$(BIN)/pip install --quiet --editable '.[mutation]'
 	$(BIN)/python -m evidence.mutation model
@@ -42,6 +53,10 @@ drivers: python system
 
 engines: python system node
 	$(BIN)/python -m evidence.engines $(ARGS)
+
+matrix: engines
+	$(BIN)/python -m evidence.engines --firefox
+	$(BIN)/python -m evidence.engines.matrix
 
 bench: python system node
 	$(BIN)/python -m evidence.bench $(ARGS)

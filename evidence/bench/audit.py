@@ -1,4 +1,4 @@
-"""What an audit costs, on a frame of 2,315 writes and 4.1 MB. Run `python -m evidence.bench.audit`.
+"""What an audit costs, on a frame of 2,315 writes and 4.1 MB.
 
 The frame is that of a wasteful game: 62 instance buffers sent unchanged, and 2,253 small uniform writes, of
 which a third are unchanged, a third carry one camera, and a third are each their own.
@@ -9,18 +9,18 @@ import json
 import time
 import tracemalloc
 from collections.abc import Callable
-from statistics import median
 from typing import Any
 
 import numpy as np
 import wgpu
 
 from conformance.audit import mark_frame, recording
-from conformance.audit.collector import Collector
-from conformance.audit.page_agent import POLL, agent_script, collect
+from conformance.audit.document import Circumstances, audit_document
+from conformance.audit.page_agent import MARK, Realm, agent_script
 from conformance.audit.rules import BATCH_FRAMES, Settings
-from conformance.browser.chromium import chromium
+from conformance.browser.launching import open_browser
 from conformance.browser.server import serve
+from evidence.bench.figures import Figure
 
 SIZES = [64_000] * 62 + [64] * 1491 + [48] * 762
 ROUNDS = 11
@@ -51,20 +51,20 @@ window.run = async (frames) => {{
 </script>"""
 
 
-def measure() -> list[tuple[str, float, str]]:
+def measure() -> list[Figure]:
     page_time, page_memory = _in_chromium()
     python_time, python_memory = _on_wgpu_py()
     return [
-        ("audited frame / bare frame, Chromium WebGPU", page_time, "≤ 2"),
-        ("audited frame / bare frame, wgpu-py", python_time, "≤ 2"),
-        ("audit memory after ten times the frames, Chromium", page_memory, "≤ 1.1"),
-        ("audit memory after ten times the frames, wgpu-py", python_memory, "≤ 1.1"),
+        Figure("audited frame / bare frame, Chromium WebGPU", page_time, "≤ 1.2"),
+        Figure("audited frame / bare frame, wgpu-py", python_time, "≤ 1.5"),
+        Figure("audit memory after ten times the frames, Chromium", [page_memory], "≤ 1.1"),
+        Figure("audit memory after ten times the frames, wgpu-py", [python_memory], "≤ 1.1"),
     ]
 
 
-def _interleaved(bare: Callable[[], float], audited: Callable[[], float]) -> float:
+def _interleaved(bare: Callable[[], float], audited: Callable[[], float]) -> list[float]:
     bare(), audited()
-    return median(audited() / bare() for _ in range(ROUNDS))
+    return [audited() / bare() for _ in range(ROUNDS)]
 
 
 def _growth(run: Callable[[int], object], memory: Callable[[], int], frames: int) -> float:
@@ -81,13 +81,18 @@ def _check(audit: dict[str, Any]) -> None:
     assert symptoms == {"resent", "split-group"}, symptoms
 
 
-def _in_chromium() -> tuple[float, float]:
+def _in_chromium() -> tuple[list[float], float]:
     settings = Settings(frames=100_000)
-    collector = Collector(settings)
-    with chromium() as browser, serve({"/": PAGE}) as origin:
+    realm = Realm(settings)
+    with open_browser() as browser, serve({"/": PAGE}) as origin:
+
+        def hear(message: Any) -> None:
+            if message.text.startswith(MARK):
+                realm.receive(json.loads(message.text.removeprefix(MARK)))
 
         def open_page(*scripts: str) -> Any:
             page = browser.new_page()
+            page.on("console", hear)
             page.add_init_script(";".join(["window.bareAnimationFrame = requestAnimationFrame", *scripts]))
             page.goto(origin)
             page.wait_for_function("'run' in window")
@@ -98,8 +103,6 @@ def _in_chromium() -> tuple[float, float]:
 
         def run_audited(frames: int = BATCH_FRAMES) -> float:
             spent: float = audited.evaluate(f"run({frames})")
-            for batch in json.loads(audited.evaluate(POLL, False))["batches"]:
-                collect(collector, batch, origin)
             return spent
 
         def memory() -> int:
@@ -109,11 +112,11 @@ def _in_chromium() -> tuple[float, float]:
 
         growth = _growth(run_audited, memory, 35)
         ratio = _interleaved(lambda: bare.evaluate(f"run({BATCH_FRAMES})"), run_audited)
-    _check(collector.document(target="", apis=[], frame_source="", shadow_bytes=0, unfollowed=0))
+    _check(audit_document([realm.timeline], settings, Circumstances("", [], "", 1, 0)))
     return ratio, growth
 
 
-def _on_wgpu_py() -> tuple[float, float]:
+def _on_wgpu_py() -> tuple[list[float], float]:
     device = wgpu.gpu.request_adapter_sync().request_device_sync()
     usage = wgpu.BufferUsage.UNIFORM | wgpu.BufferUsage.COPY_DST
     writes = [

@@ -1,29 +1,25 @@
-"""What shrinking and confirming add: a whole run of a faulty backend, against one of the right backend."""
+"""How soon --fail-fast gives a reproducer, against a passing run of the backend that the fault is in."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from conformance.generate import DEFAULT_ROUNDS
-from evidence.bench.suite import certify
+from conformance.files.spec import CLAUSES
+from evidence.bench.commands import certify
+from evidence.bench.figures import Figure
 from evidence.faults.variants import FAULTS
 
-# Most programs of their profiles fail on these.
-BROAD_FAULTS = (
-    "The total leaves out texture bytes",
-    "The chain is taken for 4/3 of the base",
-    "Uploaded at every use",
-    "A region is read from the start of the data",
-    "Material uniforms are written in every frame",
-)
+EVERY = 20
 
 
-def measure() -> list[tuple[str, float, str]]:
-    ratios = []
-    for name in BROAD_FAULTS:
-        [fault] = [fault for fault in FAULTS if fault.name == name]
+def measure() -> Iterator[Figure]:
+    passing, ratios = cache(lambda target: certify(target).seconds), []
+    failing = [each for each in FAULTS if not each.is_unseen and CLAUSES[each.breaks].level == "MUST"]
+    for fault in failing[::EVERY]:
+        whole = replace(fault, target="moderngl") if fault.target == "python" else fault
         with TemporaryDirectory() as directory:
-            target = replace(fault, target="moderngl").build(Path(directory))
-            failing = certify(target.label, DEFAULT_ROUNDS, status=1)
-        ratios.append(failing.seconds / certify("moderngl", DEFAULT_ROUNDS).seconds)
-    return [(f"a failing run / a passing one, the slowest of {len(ratios)} faults", max(ratios), "≤ 3")]
+            seconds = certify(whole.build(Path(directory)).label, "--fail-fast", status=1).seconds
+        ratios.append(passing(whole.target) / seconds)
+    yield Figure(f"a passing run / --fail-fast, on every {EVERY}th fault", ratios, "≥ 3")

@@ -1,18 +1,18 @@
 """What counting adds to a 64-byte `write_buffer` on wgpu-py, as a ratio to the bare call."""
 
 import time
-from statistics import median
 from typing import Any
 
 import wgpu
 
 from backends.counters import wrap_wgpu
+from evidence.bench.figures import Figure
 
 BATCHES = 300
 CALLS_PER_BATCH = 100
 
 
-def measure() -> list[tuple[str, float, str]]:
+def measure() -> list[Figure]:
     device = wgpu.gpu.request_adapter_sync().request_device_sync()
     queue, buffer = device.queue, device.create_buffer(size=64, usage="COPY_DST|COPY_SRC")
     bare = queue.write_buffer
@@ -27,4 +27,4 @@ def measure() -> list[tuple[str, float, str]]:
         return elapsed
 
     ratios = [seconds(queue.write_buffer) / seconds(bare) for _ in range(BATCHES)]
-    return [("wgpu-py: counted write_buffer / bare", median(ratios), "≤ 1.15")]
+    return [Figure("wgpu-py: counted write_buffer / bare", ratios, "≤ 1.15")]

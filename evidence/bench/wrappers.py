@@ -1,10 +1,10 @@
 """What counting adds to a 64-byte upload in Chromium, as a ratio to the bare call."""
 
 from pathlib import Path
-from statistics import median
 
-from conformance.browser.chromium import chromium
+from conformance.browser.launching import open_browser
 from conformance.browser.server import serve
+from evidence.bench.figures import Figure
 
 ROOT = Path(__file__).parents[2]
 # The ratio differs from one set of contexts to the next, so the batches are spread over several pages.
@@ -18,18 +18,18 @@ TIME_VARIANTS = "async (sizes) => (await import('/bench/wrappers.js')).timeVaria
 COMPARISONS = [
     ("counted bufferSubData", "bufferSubData", "≤ 1.05"),
     ("counted writeBuffer", "writeBuffer", "≤ 1.05"),
-    ("webgl-memory bufferSubData", "bufferSubData", "none"),
+    ("webgl-memory bufferSubData", "bufferSubData", ""),
 ]
 
 
-def measure() -> list[tuple[str, float, str]]:
+def measure() -> list[Figure]:
     """Each ratio is the median over batches of the variant's time to the bare call's in the same round."""
     pages = _time_pages()
     timed = range(WARM_UP_BATCHES, WARM_UP_BATCHES + BATCHES_PER_PAGE)
     results = []
     for variant, bare, goal in COMPARISONS:
         ratios = [times[variant][batch] / times[bare][batch] for times in pages for batch in timed]
-        results.append((f"Chromium: {variant} / bare", median(ratios), goal))
+        results.append(Figure(f"Chromium: {variant} / bare", ratios, goal))
     return results
 
 
@@ -42,7 +42,7 @@ def _time_pages() -> list[dict[str, list[float]]]:
     }
     pages = []
     # An isolated page's clock ticks every 5 µs instead of every 100.
-    with serve(mounts, isolated=True) as origin, chromium() as browser:
+    with serve(mounts, isolated=True) as origin, open_browser() as browser:
         for _ in range(PAGES):
             with browser.new_page() as page:
                 page.goto(origin)

@@ -1,10 +1,11 @@
 """Scores the suite: it must catch each faulty variant of the backends, and pass each right one."""
 
 import json
+import math
 import os
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -15,8 +16,19 @@ import click
 from conformance.files.programs import Program
 from conformance.files.spec import CLAUSES, PROFILES
 from conformance.generate import CORPUS, corpus
+from conformance.judge import plan
+from conformance.platforms import BROWSERS
 from conformance.run.results import Results
-from evidence.faults.trials import Catch, Sweep, catch, examine, passes_when_right, sweep
+from evidence.faults.trials import (
+    Catch,
+    Sweep,
+    catch,
+    examine,
+    passes_when_right,
+    programs_needed,
+    programs_of,
+    sweep,
+)
 from evidence.faults.variants import FAULTS, RIGHT_VARIANTS, Fault, RightVariant, Variant
 
 LEAST_SWEEP_SCORE = 0.99
@@ -29,12 +41,28 @@ MOST_CORPUS_STEPS = 12
 @click.option("--seeds", type=click.IntRange(0), default=0, help="Sweep seeds 1 to N, and shrink nothing.")
 @click.option("--no-corpus", is_flag=True, help="Leave the corpus out.")
 @click.option("--write-corpus", is_flag=True, help="Rebuild the corpus, or with -k add to it.")
+@click.option("--count", is_flag=True, help="Count the programs that each fault needs, and shrink nothing.")
+@click.option("--sample", type=click.IntRange(1), default=1, help="Only every Nth variant of each profile.")
+@click.option("--browser", type=click.Choice(BROWSERS), help="Only the JavaScript faults, in this browser.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Variants that run at once.")
-def main(pattern: str, seeds: int, no_corpus: bool, write_corpus: bool, jobs: int) -> None:
-    if write_corpus and seeds:
-        raise click.UsageError("--write-corpus needs the default seed")
+def main(
+    pattern: str,
+    seeds: int,
+    no_corpus: bool,
+    write_corpus: bool,
+    count: bool,
+    sample: int,
+    browser: str | None,
+    jobs: int,
+) -> None:
+    if write_corpus and (seeds or count or browser or sample > 1):
+        raise click.UsageError("--write-corpus needs a whole run on the default seed")
     faults = [fault for fault in FAULTS if re.search(pattern, _line(fault))]
     right = [each for each in RIGHT_VARIANTS if re.search(pattern, _line(each)) and not write_corpus]
+    if browser:
+        os.environ["GPUCONFORM_BROWSER"] = browser
+        faults = [fault for fault in faults if fault.language == "JavaScript"]
+    faults, right = _sampled(faults, sample), [] if browser or count else right[::sample]
     if not faults and not right:
         raise click.UsageError(f"no variant matches {pattern!r}")
     other_seeds, passed = range(1, seeds + 1), True
@@ -42,6 +70,9 @@ def main(pattern: str, seeds: int, no_corpus: bool, write_corpus: bool, jobs: in
     try:
         if faults and seeds:
             passed = _report_sweeps(faults, pool.map(partial(sweep, seeds=other_seeds), faults), seeds)
+        elif count:
+            needed = pool.map(partial(programs_needed, with_corpus=not no_corpus), faults)
+            passed = _report_counts(faults, needed, with_corpus=not no_corpus)
         elif faults:
             trial = partial(catch, with_corpus=not (no_corpus or write_corpus))
             passed, programs = _report_catches(faults, pool.map(trial, faults))
@@ -52,6 +83,14 @@ def main(pattern: str, seeds: int, no_corpus: bool, write_corpus: bool, jobs: in
     finally:
         pool.shutdown(cancel_futures=True)
     sys.exit(0 if passed else 1)
+
+
+def _sampled(faults: Sequence[Fault], step: int) -> list[Fault]:
+    """At least one of each profile in each language."""
+    groups = defaultdict(list)
+    for fault in faults:
+        groups[fault.language, fault.profile].append(fault)
+    return [fault for group in groups.values() for fault in group[::step]]
 
 
 def _line(variant: Variant) -> str:
@@ -91,14 +130,32 @@ def _verdict(fault: Fault, result: Catch) -> str:
     return "caught" if passes_when_right(fault, result.reproducer) else "FAILS RIGHT"
 
 
+def _report_counts(faults: Sequence[Fault], counts: Iterable[int | None], *, with_corpus: bool) -> bool:
+    needed = defaultdict[str, list[int]](list)
+    for fault, count in zip(faults, counts, strict=True):
+        click.echo(f"{count or 'ESCAPED':>7}  {_line(fault)}")
+        needed[fault.profile] += [count] if count else []
+    click.echo(
+        "\n| Profile | Faults found | Median | 90% | Most | Programs in a run |\n|---|--:|--:|--:|--:|--:|"
+    )
+    for profile in filter(needed.get, PROFILES):
+        own, whole = sorted(needed[profile]), programs_of(profile, with_corpus=with_corpus)
+        shares = (own[math.ceil(share * len(own)) - 1] for share in (0.5, 0.9, 1))
+        click.echo(f"| `{profile}` | {len(own)} | {' | '.join(map(str, shares))} | {whole} |")
+    found = sum(map(len, needed.values()))
+    click.echo(f"Found {found} of {len(faults)} faults")
+    return found == len(faults)
+
+
 def _report_sweeps(faults: Sequence[Fault], sweeps: Iterable[Sweep], seeds: int) -> bool:
     caught, pairs = Counter[str](), seeds * len(faults)
     for fault, result in zip(faults, sweeps, strict=True):
         fresh = sum(result.by_seeds)
-        caught["whole runs"] += seeds if result.by_corpus or result.by_enumerated else fresh
+        caught["whole runs"] += result.whole_runs
         caught["runs without the corpus"] += seeds if result.by_enumerated else fresh
         other = "enumerated" if result.by_enumerated else f"{fresh}/{seeds} fresh"
-        click.echo(f"{'corpus' * result.by_corpus:6} {other:>11}  {_line(fault)}")
+        whole = f"{result.whole_runs}/{seeds} whole"
+        click.echo(f"{'corpus' * result.by_corpus:6} {other:>11} {whole:>11}  {_line(fault)}")
     for kind, count in caught.items():
         click.echo(f"Caught by {kind}: {count} of {pairs} fault and seed pairs ({count / pairs:.1%})")
     return caught["whole runs"] >= LEAST_SWEEP_SCORE * pairs
@@ -125,12 +182,18 @@ def _report_right(variants: Sequence[RightVariant], outcomes: Iterable[Results])
     return passed == len(variants)
 
 
+def _is_a_hint(program: Program) -> bool:
+    """Babylon.js has these faults too, and is the test of whether the generators find them unaided."""
+    has_update = program["profile"] == "content" and any(step["op"] == "update" for step in program["steps"])
+    return has_update and bool(plan(program).needs & {"loss", "supplied-mips"})
+
+
 def _write_corpus(programs: Iterable[Program]) -> None:
     """Shortest first, so that a run meets a fault's smallest program first."""
     lines = {
         json.dumps(program, separators=(",", ":"))
         for program in programs
-        if len(program["steps"]) <= MOST_CORPUS_STEPS
+        if len(program["steps"]) <= MOST_CORPUS_STEPS and not _is_a_hint(program)
     }
     CORPUS.write_text("".join(f"{line}\n" for line in sorted(lines, key=lambda line: (len(line), line))))
     click.echo(f"Wrote {len(lines)} programs to {CORPUS}")

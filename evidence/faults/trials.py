@@ -1,6 +1,7 @@
 """Runs the programs of `gpuconform certify` on one variant, and no more of them than its verdict needs."""
 
 import atexit
+import os
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -81,18 +82,20 @@ def _fresh(profile: ProfileName, seed: int) -> Iterator[list[Plan]]:
     yield from _batches(_machines, profile, seed)
 
 
-def default_run_by_origin(profile: ProfileName) -> dict[str, Iterator[list[Plan]]]:
-    rounds = (_batches(_round, profile, DEFAULT_SEED, round) for round in range(generate.DEFAULT_ROUNDS))
+def default_run_by_origin(profile: ProfileName, seed: int = DEFAULT_SEED) -> dict[str, Iterator[list[Plan]]]:
+    rounds = (_batches(_round, profile, seed, round) for round in range(generate.DEFAULT_ROUNDS))
     return {
         "corpus": _batches(_corpus, profile),
         "enumerated": _batches(_enumerated, profile),
         "sampler": chain.from_iterable(rounds),
-        "machines": _batches(_machines, profile, DEFAULT_SEED),
+        "machines": _batches(_machines, profile, seed),
     }
 
 
-def _default_run(profile: ProfileName, *, with_corpus: bool = True) -> Iterator[list[Plan]]:
-    parts = default_run_by_origin(profile)
+def _default_run(
+    profile: ProfileName, seed: int = DEFAULT_SEED, *, with_corpus: bool = True
+) -> Iterator[list[Plan]]:
+    parts = default_run_by_origin(profile, seed)
     return chain.from_iterable(
         batches for origin, batches in parts.items() if with_corpus or origin != "corpus"
     )
@@ -126,6 +129,7 @@ def diagnose(run: TargetRun, clauses: Collection[str] = CLAUSES) -> None:
 def _right_session(name: str) -> Session:
     stack = ExitStack()
     atexit.register(stack.close)
+    name = os.environ.get("GPUCONFORM_BROWSER", name) if name == "chromium" else name
     variant = next((each for each in RIGHT_VARIANTS if each.name == name), None)
     session = stack.enter_context(session_of(variant) if variant else closing(Session(Target(name), TIMEOUT)))
     session.start()
@@ -163,6 +167,23 @@ def catch(fault: Fault, *, with_corpus: bool) -> Catch:
     return Catch(found, fault.breaks in run.results.unobserved, list(run.results.failures))
 
 
+def programs_needed(fault: Fault, *, with_corpus: bool) -> int | None:
+    """How many of its profile's programs a default run has begun when the fault shows. None if it escapes."""
+    with session_of(fault) as session:
+        runner = BatchRunner(session, results := Results())
+        seen = results.unobserved if fault.is_unseen else results.failures
+        plans = chain.from_iterable(_default_run(fault.profile, with_corpus=with_corpus))
+        for count, each in enumerate(plans, 1):
+            runner.run([each], is_fixed=False)
+            if fault.breaks in seen:
+                return count
+    return None
+
+
+def programs_of(profile: ProfileName, *, with_corpus: bool) -> int:
+    return sum(map(len, _default_run(profile, with_corpus=with_corpus)))
+
+
 @dataclass
 class Sweep:
     """Which programs name the fault's clause."""
@@ -171,6 +192,8 @@ class Sweep:
     by_enumerated: bool
     by_seeds: list[bool]
     """Empty if an enumerated program does: those run ahead of the fresh ones, whatever the seed."""
+    whole_runs: int
+    """How many seeds catch it with all of the programs."""
 
 
 def sweep(fault: Fault, seeds: Sequence[int]) -> Sweep:
@@ -184,8 +207,14 @@ def sweep(fault: Fault, seeds: Sequence[int]) -> Sweep:
 
         by_corpus = is_caught(_batches(_corpus, fault.profile))
         if is_caught(_batches(_enumerated, fault.profile)):
-            return Sweep(by_corpus, True, [])
-        return Sweep(by_corpus, False, [is_caught(_fresh(fault.profile, seed)) for seed in seeds])
+            return Sweep(by_corpus, True, [], len(seeds))
+        by_seeds = [is_caught(_fresh(fault.profile, seed)) for seed in seeds]
+        # A fault in the state of the process may need more programs than any one part has.
+        whole_runs = sum(
+            by_corpus or by_seed or is_caught(_default_run(fault.profile, seed))
+            for seed, by_seed in zip(seeds, by_seeds, strict=True)
+        )
+        return Sweep(by_corpus, False, by_seeds, whole_runs)
 
 
 def examine(variant: RightVariant, seeds: Sequence[int]) -> Results:

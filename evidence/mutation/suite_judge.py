@@ -9,6 +9,7 @@ import orjson
 
 from conformance.files.programs import ProfileName
 from conformance.harness import python as harness
+from conformance.harness.python.harness import PythonHarness
 from conformance.judge import Plan, plan
 from conformance.judge.compare import judge
 from conformance.run.schedule import Schedule
@@ -86,16 +87,16 @@ def _plans(profile: ProfileName) -> list[Plan]:
     return [plan(program) for batch in Schedule((profile,)) for program in batch.programs]
 
 
-def _harness(binding: str) -> harness.PythonHarness:
+def _harness(binding: str) -> PythonHarness:
     """On a target with one binding's members, so that no other driver is opened."""
     target, members = BINDINGS[binding]
     whole = getattr(importlib.import_module(f"backends.targets.{target}"), TARGETS[target])
-    return harness.PythonHarness(
+    return PythonHarness(
         type(target, (), {member: staticmethod(getattr(whole, member)) for member in members.split()})
     )
 
 
-def _run(runner: harness.PythonHarness, binding: Binding, plan: Plan) -> None:
+def _run(runner: PythonHarness, binding: Binding, plan: Plan) -> None:
     request = {"id": 0, "profile": binding.profile, "api": binding.api, "steps": plan.requests}
     observations = orjson.loads(runner.run(orjson.dumps(request)))["observations"]
     violations = judge(plan, observations, binding.lacks).violations
