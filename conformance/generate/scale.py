@@ -37,7 +37,7 @@ from refmodel.steps import (
 LONG_SIDES = (255, 256, 257, 2048)
 SHAPES = ((2048, 3), (3, 2048), (257, 65))
 CROWD = 130
-LIFETIMES = 1030
+LIFETIMES = 2060
 STAIRS = 260
 # A version or a history that wraps around is wrong only at exactly its own length.
 PERIODS = (16, 17, 32, 33, 64, 65, 128, 129, 256, 257)

@@ -58,6 +58,8 @@ def _each_input() -> Iterator[list[Step]]:
         changes += [EditBuffer(f"{name}.colors"), EditBuffer(f"{name}.matrices"), SetMaterial(name)]
     for map in ("host", "atlas", "a.target"):
         yield _drawn(scene_of("ab", {"b": map}, [["b"]]), *changes)
+    # The second time, whatever is sent along with a change is a repeat.
+    yield _drawn(scene_of("ab", {"b": "host"}), *(change for change in changes for _ in range(2)))
 
 
 def _one_of_many() -> Iterator[list[Step]]:
