@@ -3,6 +3,7 @@
 
 import { BufferResource } from "./engine-buffer.js";
 import { TargetResource, TextureResource } from "./engine-texture.js";
+import { webglFormats } from "./webgl-formats.js";
 import { WebGLBufferStorage, WebGLTextureStorage } from "./webgl-storage.js";
 import { WebGPUBufferStorage, WebGPUTextureStorage } from "./webgpu-storage.js";
 
@@ -37,6 +38,8 @@ export const WEBGPU_PARTS = {
 
 /** @param {WebGL2RenderingContext} gl */
 export function createWebGLEngine(gl) {
+  // An extension that is enabled in the middle of a frame stalls it.
+  webglFormats(gl);
   return new Engine(gl, WEBGL_PARTS);
 }
 

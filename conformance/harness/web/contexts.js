@@ -2,6 +2,9 @@
 
 export const IS_FIREFOX = navigator.userAgent.includes("Firefox/");
 
+/** What engines leave behind on a context or a device goes only with it. */
+export const PROGRAMS_PER_HANDLE = 250;
+
 /** @type {WeakMap<object, WEBGL_lose_context | null>} */
 const losers = new WeakMap();
 const openers = new WeakSet();

@@ -28,6 +28,9 @@ const IDLE_TEXTURE = {
   inPlace: false,
 };
 
+/** With those that are repeated. @param {EngineStep[]} program */
+export const stepsIn = (program) => program.flatMap((step) => (step.op === "repeat" ? step.steps : step));
+
 export class EngineSteps {
   /** Of every resource so far, disposed of or not. @type {Holdings[]} */
   holdings = [];

@@ -200,6 +200,8 @@ class Program {
 
   /** The first error of a step stands, since any other may follow from it. */
   async #collectAnswers() {
+    const host = this.#host;
+    if ("sendForAnswers" in host) unwatched(() => host.sendForAnswers());
     for (const [seen, answer] of this.#owed.splice(0)) {
       const { error, ...fields } = await answer;
       Object.assign(seen, fields);

@@ -74,10 +74,28 @@ export function setWitness(next) {
 /** @type {Map<object, Record<PropertyKey, PropertyDescriptor>>} */
 const pristine = new Map();
 
+let calls = 0;
+/** By context or device. @type {WeakMap<object, number>} */
+const callsAtLastError = new WeakMap();
+
+/** Only a call can raise an error, and to ask for one takes a message to the GPU process. @param {object} handle */
+export const mayHaveError = (handle) => callsAtLastError.get(handle) !== calls;
+/** @param {object} handle */
+export const noteErrorsTaken = (handle) => callsAtLastError.set(handle, calls);
+
+/** For what needs no spy, but can raise an error. @param {object} owner A prototype, or an extension. */
+export function countCallsOn(owner) {
+  patch(owner, ".*", (original, receiver, args) => {
+    calls++;
+    return original.apply(receiver, args);
+  });
+}
+
 /** This comes after every other patch. @param {object} prototype */
 export function spyOn(prototype) {
   /** @type {Parameters<typeof patch>[2]} */
   const spied = (original, receiver, args, name) => {
+    calls++;
     if (witness?.name !== name) {
       if (witness && !HARMLESS.test(name)) witness.effects.push(`called ${name}`);
       return original.apply(receiver, args);

@@ -73,11 +73,13 @@ export function fromHex(text) {
   return bytes;
 }
 
+const TASKS = new MessageChannel();
+/** @type {((value?: unknown) => void)[]} */
+const awaitingTasks = [];
+TASKS.port1.onmessage = () => awaitingTasks.shift()?.();
+
 /** Returns to the event loop, without the 4 ms that nested timers wait. */
 export function nextTask() {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
+  TASKS.port2.postMessage(null);
+  return new Promise((resolve) => awaitingTasks.push(resolve));
 }

@@ -1,12 +1,22 @@
 /** Patches the page's APIs. This comes before a target is loaded. */
 
+import { patch } from "../../observe/web/patch.js";
 import { watch } from "../../observe/web/watch.js";
 import { makeTexturesCopyable } from "../../observe/web/webgpu-uploads.js";
 import { excuseExternalTextures } from "./departures.js";
 import { EngineWatch, engineListener, watchEngines } from "./engine-watch.js";
 import { pollWhileWaiting } from "./polling.js";
-import { counted, spyOn } from "./spy.js";
+import { countCallsOn, counted, spyOn } from "./spy.js";
 import { listener } from "./traffic.js";
+
+/** The other classes of WebGPU whose methods can raise an error. */
+const UNSPIED = [
+  "GPUCanvasContext",
+  "GPUComputePassEncoder",
+  "GPUComputePipeline",
+  "GPURenderBundleEncoder",
+  "GPURenderPipeline",
+];
 
 /** Tells each event to every listener. @param {Record<string, any>[]} listeners */
 function together(...listeners) {
@@ -31,5 +41,17 @@ export function watchThePage(formats) {
   const spied = navigator.gpu
     ? [GPUDevice, GPUQueue, GPUBuffer, GPUTexture, GPUCommandEncoder, GPURenderPassEncoder]
     : [];
+  countExtensionCalls();
+  for (const name of UNSPIED) if (name in globalThis) countCallsOn(Reflect.get(globalThis, name).prototype);
   for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext, ...spied]) spyOn(prototype);
+}
+
+function countExtensionCalls() {
+  const extensions = new WeakSet();
+  patch(WebGL2RenderingContext.prototype, "getExtension", (original, gl, args) => {
+    const extension = original.apply(gl, args);
+    if (extension && !extensions.has(extension)) countCallsOn(extension);
+    if (extension) extensions.add(extension);
+    return extension;
+  });
 }

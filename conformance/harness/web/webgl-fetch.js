@@ -1,5 +1,6 @@
 /** Fetches every texel of a WebGL texture through a shader. It needs no extension, and puts back all that it borrows. */
 
+import { stateOf } from "../../observe/web/webgl-state.js";
 import { TEXEL_BYTES, texelsIn } from "./read-back.js";
 import { linkProgram } from "./webgl-probe.js";
 
@@ -35,7 +36,9 @@ const DIMENSIONS = {
   },
 };
 const SCALARS = { float: ["", "floatBitsToUint"], uint: ["u", "uvec4"], sint: ["i", "uvec4"] };
+/** @type {number[]} */
 const CAPABILITIES = [GL.BLEND, GL.CULL_FACE, GL.RASTERIZER_DISCARD, GL.SCISSOR_TEST];
+/** @type {number[]} */
 const PACK_STATE = [GL.PACK_ROW_LENGTH, GL.PACK_SKIP_PIXELS, GL.PACK_SKIP_ROWS];
 
 /** @param {TextureReads} reads */
@@ -61,9 +64,17 @@ void main() {
 }`;
 }
 
+/** For most of these, `getParameter` would wait for the GPU process. @param {WebGL2RenderingContext} gl @param {number} name */
+function settingOf(gl, name) {
+  if (CAPABILITIES.includes(name)) return gl.isEnabled(name);
+  if (PACK_STATE.includes(name)) return stateOf(gl).pixelStore[name] ?? 0;
+  return name === GL.COLOR_WRITEMASK ? stateOf(gl).colorMask : gl.getParameter(name);
+}
+
 export class TexelFetcher {
   /** @type {Map<string, WebGLProgram>} */
   #programs = new Map();
+  #rows = 0;
 
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
@@ -106,7 +117,7 @@ export class TexelFetcher {
     /** @typedef {[name: number, set: (value: any) => void, value: unknown]} Setting */
     /** @type {Setting[]} */
     const settings = [
-      [GL.CURRENT_PROGRAM, (it) => gl.useProgram(it && gl.isProgram(it) ? it : null), program],
+      [GL.CURRENT_PROGRAM, (it) => gl.useProgram(it === program || gl.isProgram(it) ? it : null), program],
       [GL.VERTEX_ARRAY_BINDING, (it) => gl.bindVertexArray(it), this.vertexArray],
       [GL.DRAW_FRAMEBUFFER_BINDING, (it) => gl.bindFramebuffer(GL.DRAW_FRAMEBUFFER, it), this.framebuffer],
       [GL.READ_FRAMEBUFFER_BINDING, (it) => gl.bindFramebuffer(GL.READ_FRAMEBUFFER, it), this.framebuffer],
@@ -121,9 +132,11 @@ export class TexelFetcher {
       ),
       ...PACK_STATE.map((name) => /** @type {Setting} */ ([name, (it) => gl.pixelStorei(name, it), 0])),
     ];
-    const before = settings.map(([name]) => gl.getParameter(name));
+    const before = settings.map(([name]) => settingOf(gl, name));
     const isFeedingBack =
-      gl.getParameter(GL.TRANSFORM_FEEDBACK_ACTIVE) && !gl.getParameter(GL.TRANSFORM_FEEDBACK_PAUSED);
+      stateOf(gl).hasFedBack &&
+      gl.getParameter(GL.TRANSFORM_FEEDBACK_ACTIVE) &&
+      !gl.getParameter(GL.TRANSFORM_FEEDBACK_PAUSED);
     if (isFeedingBack) gl.pauseTransformFeedback();
     try {
       for (const [, set, value] of settings) set(value);
@@ -151,8 +164,10 @@ export class TexelFetcher {
     const width = Math.min(ROW, Math.max(...passes.map(({ size }) => texelsIn(size))));
     const height = firstRows[passes.length];
     const uniform = (/** @type {string} */ name) => gl.getUniformLocation(program, name);
-    gl.renderbufferStorage(GL.RENDERBUFFER, GL.RGBA32UI, width, height);
-    gl.framebufferRenderbuffer(GL.FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.RENDERBUFFER, this.renderbuffer);
+    if (height > this.#rows) {
+      gl.renderbufferStorage(GL.RENDERBUFFER, GL.RGBA32UI, ROW, (this.#rows = height));
+      gl.framebufferRenderbuffer(GL.FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.RENDERBUFFER, this.renderbuffer);
+    }
     gl.uniform1i(uniform("map"), unit);
     passes.forEach(({ size, level, sampler }, index) => {
       gl.bindSampler(unit, sampler);

@@ -2,10 +2,12 @@
 
 import { FACES, imageKey, resourceOf } from "../../observe/web/resources.js";
 import { GL, parametersOf, stateOf } from "../../observe/web/webgl-state.js";
-import { closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
+import { PROGRAMS_PER_HANDLE, closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
 import { closeOldHandles, ownHandles } from "./engine-own.js";
+import { stepsIn } from "./engine-steps.js";
 import { glErrorText, unwatched } from "./engine-watch.js";
 import { MAX_BUFFER_BYTES, levelsToRead, requireDimension } from "./read-back.js";
+import { mayHaveError, noteErrorsTaken } from "./spy.js";
 import { nextTask, toHex } from "./steps.js";
 import { restoreDefaults } from "./webgl-defaults.js";
 import { TexelFetcher } from "./webgl-fetch.js";
@@ -28,6 +30,9 @@ export class WebGLHost {
   #gl;
   /** @type {WebGL2RenderingContext | undefined} */
   #used;
+  /** @type {WebGL2RenderingContext | undefined} */
+  #lasting;
+  #programs = 0;
   /** By the context's owner, since a restored context needs a new one. @type {WeakMap<object, TexelFetcher>} */
   #fetchers = new WeakMap();
   /** Those that the program has lost. @type {WebGL2RenderingContext[]} */
@@ -50,29 +55,35 @@ export class WebGLHost {
   }
 
   /**
-   * The context is a new one if the engines of earlier programs would hear of a loss, or if an extension that one of
-   * them enabled could cover for an engine that forgets to.
+   * One context serves many programs, and so keeps the shaders that the driver has compiled. A program gets a new one
+   * if the engines of earlier programs would hear of its loss, or if an extension that one of them enabled could cover
+   * for an engine that forgets to.
    * @param {EngineStep[]} program
    */
   async open(program) {
-    const steps = program.flatMap((step) => (step.op === "repeat" ? step.steps : step));
-    [this.#used, this.#lost] = [undefined, []];
-    const hasLoss = steps.some(({ op }) => op === "lose");
+    const steps = stepsIn(program);
     const mayNeedExtension = steps.some(
       (step) => step.op === "texture" && EXTENDED_FORMATS.test(step.format),
     );
-    if (this.#gl && !this.#gl.isContextLost() && !hasLoss && !(mayNeedExtension && this.#hasLateExtension)) {
-      restoreDefaults(this.#gl);
+    [this.#used, this.#lost] = [undefined, []];
+    if (this.#gl && this.#gl !== this.#lasting) closeContext(this.#gl);
+    if (steps.some(({ op }) => op === "lose") || (mayNeedExtension && this.#hasLateExtension)) {
+      this.#gl = openContext();
+      return;
+    }
+    const gl = (this.#gl = this.#lasting);
+    if (gl && !gl.isContextLost() && this.#programs++ < PROGRAMS_PER_HANDLE) {
+      restoreDefaults(gl);
       if (!(await this.takeError())) return;
     }
-    if (this.#gl) closeContext(this.#gl);
-    this.#gl = openContext();
-    this.#hasLateExtension = false;
+    if (gl) closeContext(gl);
+    this.#gl = this.#lasting = openContext();
+    [this.#hasLateExtension, this.#programs] = [false, 0];
   }
 
   /** @param {boolean} hasLateExtension The engine enabled one after it was made, so the next engine may not. */
   close(hasLateExtension) {
-    this.#hasLateExtension ||= hasLateExtension;
+    if (this.#gl === this.#lasting) this.#hasLateExtension ||= hasLateExtension;
     closeOldHandles(WebGL2RenderingContext, closeContext);
   }
 
@@ -112,8 +123,11 @@ export class WebGLHost {
 
   /** Clears all the error flags, so that none is blamed on a later step. */
   async takeError() {
+    const gl = this.handle;
     let first;
-    for (let code; (code = this.handle.getError());) first ??= glErrorText(code);
+    if (!mayHaveError(gl)) return first;
+    for (let code; (code = gl.getError());) first ??= glErrorText(code);
+    noteErrorsTaken(gl);
     return first;
   }
 

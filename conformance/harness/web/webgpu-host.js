@@ -2,15 +2,16 @@
 
 import { ownerOf } from "../../observe/web/watch.js";
 import { descriptorOf, textureOfView } from "../../observe/web/webgpu-commands.js";
-import { openDevice } from "./contexts.js";
+import { PROGRAMS_PER_HANDLE, openDevice } from "./contexts.js";
 import { beginOutage, closeOldHandles, endOutage, ownHandles } from "./engine-own.js";
+import { stepsIn } from "./engine-steps.js";
 import { scopeErrorText } from "./engine-watch.js";
-import { MAX_BUFFER_BYTES, TEXEL_BYTES, levelsToRead, requireDimension, texelsIn } from "./read-back.js";
-import { toHex } from "./steps.js";
+import { MAX_BUFFER_BYTES, levelsToRead, requireDimension } from "./read-back.js";
+import { mayHaveError, noteErrorsTaken } from "./spy.js";
+import { COPY_ALIGNMENT, GpuFetcher } from "./webgpu-fetch.js";
 import { samplerState } from "./webgpu-gpu.js";
 
-/** @import { Bound, BoundBuffer, Role, Scalar, TextureReads } from "./engine-types.js" */
-/** @typedef {{buffer: GPUBuffer, offset: number, size: number}} Range */
+/** @import { Bound, BoundBuffer, EngineStep, Role, TextureReads } from "./engine-types.js" */
 
 /** By how a kind's name starts. */
 const FEATURES = {
@@ -18,34 +19,20 @@ const FEATURES = {
   etc2: "texture-compression-etc2",
   astc: "texture-compression-astc",
 };
-const SCALARS = { float: "f32", uint: "u32", sint: "i32" };
-const COPY_ALIGNMENT = 4;
-const PIXEL_FORMAT = "rgba8unorm";
-
-/**
- * One fragment fetches every texel. A compute shader will not do: SwiftShader decodes compressed blocks only for a draw.
- * @param {boolean} is3d @param {Scalar} scalar
- */
-const fetchShader = (is3d, scalar) => `
-@group(0) @binding(0) var map: texture_${is3d ? "3d" : "2d_array"}<${SCALARS[scalar]}>;
-@group(0) @binding(1) var<storage, read_write> values: array<vec4<${SCALARS[scalar]}>>;
-@vertex fn point() -> @builtin(position) vec4f { return vec4f(0, 0, 0, 1); }
-@fragment fn fetch() -> @location(0) vec4f {
-  let size = textureDimensions(map);
-  for (var index = 0u; index < arrayLength(&values); index++) {
-    let at = vec3u(index % size.x, index / size.x % size.y, index / size.x / size.y);
-    values[index] = textureLoad(map, ${is3d ? "at" : "at.xy, at.z"}, 0);
-  }
-  return vec4f();
-}`;
 
 export class WebGPUHost {
   /** @type {GPUDevice | undefined} */
   #device;
   /** @type {GPUDevice | undefined} */
   #used;
-  /** @type {WeakMap<GPUDevice, Map<string, GPURenderPipeline>>} */
-  #pipelines = new WeakMap();
+  /** The one that is not on offer: for programs with a loss while one without runs, and the reverse. @type {GPUDevice | undefined} */
+  #other;
+  #hasLoss = false;
+  #programs = 0;
+  /** @type {WeakMap<GPUDevice, GpuFetcher>} */
+  #fetchers = new WeakMap();
+  /** @type {Set<GpuFetcher>} */
+  #owing = new Set();
   #isLost = false;
 
   /** The device that the engine is offered. */
@@ -63,8 +50,12 @@ export class WebGPUHost {
     if (handle instanceof GPUDevice && !ownerOf(handle).isLost) this.#used = handle;
   }
 
-  async open() {
-    [this.#used, this.#isLost] = [undefined, false];
+  /** Losses get a device of their own, so that the other keeps the shaders that the driver has compiled. @param {EngineStep[]} program */
+  async open(program) {
+    const hasLoss = stepsIn(program).some(({ op }) => op === "lose");
+    if (hasLoss !== this.#hasLoss) [this.#device, this.#other] = [this.#other, this.#device];
+    [this.#used, this.#isLost, this.#hasLoss] = [undefined, false, hasLoss];
+    if (!hasLoss && ++this.#programs % PROGRAMS_PER_HANDLE === 0) this.#device?.destroy();
     if (!this.#device || ownerOf(this.#device).isLost) await this.restore();
     // An earlier program's errors are forgotten.
     else this.takeError();
@@ -107,9 +98,10 @@ export class WebGPUHost {
 
   /** A scope is always open, so this covers the time since the last call. */
   async takeError() {
-    if (ownerOf(this.handle).isLost) return undefined;
+    if (ownerOf(this.handle).isLost || !mayHaveError(this.handle)) return undefined;
     const popped = this.handle.popErrorScope();
     this.handle.pushErrorScope("validation");
+    noteErrorsTaken(this.handle);
     return scopeErrorText(popped);
   }
 
@@ -129,39 +121,8 @@ export class WebGPUHost {
     });
     const sizes = levelsToRead(allSizes, levels, descriptorOf(sampler)?.lodMaxClamp ?? Infinity);
     const sampling = sampler ? samplerState(sampler, shown.mipLevelCount) : { bindsNoSampler: true };
-
-    const device = this.handle;
-    const encoder = device.createCommandEncoder();
-    const pixel = device.createTexture({
-      size: [1],
-      format: PIXEL_FORMAT,
-      usage: GPUTextureUsage.RENDER_ATTACHMENT,
-    });
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: pixel.createView(), loadOp: "clear", storeOp: "discard" }],
-    });
-    const pipeline = this.#pipeline(is3d, scalar);
-    pass.setPipeline(pipeline);
-    const ranges = sizes.map((sides, step) => {
-      const size = texelsIn(sides) * TEXEL_BYTES;
-      const buffer = device.createBuffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
-      const level = texture.createView({
-        ...shown,
-        dimension: is3d ? "3d" : "2d-array",
-        baseMipLevel: shown.baseMipLevel + step,
-        mipLevelCount: 1,
-        usage: GPUTextureUsage.TEXTURE_BINDING,
-      });
-      const entries = [level, { buffer }].map((resource, binding) => ({ binding, resource }));
-      pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-      pass.draw(1);
-      return { buffer, offset: 0, size };
-    });
-    pass.end();
-    const answer = this.#download(encoder, ranges, "values", { ...sampling, sizes });
-    for (const { buffer } of ranges) buffer.destroy();
-    pixel.destroy();
-    return answer;
+    const values = this.#fetcher().fetchTexels(texture, shown, scalar, sizes);
+    return answerFrom(values, this.takeError(), "values", { ...sampling, sizes });
   }
 
   /** @param {BoundBuffer[]} bound @param {Role} role */
@@ -172,61 +133,29 @@ export class WebGPUHost {
       const rest = buffer.size - (buffer.size % COPY_ALIGNMENT) - offset;
       return { buffer, offset, size: Math.max(0, Math.min(rest, size, MAX_BUFFER_BYTES)) };
     });
-    return this.#download(this.handle.createCommandEncoder(), ranges, "buffers", {});
+    return answerFrom(this.#fetcher().fetchBytes(ranges), this.takeError(), "buffers", {});
   }
 
-  /** @param {boolean} is3d @param {Scalar} scalar */
-  #pipeline(is3d, scalar) {
-    const code = fetchShader(is3d, scalar);
-    const pipelines = this.#pipelines.get(this.handle) ?? new Map();
-    let pipeline = pipelines.get(code);
-    if (!pipeline) {
-      const module = this.handle.createShaderModule({ code });
-      pipeline = this.handle.createRenderPipeline({
-        layout: "auto",
-        vertex: { module },
-        fragment: { module, targets: [{ format: PIXEL_FORMAT }] },
-        primitive: { topology: "point-list" },
-      });
-      this.#pipelines.set(this.handle, pipelines.set(code, pipeline));
-    }
-    return pipeline;
+  /** No answer to a read comes before this. */
+  sendForAnswers() {
+    for (const fetcher of this.#owing) fetcher.download();
+    this.#owing.clear();
   }
 
-  /**
-   * Submits at once. The answer, which has the ranges' bytes as `field`, may be waited for later.
-   * @param {GPUCommandEncoder} encoder @param {Range[]} ranges @param {string} field @param {object} others
-   */
-  #download(encoder, ranges, field, others) {
-    const device = this.handle;
-    let total = 0;
-    const copies = ranges.map(({ buffer, offset, size }) => {
-      const [start, lead] = [total, offset % COPY_ALIGNMENT];
-      total += Math.ceil((lead + size) / COPY_ALIGNMENT) * COPY_ALIGNMENT;
-      return { buffer, from: offset - lead, start, length: total - start, first: start + lead, size };
-    });
-    const staging = device.createBuffer({
-      size: total,
-      usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
-    });
-    for (const { buffer, from, start, length } of copies)
-      encoder.copyBufferToBuffer(buffer, from, staging, start, length);
-    device.queue.submit([encoder.finish()]);
-    const parts = copies.map(({ first, size }) => [first, size]);
-    return answerFrom(staging, this.takeError(), parts, field, others);
+  #fetcher() {
+    const fetcher = this.#fetchers.get(this.handle) ?? new GpuFetcher(this.handle);
+    this.#fetchers.set(this.handle, fetcher);
+    this.#owing.add(fetcher);
+    return fetcher;
   }
 }
 
 /**
  * It has none of the engine's objects in scope, so that it keeps none alive while it waits.
- * @param {GPUBuffer} staging @param {Promise<string | undefined>} refusal @param {number[][]} parts
- * @param {string} field @param {object} others
+ * @param {Promise<string[]>} fetched @param {Promise<string | undefined>} refusal @param {string} field @param {object} others
  */
-async function answerFrom(staging, refusal, parts, field, others) {
-  const [error] = await Promise.all([refusal, staging.mapAsync(GPUMapMode.READ)]);
-  const mapped = staging.getMappedRange();
-  const texts = parts.map(([first, size]) => toHex(new Uint8Array(mapped, first, size)));
-  staging.destroy();
+async function answerFrom(fetched, refusal, field, others) {
+  const [texts, error] = await Promise.all([fetched, refusal]);
   return error
     ? { error: `what the draw bound cannot be read as it was described: ${error}` }
     : { ...others, [field]: texts };

@@ -23,6 +23,8 @@ export class GlState {
   uniformBuffers = [];
   /** The buffers that transform feedback is writing. @type {Resource[]} */
   feedback = [];
+  hasFedBack = false;
+  colorMask = [true, true, true, true];
   queries = 0;
   /** The draw buffers that blend although BLEND is not enabled for all. @type {Set<number>} */
   blending = new Set();
@@ -138,6 +140,8 @@ export function watchWebGlState() {
     "deleteSampler",
     (state, [sampler]) => (state.samplers = state.samplers.map((it) => (it === sampler ? null : it))),
   );
+  on("colorMask", (state, mask) => (state.colorMask = mask));
+  on("beginTransformFeedback", (state) => (state.hasFedBack = true));
   on("beginQuery", (state) => state.queries++);
   on("endQuery", (state) => (state.queries = Math.max(0, state.queries - 1)));
   on("bindBuffer(Base|Range)", (state, [target, index, buffer, ...range]) => {

@@ -10,7 +10,7 @@ export const kinds = {
 const OFFSET = 256;
 const BC1 = 0x83f1;
 
-function engine({ allocate, upload, draw, free, idle }) {
+function engine({ allocate, upload, draw, free, idle, errAside }) {
   const [live, kept] = [new Set(), []];
   function dispose(resource) {
     live.delete(resource);
@@ -29,7 +29,10 @@ function engine({ allocate, upload, draw, free, idle }) {
       live.add(resource);
       return resource;
     },
-    announce: (resource) => void (fault === "uploads after the draw" || upload(resource)),
+    announce(resource) {
+      if (fault === "errs in a step's only call") errAside();
+      else if (fault !== "uploads after the draw") upload(resource);
+    },
     draw(resource) {
       if (fault === "draws nothing") return;
       if (fault === "returns a forgery") return { texture: { width: 2, height: 2 } };
@@ -62,6 +65,7 @@ export async function createWebGLEngine(gl) {
   );
   const state = () => names.map((name) => gl.getParameter(gl[name])).map((it) => (it?.join ? it.join() : it));
   let stateLeft;
+  const loser = gl.getExtension("WEBGL_lose_context");
 
   return engine({
     allocate: ({ type }) => (type === "buffer" ? gl.createBuffer() : gl.createTexture()),
@@ -100,6 +104,7 @@ export async function createWebGLEngine(gl) {
     },
     free: (storage) =>
       storage instanceof WebGLBuffer ? gl.deleteBuffer(storage) : gl.deleteTexture(storage),
+    errAside: () => loser.restoreContext(),
     async idle() {
       const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
       while (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) await scheduler.postTask(() => {});
@@ -193,6 +198,7 @@ export async function createWebGPUEngine(device) {
       device.queue.submit([encoder.finish()]);
     },
     free: (storage) => storage.destroy(),
+    errAside: () => pipelines.texture[1].getBindGroupLayout(1000),
     idle: () => device.queue.onSubmittedWorkDone(),
   });
   return { ...made, close: () => (made.close(), screen.destroy()) };

@@ -1,0 +1,172 @@
+/** Fetches a WebGPU device's texels and bytes into one buffer, which is mapped only when the answers are needed. */
+
+import { TEXEL_BYTES, texelsIn } from "./read-back.js";
+import { toHex } from "./steps.js";
+
+/** @import { Scalar } from "./engine-types.js" */
+/** @typedef {[offset: number, size: number]} Part Of the arena. */
+
+export const COPY_ALIGNMENT = 4;
+/** The most that a device may ask of a storage binding's offset. */
+const BINDING_ALIGNMENT = 256;
+const ARENA_BYTES = 256 << 10;
+const SCALARS = { float: "f32", uint: "u32", sint: "i32" };
+const PIXEL_FORMAT = "rgba8unorm";
+/** SwiftShader decodes these only for a draw, which takes three times as long as a dispatch to compile. */
+const COMPRESSED = /^(bc|etc2|eac|astc)/;
+
+/** One invocation fetches every texel. @param {boolean} is3d @param {Scalar} scalar */
+const fetchShader = (is3d, scalar) => `
+@group(0) @binding(0) var map: texture_${is3d ? "3d" : "2d_array"}<${SCALARS[scalar]}>;
+@group(0) @binding(1) var<storage, read_write> values: array<vec4<${SCALARS[scalar]}>>;
+fn fetch() {
+  let size = textureDimensions(map);
+  for (var index = 0u; index < arrayLength(&values); index++) {
+    let at = vec3u(index % size.x, index / size.x % size.y, index / size.x / size.y);
+    values[index] = textureLoad(map, ${is3d ? "at" : "at.xy, at.z"}, 0);
+  }
+}
+@compute @workgroup_size(1) fn dispatched() { fetch(); }
+@vertex fn point() -> @builtin(position) vec4f { return vec4f(0, 0, 0, 1); }
+@fragment fn drawn() -> @location(0) vec4f { fetch(); return vec4f(); }`;
+
+/** @param {number} size @param {number} unit */
+const roundUp = (size, unit) => Math.ceil(size / unit) * unit;
+
+export class GpuFetcher {
+  /** @type {Map<string, [GPURenderPipeline | GPUComputePipeline, GPUBindGroupLayout]>} */
+  #pipelines = new Map();
+  /** @type {GPUBuffer | undefined} */
+  #arena;
+  #used = 0;
+  /** What the arena will hold once it is downloaded. @type {PromiseWithResolvers<Uint8Array>} */
+  #contents = Promise.withResolvers();
+  /** @type {GPUTextureView | undefined} */
+  #pixel;
+
+  /** @param {GPUDevice} device */
+  constructor(device) {
+    this.device = device;
+  }
+
+  /**
+   * @param {GPUTexture} texture @param {GPUTextureViewDescriptor & {baseMipLevel: number}} shown
+   * @param {Scalar} scalar @param {number[][]} sizes
+   * @returns {Promise<string[]>} The values of each level, in hexadecimal.
+   */
+  fetchTexels(texture, shown, scalar, sizes) {
+    const [{ device }, is3d, isDrawn] = [this, shown.dimension === "3d", COMPRESSED.test(texture.format)];
+    const [pipeline, layout] = this.#pipeline(is3d, scalar, isDrawn);
+    const [buffer, parts] = this.#reserve(sizes.map((size) => texelsIn(size) * TEXEL_BYTES));
+    const encoder = device.createCommandEncoder();
+    const pass = isDrawn ? this.#beginRenderPass(encoder) : encoder.beginComputePass();
+    if ("draw" in pass) pass.setPipeline(/** @type {GPURenderPipeline} */ (pipeline));
+    else pass.setPipeline(/** @type {GPUComputePipeline} */ (pipeline));
+    for (const [step, [offset, size]] of parts.entries()) {
+      const level = texture.createView({
+        ...shown,
+        dimension: is3d ? "3d" : "2d-array",
+        baseMipLevel: shown.baseMipLevel + step,
+        mipLevelCount: 1,
+        usage: GPUTextureUsage.TEXTURE_BINDING,
+      });
+      const entries = [level, { buffer, offset, size }].map((resource, binding) => ({ binding, resource }));
+      pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
+      if ("draw" in pass) pass.draw(1);
+      else pass.dispatchWorkgroups(1);
+    }
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+    return textsOf(this.#contents.promise, parts);
+  }
+
+  /** @param {{buffer: GPUBuffer, offset: number, size: number}[]} ranges @returns {Promise<string[]>} */
+  fetchBytes(ranges) {
+    const leads = ranges.map(({ offset }) => offset % COPY_ALIGNMENT);
+    const [arena, copies] = this.#reserve(
+      ranges.map(({ size }, at) => roundUp(leads[at] + size, COPY_ALIGNMENT)),
+    );
+    const encoder = this.device.createCommandEncoder();
+    ranges.forEach(({ buffer, offset }, at) =>
+      encoder.copyBufferToBuffer(buffer, offset - leads[at], arena, ...copies[at]),
+    );
+    this.device.queue.submit([encoder.finish()]);
+    return textsOf(
+      this.#contents.promise,
+      copies.map(([start], at) => [start + leads[at], ranges[at].size]),
+    );
+  }
+
+  /** Sends for all that was fetched so far. */
+  download() {
+    const [{ device }, size] = [this, this.#used];
+    if (!this.#arena || !size) return;
+    const staging = device.createBuffer({ size, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(this.#arena, 0, staging, 0, size);
+    device.queue.submit([encoder.finish()]);
+    this.#contents.resolve(contentsOf(staging));
+    [this.#contents, this.#used] = [Promise.withResolvers(), 0];
+  }
+
+  /** @param {number[]} sizes @returns {[GPUBuffer, Part[]]} */
+  #reserve(sizes) {
+    const spans = sizes.map((size) => roundUp(size || 1, BINDING_ALIGNMENT));
+    const total = spans.reduce((sum, span) => sum + span);
+    if (this.#used + total > (this.#arena?.size ?? 0)) this.download();
+    if (!this.#arena || total > this.#arena.size) {
+      const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+      this.#arena?.destroy();
+      this.#arena = this.device.createBuffer({
+        size: Math.max(total, ARENA_BYTES),
+        usage: STORAGE | COPY_SRC | COPY_DST,
+      });
+    }
+    return [this.#arena, spans.map((span, at) => [(this.#used += span) - span, sizes[at]])];
+  }
+
+  /** @param {GPUCommandEncoder} encoder */
+  #beginRenderPass(encoder) {
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT;
+    this.#pixel ??= this.device.createTexture({ size: [1, 1], format: PIXEL_FORMAT, usage }).createView();
+    return encoder.beginRenderPass({
+      colorAttachments: [{ view: this.#pixel, loadOp: "clear", storeOp: "discard" }],
+    });
+  }
+
+  /** @param {boolean} is3d @param {Scalar} scalar @param {boolean} isDrawn */
+  #pipeline(is3d, scalar, isDrawn) {
+    const [{ device }, key] = [this, `${is3d} ${scalar} ${isDrawn}`];
+    let made = this.#pipelines.get(key);
+    if (!made) {
+      const module = device.createShaderModule({ code: fetchShader(is3d, scalar) });
+      const pipeline = isDrawn
+        ? device.createRenderPipeline({
+            layout: "auto",
+            vertex: { module },
+            fragment: { module, targets: [{ format: PIXEL_FORMAT }] },
+            primitive: { topology: "point-list" },
+          })
+        : device.createComputePipeline({ layout: "auto", compute: { module } });
+      this.#pipelines.set(key, (made = [pipeline, pipeline.getBindGroupLayout(0)]));
+    }
+    return made;
+  }
+}
+
+/** @param {GPUBuffer} staging */
+async function contentsOf(staging) {
+  await staging.mapAsync(GPUMapMode.READ);
+  const bytes = new Uint8Array(staging.getMappedRange().slice(0));
+  staging.destroy();
+  return bytes;
+}
+
+/**
+ * It has none of the engine's objects in scope, so that it keeps none alive while it waits.
+ * @param {Promise<Uint8Array>} contents @param {Part[]} parts
+ */
+async function textsOf(contents, parts) {
+  const bytes = await contents;
+  return parts.map(([offset, size]) => toHex(bytes.subarray(offset, offset + size)));
+}
