@@ -17,7 +17,7 @@ BUFFER: Image = 0, None
 _versions = count()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Content:
     resource: Resource
     version: int = field(default_factory=_versions.__next__)

@@ -10,6 +10,18 @@ UNKNOWN = -1
 
 
 class Shadow:
+    __slots__ = (
+        "__weakref__",
+        "_blocks",
+        "_bytes",
+        "_flags",
+        "_is_all_known",
+        "_known",
+        "_view",
+        "grid",
+        "last_frame",
+    )
+
     def __init__(self, grid: Grid) -> None:
         shape = grid.depth, grid.height, grid.width
         self.grid = grid

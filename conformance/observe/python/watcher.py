@@ -29,7 +29,7 @@ class Watcher(Patches):
         """GL has no call that ends a pass, so whoever knows that a frame is over calls this."""
         self.new_device: Callable[[str], Device] = Device
         """For an API's handle that is seen for the first time."""
-        self._is_paused = False
+        self.is_paused = False
         self._deferred: Exception | None = None
 
     def watch_gl(self, *, direct_calls: bool = False) -> None:
@@ -73,11 +73,11 @@ class Watcher(Patches):
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        self._is_paused = True
+        self.is_paused = True
         try:
             yield
         finally:
-            self._is_paused = False
+            self.is_paused = False
 
     def raise_deferred(self) -> None:
         """Raises what the listener raised in a call from C, which no exception can pass through."""
@@ -140,7 +140,7 @@ class Watcher(Patches):
         self.wrap(owner, name, partial(self._counted, api, count, decode))
 
     def decode_in_callback(self, call: str, decode: Function, *args: object) -> None:
-        if self._is_paused:
+        if self.is_paused:
             return
         try:
             decode(*args)
@@ -153,7 +153,7 @@ class Watcher(Patches):
     def _observed(self, decode: Function, original: Function) -> Function:
         def observed(*args: object, **kwargs: object) -> object:
             result = original(*args, **kwargs)
-            if not self._is_paused:
+            if not self.is_paused:
                 try:
                     decode(result, *args, **kwargs)
                 except Exception as error:
@@ -166,7 +166,7 @@ class Watcher(Patches):
         upload_called, note_api = self.listener.upload_called, self.apis.add
 
         def counted(*args: object, **kwargs: object) -> object:
-            if self._is_paused:
+            if self.is_paused:
                 return original(*args, **kwargs)
             try:
                 count = count_of(*args, **kwargs)

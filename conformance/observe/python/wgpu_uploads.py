@@ -27,7 +27,7 @@ class WgpuUploads:
         self.watcher, self.listener, self._holds = watcher, watcher.listener, watcher.holds.by_id
         self._unfilled: Records[bool] = watcher.records()
         """Whether a buffer still has the mapping that it was made with."""
-        watcher.upload(API, native.GPUQueue, "write_buffer", _count_buffer, self._write_buffer)
+        watcher.wrap(native.GPUQueue, "write_buffer", self._watch_write_buffer)
         watcher.upload(API, native.GPUQueue, "write_texture", _count_texture, self._write_texture)
         watcher.after(native.GPUBuffer, "write_mapped", self._write_mapped)
         watcher.after(native.GPUBuffer, "unmap", lambda _, buffer: self._unfilled.put(buffer, False))
@@ -88,22 +88,42 @@ class WgpuUploads:
         self.watcher.free(resource, State.COLLECTED)
         self.listener.dropped(resource)
 
-    def _write_buffer(
-        self,
-        count: Count | None,
-        _: None,
-        queue: object,
-        buffer: object,
-        buffer_offset: int,
-        data: Any,
-        data_offset: int = 0,
-        size: int | None = None,
-    ) -> None:
-        source = memoryview(data).cast("B")
-        if data_offset or size:
-            source = source[int(data_offset) :][: int(size) if size else None]
-        hold = self._holds.get(id(buffer)) or self.hold(buffer)
-        self.listener.buffer_written(count, hold.resource, int(buffer_offset), source)
+    def _watch_write_buffer(self, original: Function) -> Function:
+        """This call comes by the thousand in each frame, and `Watcher.upload` would add half to its time."""
+        watcher, holds, call = self.watcher, self._holds, original.__qualname__
+        upload_called, buffer_written = self.listener.upload_called, self.listener.buffer_written
+
+        def write_buffer(
+            queue: object,
+            buffer: object,
+            buffer_offset: int,
+            data: Any,
+            data_offset: int = 0,
+            size: int | None = None,
+        ) -> None:
+            if watcher.is_paused:
+                original(queue, buffer, buffer_offset, data, data_offset, size)
+                return
+            try:
+                source = memoryview(data)
+                count = counts.buffer_write(source.nbytes, data_offset, size)
+            except Exception:
+                count = None
+            upload_called(count)
+            original(queue, buffer, buffer_offset, data, data_offset, size)
+            if count is None:
+                watcher.lose_track(call, "its bytes could not be counted")
+                return
+            try:
+                source = source.cast("B")
+                if data_offset or size:
+                    source = source[int(data_offset) :][: int(size) if size else None]
+                hold = holds.get(id(buffer)) or self.hold(buffer)
+                buffer_written(count, hold.resource, int(buffer_offset), source)
+            except Exception as error:
+                watcher.lose_track(call, error)
+
+        return write_buffer
 
     def _write_texture(
         self,
@@ -129,17 +149,6 @@ class WgpuUploads:
         # With no offset it writes at the start of the mapped range, wherever that is.
         written = Box() if buffer_offset is None else byte_range(buffer_offset, source.nbytes)
         self.listener.overwritten(buffer, 0, written)
-
-
-def _count_buffer(
-    queue: object,
-    buffer: object,
-    buffer_offset: int,
-    data: Any,
-    data_offset: int = 0,
-    size: int | None = None,
-) -> Count:
-    return counts.buffer_write(memoryview(data).nbytes, data_offset, size)
 
 
 def _count_texture(queue: object, destination: Any, data: Any, data_layout: Any, size: object) -> Count:
