@@ -317,7 +317,7 @@ class _Visit:
 
     def _unfollowed(self) -> Iterator[Gap]:
         heard = {each.state["name"] for each in self.realms.values()}
-        for url in sorted(self.workers.addresses(older_than=QUIET_SECONDS) - heard):
+        for url in sorted(self.workers.unwatched(heard, older_than=QUIET_SECONDS)):
             yield Gap("worker", f"The Worker {self.traffic.short(url)} could not be watched.")
         for realm in self.realms.values():
             for kind, name, stack in realm.state["gaps"]:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from playwright.sync_api import Page
 
-Send = Callable[..., object]
+Send = Callable[[dict[str, Any]], None]
 
-# A new target is held back until it is told to run. Playwright cannot address a flat session.
-AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": False}
+# A new target is held back until each flat session has told it to run. A session that is not flat holds
+# nothing, so Playwright's own would start the Worker first.
+AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 SCRIPT_ID = 1
 FIRST_STATEMENT = {"eventName": "scriptFirstStatement"}
 
@@ -21,7 +22,7 @@ FIRST_STATEMENT = {"eventName": "scriptFirstStatement"}
 class Workers:
     def __init__(self, script: str) -> None:
         self._script, self._ids = script, count(SCRIPT_ID + 1)
-        self._senders: dict[str, Send] = {}
+        self._tunnels: dict[str, Send] = {}
         self._workers: dict[str, str] = {}
         self._unprepared: dict[str, float] = {}
         """With the time at which each began."""
@@ -34,31 +35,25 @@ class Workers:
     def are_starting(self) -> bool:
         return not self._workers.keys().isdisjoint(self._unprepared)
 
-    def addresses(self, older_than: float) -> set[str]:
-        """Of those that ran the script, and those that should have, since they began so many seconds ago."""
+    def unwatched(self, heard: set[str], older_than: float) -> set[str]:
+        """The addresses of those whose script was not `heard`, or has not run after so many seconds."""
         late = (each for each, began in self._unprepared.items() if time.monotonic() - began > older_than)
-        return (
-            self._prepared | self._unreached | {self._workers[each] for each in late if each in self._workers}
-        )
+        stuck = {self._workers[each] for each in late if each in self._workers}
+        return (self._prepared - heard) | self._unreached | stuck
 
     def watch(self, page: "Page") -> None:
         if not (browser := page.context.browser) or browser.browser_type.name != "chromium":
             # WebDriver BiDi has no way to do it, so these are only named.
             page.on("worker", lambda worker: self._unreached.add(worker.url))
             return
-        session = page.context.new_cdp_session(page)
-        for event in ("attachedToTarget", "detachedFromTarget", "receivedMessageFromTarget"):
-            session.on(
-                f"Target.{event}",
-                lambda facts, event=event: self._hear(session.send, f"Target.{event}", facts),
-            )
-        session.send("Target.setAutoAttach", AUTO_ATTACH)
+        tunnel = _open_tunnel(page, self._receive)
+        tunnel({"id": next(self._ids), "method": "Target.setAutoAttach", "params": AUTO_ATTACH})
 
     def evaluate(self, expression: str) -> None:
         """In each, without waiting for it."""
         for session in list(self._workers):
             self._questions[id := next(self._ids)] = session
-            self._senders[session]("Runtime.evaluate", {"expression": expression}, id)
+            self._send(session, "Runtime.evaluate", {"expression": expression}, id)
 
     @property
     def are_busy(self) -> bool:
@@ -68,41 +63,57 @@ class Workers:
     def is_running(self, url: str) -> bool:
         return url not in self._ended or url in self._workers.values()
 
-    def _hear(self, parent: Send, event: str, facts: dict[str, Any]) -> None:
-        session = facts.get("sessionId", "")
-        if event == "Target.attachedToTarget":
-            self._attach(parent, session, facts["targetInfo"])
-        elif event == "Target.detachedFromTarget" and session in self._workers:
-            self._ended.add(self._workers.pop(session))
-        elif event == "Target.receivedMessageFromTarget":
-            self._receive(session, json.loads(facts["message"]))
+    def _send(self, session: str, method: str, parameters: dict[str, Any], id: int = 0) -> None:
+        message = {"sessionId": session, "id": id or next(self._ids), "method": method, "params": parameters}
+        self._tunnels[session](message)
 
-    def _receive(self, session: str, message: dict[str, Any]) -> None:
-        send = self._senders[session]
+    def _receive(self, tunnel: Send, message: dict[str, Any]) -> None:
+        session, event, facts = message.get("sessionId", ""), message.get("method"), message.get("params", {})
         self._questions.pop(message.get("id", 0), None)
-        if message.get("method") == "Debugger.paused" and self._unprepared.pop(session, None):
-            send("Runtime.evaluate", {"expression": self._script, "disableBreaks": True}, SCRIPT_ID)
-            send("EventBreakpoints.removeInstrumentationBreakpoint", FIRST_STATEMENT)
-            send("Debugger.disable", {})
-        if message.get("id") == SCRIPT_ID and session in self._workers:
-            self._prepared.add(self._workers[session])
-        # A frame of another site, or a Worker, may have Workers of its own.
-        self._hear(send, message.get("method", ""), message.get("params", {}))
+        if event == "Target.attachedToTarget":
+            self._attach(tunnel, facts["sessionId"], facts["targetInfo"])
+        elif event == "Target.detachedFromTarget" and facts["sessionId"] in self._workers:
+            self._ended.add(self._workers.pop(facts["sessionId"]))
+        elif session in self._unprepared and session in self._workers:
+            self._prepare(session, message)
 
-    def _attach(self, parent: Send, session: str, target: dict[str, Any]) -> None:
-        from playwright.sync_api import Error
-
-        def send(method: str, parameters: dict[str, Any], id: int = 0) -> None:
-            message = json.dumps({"id": id or next(self._ids), "method": method, "params": parameters})
-            # It may have ended meanwhile.
-            with suppress(Error):
-                parent("Target.sendMessageToTarget", {"sessionId": session, "message": message})
-
-        self._senders[session] = send
+    def _attach(self, tunnel: Send, session: str, target: dict[str, Any]) -> None:
+        self._tunnels[session] = tunnel
         if target["type"] == "worker":
             self._workers[session], self._unprepared[session] = target["url"], time.monotonic()
             # Its globals are not all there until its own script is about to run.
-            send("Debugger.enable", {})
-            send("EventBreakpoints.setInstrumentationBreakpoint", FIRST_STATEMENT)
-        send("Target.setAutoAttach", AUTO_ATTACH)
-        send("Runtime.runIfWaitingForDebugger", {})
+            self._send(session, "Debugger.enable", {})
+            self._send(session, "EventBreakpoints.setInstrumentationBreakpoint", FIRST_STATEMENT)
+        # A frame of another site, or a Worker, may have Workers of its own.
+        self._send(session, "Target.setAutoAttach", AUTO_ATTACH)
+        self._send(session, "Runtime.runIfWaitingForDebugger", {})
+
+    def _prepare(self, session: str, message: dict[str, Any]) -> None:
+        if message.get("method") == "Debugger.paused":
+            script = {"expression": self._script, "disableBreaks": True}
+            self._send(session, "Runtime.evaluate", script, SCRIPT_ID)
+        elif message.get("method") == "Debugger.resumed":
+            # Its own code has run ahead of the script.
+            self._unreached.add(self._workers[session])
+        elif message.get("id") == SCRIPT_ID:
+            del self._unprepared[session]
+            self._prepared.add(self._workers[session])
+            self._send(session, "EventBreakpoints.removeInstrumentationBreakpoint", FIRST_STATEMENT)
+            self._send(session, "Debugger.disable", {})
+
+
+def _open_tunnel(page: "Page", receive: Callable[[Send, dict[str, Any]], None]) -> Send:
+    """Carries whole DevTools messages to a page and back, since Playwright cannot address a flat session."""
+    from playwright.sync_api import Error
+
+    outer = page.context.new_cdp_session(page)
+    target = outer.send("Target.getTargetInfo")["targetInfo"]["targetId"]
+    inner = outer.send("Target.attachToTarget", {"targetId": target, "flatten": False})["sessionId"]
+
+    def send(message: dict[str, Any]) -> None:
+        # The page may have closed meanwhile.
+        with suppress(Error):
+            outer.send("Target.sendMessageToTarget", {"sessionId": inner, "message": json.dumps(message)})
+
+    outer.on("Target.receivedMessageFromTarget", lambda facts: receive(send, json.loads(facts["message"])))
+    return send

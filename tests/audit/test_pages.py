@@ -1,6 +1,7 @@
 """The audit sees every realm and context, at the right moment, and names what it did not see."""
 
 import json
+import time
 from urllib.request import Request, urlopen
 
 import pytest
@@ -10,6 +11,7 @@ from conformance.audit.page import audit_url
 from conformance.audit.rules import Settings
 from conformance.audit.terminal import describe_sight
 from conformance.browser.server import serve
+from conformance.browser.workers import Workers
 from conformance.files.audit import Audit
 from conformance.messages.errors import CannotJudge
 from tests.formats.schemas import fitting
@@ -60,10 +62,10 @@ def in_worker(code, options="{}"):
 
 @pytest.fixture
 def audit(browser, tmp_path):
-    def run(page, script=None, others=None, **settings):
+    def run(page, script=None, others=None, isolated=True, **settings):
         (tmp_path / "steps.py").write_text(script or "")
         given = Settings(**{"seconds": 1, "timeout": 60, **settings})
-        with serve({"/": page, **(others or {})}, isolated=True) as origin:
+        with serve({"/": page, **(others or {})}, isolated=isolated) as origin:
             document = audit_url(browser, origin, "page", given, script and tmp_path / "steps.py")
         return Audit.model_validate(fitting(document, "audit"))
 
@@ -96,6 +98,19 @@ HIDDEN = {
 def test_waste_beside_a_clean_context_is_seen(audit, place):
     found = audit(HIDDEN[place], others={"/wasteful": html(WASTE)})
     assert (symptoms(found), found.peak.redundant_bytes) == (["resent"], 4096)
+
+
+@pytest.mark.parametrize("place", ["a Worker", "a Worker's Worker"])
+def test_a_worker_waits_for_an_audit_that_is_slow_to_enter_it(audit, place, monkeypatch):
+    attach = Workers._attach
+    monkeypatch.setattr(Workers, "_attach", lambda *given: (time.sleep(0.5), attach(*given)))
+    assert symptoms(audit(HIDDEN[place])) == ["resent"]
+
+
+def test_a_worker_of_a_frame_in_another_process_is_seen(audit):
+    page = html(CLEAN) + "<iframe sandbox='allow-scripts' src='/other'></iframe>"
+    found = audit(page, others={"/other": html(in_worker(program(TIMED)))}, isolated=False)
+    assert symptoms(found) == ["resent"]
 
 
 HABITS = {
