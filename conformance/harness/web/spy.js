@@ -75,17 +75,17 @@ export function setWitness(next) {
 const pristine = new Map();
 
 let calls = 0;
-/** By context or device. @type {WeakMap<object, number>} */
+/** @type {WeakMap<GPUDevice, number>} */
 const callsAtLastError = new WeakMap();
 
-/** Only a call can raise an error, and to ask for one takes a message to the GPU process. @param {object} handle */
-export const mayHaveError = (handle) => callsAtLastError.get(handle) !== calls;
-/** @param {object} handle */
-export const noteErrorsTaken = (handle) => callsAtLastError.set(handle, calls);
+/** Only a call can raise an error, and to ask for one takes a message to the GPU process. @param {GPUDevice} device */
+export const mayHaveError = (device) => callsAtLastError.get(device) !== calls;
+/** @param {GPUDevice} device */
+export const noteErrorsTaken = (device) => callsAtLastError.set(device, calls);
 
-/** For what needs no spy, but can raise an error. @param {object} owner A prototype, or an extension. */
-export function countCallsOn(owner) {
-  patch(owner, ".*", (original, receiver, args) => {
+/** For what needs no spy, but can raise an error. @param {object} prototype */
+export function countCallsOn(prototype) {
+  patch(prototype, ".*", (original, receiver, args) => {
     calls++;
     return original.apply(receiver, args);
   });

@@ -1,6 +1,5 @@
 /** Patches the page's APIs. This comes before a target is loaded. */
 
-import { patch } from "../../observe/web/patch.js";
 import { watch } from "../../observe/web/watch.js";
 import { makeTexturesCopyable } from "../../observe/web/webgpu-uploads.js";
 import { excuseExternalTextures } from "./departures.js";
@@ -41,17 +40,6 @@ export function watchThePage(formats) {
   const spied = navigator.gpu
     ? [GPUDevice, GPUQueue, GPUBuffer, GPUTexture, GPUCommandEncoder, GPURenderPassEncoder]
     : [];
-  countExtensionCalls();
   for (const name of UNSPIED) if (name in globalThis) countCallsOn(Reflect.get(globalThis, name).prototype);
   for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext, ...spied]) spyOn(prototype);
-}
-
-function countExtensionCalls() {
-  const extensions = new WeakSet();
-  patch(WebGL2RenderingContext.prototype, "getExtension", (original, gl, args) => {
-    const extension = original.apply(gl, args);
-    if (extension && !extensions.has(extension)) countCallsOn(extension);
-    if (extension) extensions.add(extension);
-    return extension;
-  });
 }

@@ -7,7 +7,6 @@ import { closeOldHandles, ownHandles } from "./engine-own.js";
 import { stepsIn } from "./engine-steps.js";
 import { glErrorText, unwatched } from "./engine-watch.js";
 import { MAX_BUFFER_BYTES, levelsToRead, requireDimension } from "./read-back.js";
-import { mayHaveError, noteErrorsTaken } from "./spy.js";
 import { nextTask, toHex } from "./steps.js";
 import { restoreDefaults } from "./webgl-defaults.js";
 import { TexelFetcher } from "./webgl-fetch.js";
@@ -123,11 +122,8 @@ export class WebGLHost {
 
   /** Clears all the error flags, so that none is blamed on a later step. */
   async takeError() {
-    const gl = this.handle;
     let first;
-    if (!mayHaveError(gl)) return first;
-    for (let code; (code = gl.getError());) first ??= glErrorText(code);
-    noteErrorsTaken(gl);
+    for (let code; (code = this.handle.getError());) first ??= glErrorText(code);
     return first;
   }
 
