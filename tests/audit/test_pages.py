@@ -107,6 +107,20 @@ def test_a_worker_waits_for_an_audit_that_is_slow_to_enter_it(audit, place, monk
     assert symptoms(audit(HIDDEN[place])) == ["resent"]
 
 
+def test_a_worker_that_is_let_go_before_the_agent_is_in_is_named(audit, monkeypatch):
+    prepare = Workers._prepare
+
+    def let_go_first(workers, session, message):
+        if message.get("method") == "Debugger.paused":
+            workers._send(session, "Debugger.resume", {})
+            time.sleep(0.5)
+        prepare(workers, session, message)
+
+    monkeypatch.setattr(Workers, "_prepare", let_go_first)
+    found = audit(html(in_worker(program(TIMED)) + CLEAN))
+    assert ([each.kind for each in found.gaps], status(found)) == (["worker"], 2)
+
+
 def test_a_worker_of_a_frame_in_another_process_is_seen(audit):
     page = html(CLEAN) + "<iframe sandbox='allow-scripts' src='/other'></iframe>"
     found = audit(page, others={"/other": html(in_worker(program(TIMED)))}, isolated=False)
