@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from conformance.files.programs import Program
 from conformance.files.spec import CLAUSES
-from conformance.files.steps import encode_step
+from conformance.files.steps import encode_step, spelt_out
 from conformance.generate import sources
 from conformance.generate import texture_sources as fields
 from conformance.generate.calls import Validity, upload_call
 from conformance.generate.choices import Choices, drawn
 from conformance.judge import plan
 from conformance.judge.compare import judge
-from conformance.machines.drawing import MACHINES, sample
+from conformance.machines.drawing import MACHINES, program_of
 from refmodel import Region, TextureSource
 from refmodel.arguments import UNITS
 from refmodel.enums import ENUMS
@@ -78,12 +78,12 @@ def regions(width: int, height: int) -> st.SearchStrategy[Region]:
 def programs(profile: str) -> st.SearchStrategy[Document]:
     """Whole programs, from the rules of the profile's state machine."""
     _check([profile], MACHINES, "profile")
-    return drawn(lambda choices: dict(sample(profile, choices)))
+    return drawn(lambda choices: dict(program_of(profile, choices)))
 
 
 def steps_of(program: Document) -> list[Document]:
     """A program's steps as a target gets them, with their data spelt out."""
-    return plan(cast(Program, program)).requests
+    return list(map(spelt_out, plan(cast(Program, program)).requests))
 
 
 def assert_allowed(program: Document, observations: Sequence[Mapping[str, object]]) -> None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from refmodel.encodings import Scalar
 from refmodel.engine_steps import ResourceStep
+from refmodel.rows import Data
+from refmodel.steps import Step
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class TextureRequest(ResourceStep):
     premultiply: bool
     sampling: FullSampling
     source: str
-    data: Sequence[bytes]
+    data: Sequence[Data]
     source_of: str | None
     array: str
     block: tuple[int, int, int]
@@ -41,7 +43,7 @@ class BufferRequest(ResourceStep):
     redefines: bool
     role: str
     array: str
-    data: bytes
+    data: Data
     source: str
     in_place: bool
 
@@ -64,7 +66,7 @@ class UpdateRequest(ResourceStep):
     width: int
     height: int
     layers: int
-    data: bytes
+    data: Data
     announced: bool
 
 
@@ -74,7 +76,7 @@ class WriteRequest(ResourceStep):
     offset: int
     length: int
     unit: str
-    data: bytes
+    data: Data
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,7 @@ class ReadsTexture:
 @dataclass(frozen=True)
 class ReadsBuffer:
     role: str
+    bytes: int
 
 
 @dataclass(frozen=True)
@@ -100,3 +103,14 @@ class DrawRequest(ResourceStep):
     op = "draw"
     through: str | None
     reads: ReadsTexture | ReadsBuffer | None
+
+
+@dataclass(frozen=True)
+class RepeatRequest(Step):
+    op = "repeat"
+    steps: Sequence[Step]
+    times: int
+    until_steady: int | None = None
+    """It may end once so many cycles have changed nothing."""
+    cycles: Sequence[Sequence[Step]] | None = None
+    """The steps of each cycle, if they differ."""

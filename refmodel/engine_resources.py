@@ -1,9 +1,11 @@
 """Carries out a program's steps on the model of an engine's resources."""
 
-import struct
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from math import prod
 from typing import TypeVar
 
+from refmodel.engine_buffers import EngineBuffer
 from refmodel.engine_requests import (
     BufferRequest,
     DrawRequest,
@@ -11,6 +13,8 @@ from refmodel.engine_requests import (
     ReadsTexture,
     SamplingRequest,
     TargetRequest,
+    TextureRequest,
+    UpdateRequest,
     WriteRequest,
 )
 from refmodel.engine_steps import (
@@ -20,55 +24,17 @@ from refmodel.engine_steps import (
     DefineTexture,
     DisposeResource,
     Draw,
-    Element,
-    Role,
+    Idle,
     SetSampling,
     Update,
     Write,
 )
 from refmodel.engine_textures import MAX_SIDE, MAX_TEXELS, EngineTexture
-from refmodel.steps import InvalidProgram, Lose, Restore, Step, pattern, require
+from refmodel.ladders import Ladder, Reach
+from refmodel.rows import length_of
+from refmodel.steps import InvalidProgram, Lose, Restore, Step, require
 
-ELEMENT_CODES = {
-    "float32": "f",
-    "uint8": "B",
-    "int8": "b",
-    "uint16": "H",
-    "int16": "h",
-    "uint32": "I",
-    "int32": "i",
-}
-ELEMENTS: dict[Role, tuple[Element, ...]] = {
-    "vertex": ("float32", "uint8", "int8", "uint16", "int16", "uint32", "int32"),
-    "index": ("uint16", "uint32"),
-    "uniform": ("float32", "uint32", "int32"),
-}
-VERTICES = 64
-MAX_ELEMENTS = 4096
-
-
-class EngineBuffer:
-    def __init__(self, step: DefineBuffer) -> None:
-        require(step.element in ELEMENTS[step.role], f"a {step.role} buffer has no {step.element} elements")
-        require(1 <= step.length <= MAX_ELEMENTS, f"a buffer has 1 to {MAX_ELEMENTS} elements")
-        require(step.role != "uniform" or step.length % 4 == 0, "uniform data is a multiple of 16 bytes")
-        self.step, self.code = step, ELEMENT_CODES[step.element]
-        self.content = bytearray(self._elements(step.data, step.length))
-
-    def write(self, step: Write) -> WriteRequest:
-        is_inside = 0 <= step.offset < step.offset + step.length <= self.step.length
-        require(is_inside, "the range must be inside the buffer")
-        data, start = self._elements(step.data, step.length), step.offset * struct.calcsize(self.code)
-        self.content[start : start + len(data)] = data
-        return WriteRequest(step.name, step.offset, step.length, step.unit, data)
-
-    def _elements(self, seed: int, count: int) -> bytes:
-        if self.step.role == "index":
-            return struct.pack(f"<{count}{self.code}", *(each % VERTICES for each in pattern(seed, count)))
-        if self.code == "f":
-            return struct.pack(f"<{count}f", *((each - 64) / 7 for each in pattern(seed, count)))
-        return pattern(seed, count * struct.calcsize(self.code))
-
+MAX_IDLE_FRAMES, MAX_IDLE_SECONDS = 10_000, 86_400
 
 Resource = EngineTexture | EngineBuffer | DefineTarget
 Wanted = TypeVar("Wanted", EngineTexture, EngineBuffer, DefineTarget)
@@ -79,6 +45,8 @@ class Resources:
     by_name: dict[str, Resource] = field(default_factory=dict)
     kinds: set[str] = field(default_factory=set)
     is_lost: bool = False
+    reach: Reach = field(default_factory=Reach)
+    _since_drawn: defaultdict[str, Counter[Ladder]] = field(default_factory=lambda: defaultdict(Counter))
 
     def named(self, name: str, kind: type[Wanted]) -> Wanted:
         if not isinstance(resource := self.by_name.get(name), kind):
@@ -87,6 +55,12 @@ class Resources:
 
     def apply(self, step: Step) -> Step:
         """Returns the step spelt out."""
+        request = self._request(step)
+        self._climb(step)
+        self.reach["uploaded-bytes"] = self.reach.get("uploaded-bytes", 0) + bytes_given(request)
+        return request
+
+    def _request(self, step: Step) -> Step:
         if isinstance(step, Lose | Restore):
             require(step == (Restore() if self.is_lost else Lose()), "losses and restores must alternate")
             self.is_lost = not self.is_lost
@@ -115,12 +89,44 @@ class Resources:
                 return SamplingRequest(step.name, texture.sampling)
             case Draw():
                 require(not self.is_lost, "nothing is drawn while the context is lost")
-                return DrawRequest(step.name, step.through, self._reads(step))
+                reads = self._reads(step)
+                return DrawRequest(step.name, step.through, reads if step.read else None)
             case DisposeResource():
                 require(step.name in self.by_name, f"there is no resource {step.name!r}")
                 _leave_source(self.by_name.pop(step.name))
                 return step
+            case Idle():
+                require(not self.is_lost, "nothing is drawn while the context is lost")
+                require(1 <= step.frames <= MAX_IDLE_FRAMES, f"it has 1 to {MAX_IDLE_FRAMES} frames")
+                require(0 <= step.seconds <= MAX_IDLE_SECONDS, f"it has 0 to {MAX_IDLE_SECONDS} seconds")
+                return step
         raise InvalidProgram("this profile has no such step")
+
+    def _climb(self, step: Step) -> None:
+        climb = self.reach.climb
+        match step:
+            case DefineTexture():
+                climb("texels", prod(self.named(step.name, EngineTexture).sizes[0]))
+                climb("side", max(step.width, step.height))
+                climb("layers", step.layers)
+            case DefineTarget():
+                climb("texels", step.width * step.height)
+                climb("side", max(step.width, step.height))
+            case DefineBuffer():
+                climb("buffer-bytes", len(self.named(step.name, EngineBuffer).content))
+                if step.role == "index":
+                    climb("index", step.vertices - 1)
+            case Update() | Write():
+                self._since_drawn[step.name]["changes"] += 1
+            case Idle():
+                for name in self.by_name:
+                    self._since_drawn[name].update({"idle-frames": step.frames, "idle-seconds": step.seconds})
+            case Draw():
+                climb("resources", len(self.by_name))
+                for ladder, rung in self._since_drawn.pop(step.name, Counter()).items():
+                    climb(ladder, rung)
+            case DisposeResource():
+                self._since_drawn.pop(step.name, None)
 
     def _define_texture(self, step: DefineTexture) -> Step:
         texture = EngineTexture(
@@ -139,8 +145,7 @@ class Resources:
         earlier = self._replace(step.name, buffer)
         require(not earlier or earlier.step.role == step.role, "a buffer keeps its role")
         self.kinds.update([f"{step.role}-buffers", *["views"] * (step.source == "view")])
-        array, data = f"{step.element.title()}Array", bytes(buffer.content)
-        return BufferRequest(step.name, bool(earlier), step.role, array, data, step.source, step.in_place)
+        return buffer.request(redefines=bool(earlier))
 
     def _replace(self, name: str, resource: Wanted) -> Wanted | None:
         earlier = self.named(name, type(resource)) if name in self.by_name else None
@@ -152,7 +157,7 @@ class Resources:
 
     def _reads(self, step: Draw) -> ReadsTexture | ReadsBuffer | None:
         if step.through is None and isinstance(buffer := self.by_name.get(step.name), EngineBuffer):
-            return ReadsBuffer(buffer.step.role)
+            return ReadsBuffer(buffer.step.role, len(buffer.content))
         texture = self.named(step.name, EngineTexture)
         if step.through is None:
             reads = ReadsTexture(texture.step.dimension, len(texture.sizes), texture.encoding.scalar)
@@ -163,6 +168,14 @@ class Resources:
             texture.sizes[0] == (target.width, target.height, 1), "the target must have the texture's size"
         )
         return ReadsTexture("2d", 1, "float")
+
+
+def bytes_given(request: Step) -> int:
+    if isinstance(request, TextureRequest):
+        return sum(map(length_of, request.data))
+    if isinstance(request, BufferRequest | UpdateRequest | WriteRequest):
+        return length_of(request.data)
+    return 0
 
 
 def fits_target(texture: EngineTexture) -> bool:

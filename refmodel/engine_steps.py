@@ -13,8 +13,10 @@ ImageSource = Literal["canvas", "bitmap", "image", "video-frame"]
 Role = Literal["vertex", "index", "uniform"]
 Element = Literal["float32", "uint8", "int8", "uint16", "int16", "uint32", "int32"]
 Unit = Literal["elements", "bytes"]
+Fill = Literal["noise", "zeros", "solid"]
 
 RGBA8 = "rgba8unorm"
+VERTICES = 64
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,9 @@ class DefineTexture(ResourceStep):
     premultiply: bool = False
     sampling: Sampling = Sampling()
     in_place: bool = False
+    fill: Fill = "noise"
+    spot: int | None = None
+    """The one cell in which its data differs from that of the same step without this."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,10 @@ class DefineBuffer(ResourceStep):
     data: int = 1
     source: ArraySource = "array"
     in_place: bool = False
+    fill: Fill = "noise"
+    spot: int | None = None
+    vertices: int = VERTICES
+    """Indices are below this."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,8 @@ class Update(ResourceStep):
     level: int = 0
     data: int = 2
     announced: bool = True
+    fill: Fill = "noise"
+    spot: int | None = None
 
 
 @dataclass(frozen=True)
@@ -92,6 +103,8 @@ class Write(ResourceStep):
     length: int
     unit: Unit = "elements"
     data: int = 2
+    fill: Fill = "noise"
+    spot: int | None = None
 
 
 @dataclass(frozen=True)
@@ -104,6 +117,8 @@ class SetSampling(ResourceStep):
 class Draw(ResourceStep):
     op = "draw"
     through: str | None = None
+    read: bool = True
+    """Whether what it has bound is read back, which takes far longer than drawing it."""
 
 
 class DisposeResource(ResourceStep):
@@ -114,8 +129,17 @@ class DisposeResource(ResourceStep):
 class Repeat(Step):
     op = "repeat"
     steps: Sequence[Step]
-    times: int | None = None
-    """The model fills this in."""
+    brief: bool = False
+    """It may end once it has settled."""
+    resizes: bool = False
+    """What it defines has another size in each cycle."""
+
+
+@dataclass(frozen=True)
+class Idle(Step):
+    op = "idle"
+    frames: int
+    seconds: int = 0
 
 
 @dataclass(frozen=True)

@@ -2,35 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from functools import lru_cache, partial
+from itertools import chain, count, repeat
 from math import prod
 from typing import get_args
 
-from refmodel.encodings import ENCODINGS
+from refmodel.encodings import ENCODINGS, Encoded
 from refmodel.engine_requests import FullSampling, TextureRequest, UpdateRequest
 from refmodel.engine_steps import RGBA8, Box, DefineTexture, ImageSource, Sampling, Update
 from refmodel.mip_levels import Size, chain_sizes
+from refmodel.pictures import MOST_CELLS_OF_NOISE, Cell, Picture, Row, painted, picture, with_a_spot
+from refmodel.rows import Data, data_of, map_rows
 from refmodel.source import FILTERS, WORDS
-from refmodel.steps import pattern, require
+from refmodel.steps import require
 
-Cell = bytes | None
-"""The colour that a texel or a compressed block was made from, or None where it is open."""
+Values = Sequence[float | None]
+"""Four for each texel of a row, as a shader fetches them. None is open."""
 
 CUBE_FACES = 6
-# The sides are the least that WebGL2 guarantees.
-MAX_SIDE, MAX_LAYERS, MAX_TEXELS = 2048, 256, 1 << 14
+# The side is the least that WebGPU guarantees, and the layers the least that WebGL2 does.
+MAX_SIDE, MAX_LAYERS, MAX_TEXELS = 8192, 256, 1 << 22
 IMAGE_SOURCES = get_args(ImageSource)
 # The browser premultiplies these as it holds them, which loses the colour of a texel that is not opaque.
 OPAQUE_SOURCES = ("canvas", "video-frame")
-# A generated level is bounded by the values beneath it, so those must lie close together to tell anything.
-NARROW_RANGE = 32
 # So that an update with a small seed never repeats what a level was given.
 SEEDS_PER_LEVEL = 1000
 
 
 @dataclass
 class SharedSource:
-    levels: list[list[Cell]]
+    levels: list[Picture]
     """What a texture that is made from it now would hold."""
     textures: list["EngineTexture"] = field(default_factory=list)
 
@@ -53,7 +54,7 @@ class EngineTexture:
             self.source, self.in_place = sharing.source, sharing.in_place
         else:
             seeds = [] if step.data is None else count(step.data, SEEDS_PER_LEVEL)
-            levels = [self._picture(seed, self._grid(each)) for seed, each in zip(seeds, given, strict=False)]
+            levels = [self._picture(step, seed, each, each) for seed, each in zip(seeds, given, strict=False)]
             self.source, self.in_place = SharedSource(levels), step.in_place
         self.source.textures.append(self)
         self.levels = [list(level) for level in self.source.levels]
@@ -61,7 +62,7 @@ class EngineTexture:
 
     def request(self, *, redefines: bool) -> TextureRequest:
         step, (width, height, layers) = self.step, self.sizes[0]
-        data = [] if step.source_of else list(map(self._bytes, self.levels))
+        data = [] if step.source_of else list(map(self._data, self.levels))
         described = (
             step.dimension,
             step.format,
@@ -104,48 +105,46 @@ class EngineTexture:
         width, height, layers = self.sizes[step.level]
         box = step.region or Box(0, 0, width, height, 0, layers)
         require(self.takes_regions or not step.region, "this texture is only updated whole")
-        places = self._places(box, self.sizes[step.level])
-        cells = self._picture(step.data, self._grid((box.width, box.height, box.layers)))
-        self.levels = self.levels or [[None] * len(places)]
+        columns, rows = self._places(box, self.sizes[step.level])
+        cells = self._picture(step, step.data, (box.width, box.height, box.layers), self.sizes[step.level])
+        unknown = [(None,) * len(columns)] * len(rows)
+        self.levels = self.levels or [list(unknown)]
         # Whether the source itself changes depends on how the engine takes updates.
         for levels in filter(None, (self.source.levels, *(each.levels for each in self.source.textures))):
-            for place, cell in zip(places, cells, strict=True):
-                levels[step.level][place] = cell if levels is self.levels and step.announced else None
+            level, new = levels[step.level], cells if levels is self.levels and step.announced else unknown
+            changed = map_rows(painted, [level[row] for row in rows], repeat(columns.start), new)
+            for place, row in zip(rows, changed, strict=True):
+                level[place] = row
         region = box.x, box.y, box.z, box.width, box.height, box.layers
-        return UpdateRequest(step.name, step.level, *region, self._bytes(cells), step.announced)
+        return UpdateRequest(step.name, step.level, *region, self._data(cells), step.announced)
 
-    def values(self, level: int) -> list[float | None]:
-        """Four for each texel, as a shader fetches them. None is open."""
+    def is_open(self, level: int) -> bool:
+        """Whether any texel is."""
+        return any(map_rows(lambda row: None in row, self.levels[level]))
+
+    def values(self, level: int) -> list[Values]:
+        """For each row of texels."""
         (width, height, layers), block = self.sizes[level], self.encoding.block
-        columns, rows, _ = self._grid(self.sizes[level])
-        fetched = {cell: self._fetched(cell) for cell in set(self.levels[level])}
-        cells = [fetched[cell] for cell in self.levels[level]]
-        return [
-            value
-            for z in range(layers)
-            for y in (reversed(range(height)) if self.step.flip_y else range(height))
-            for x in range(width)
-            for value in cells[(z * rows + y // block.height) * columns + x // block.width]
-        ]
+        fetched = partial(_fetched, self.step.format, self.step.premultiply)
 
-    def _fetched(self, cell: Cell) -> Sequence[float | None]:
-        if cell is None:
-            return [None] * 4
-        if self.step.premultiply:
-            cell = bytes([*(round(channel * cell[3] / 255) for channel in cell[:3]), cell[3]])
-        _, values = self.encoding.encode(cell)
-        return [*values, 1] if len(values) == 3 else [*values, *[None] * (4 - len(values))]
+        def of_row(row: Row) -> Values:
+            texels = row if block.width == 1 else (row[x // block.width] for x in range(width))
+            return tuple(chain.from_iterable(map(fetched, texels)))
 
-    def _bytes(self, cells: Sequence[Cell]) -> bytes:
-        encoded = {cell: self.encoding.encode(cell)[0] for cell in set(cells) if cell}
-        return b"".join(encoded[cell] for cell in cells if cell)
+        rows, per_layer = map_rows(of_row, self.levels[level]), block.rows(height)
+        order = range(height)[::-1] if self.step.flip_y else range(height)
+        return [rows[z * per_layer + y // block.height] for z in range(layers) for y in order]
+
+    def _data(self, rows: Picture) -> Data:
+        format = self.step.format
+        return data_of(map_rows(lambda row: b"".join([_encoded(format, cell)[0] for cell in row]), rows))
 
     def _grid(self, size: Size) -> Size:
         return self.encoding.block.columns(size[0]), self.encoding.block.rows(size[1]), size[2]
 
-    def _places(self, box: Box, size: Size) -> list[int]:
-        """Where the box's cells lie in their level."""
-        block, (columns, rows, _) = self.encoding.block, self._grid(size)
+    def _places(self, box: Box, size: Size) -> tuple[range, list[int]]:
+        """The columns of the box's cells, and their rows in the level's picture."""
+        block, (_, rows, _) = self.encoding.block, self._grid(size)
         axes = zip(
             (box.x, box.y, box.z), (box.width, box.height, box.layers), size, (*block[:2], 1), strict=True
         )
@@ -157,15 +156,18 @@ class EngineTexture:
                 "it must be whole blocks",
             )
             spans.append(range(start // unit, -(-(start + length) // unit)))
-        return [(z * rows + y) * columns + x for z in spans[2] for y in spans[1] for x in spans[0]]
+        return spans[0], [z * rows + y for z in spans[2] for y in spans[1]]
 
-    def _picture(self, seed: int, grid: Size) -> list[Cell]:
-        noise = pattern(seed, 4 * (prod(grid) + grid[2]))
-        cells = [noise[start : start + 4] for start in range(0, len(noise), 4)]
-        cells, bases, per_layer = cells[: prod(grid)], cells[prod(grid) :], grid[0] * grid[1]
-        if self.step.mipmaps == "generated":
-            cells = [_near(bases[index // per_layer], cell) for index, cell in enumerate(cells)]
-        return [cell[:3] + b"\xff" if self.step.source in OPAQUE_SOURCES else cell for cell in cells]
+    def _picture(self, step: DefineTexture | Update, seed: int, size: Size, level_size: Size) -> Picture:
+        rows = picture(
+            seed,
+            self._grid(size),
+            step.fill,
+            is_tiled=prod(level_size) > MOST_CELLS_OF_NOISE,
+            is_narrow=self.step.mipmaps == "generated",
+            is_opaque=self.step.source in OPAQUE_SOURCES,
+        )
+        return rows if step.spot is None else with_a_spot(rows, step.spot)
 
     def _require_legal(self, size: Size) -> None:
         step, block, (width, height, layers) = self.step, self.encoding.block, size
@@ -212,7 +214,16 @@ def _shape(step: DefineTexture) -> tuple[object, ...]:
     )
 
 
-def _near(base: bytes, noise: bytes) -> bytes:
-    return bytes(
-        low % (256 - NARROW_RANGE) + extra % NARROW_RANGE for low, extra in zip(base, noise, strict=True)
-    )
+@lru_cache(1 << 16)
+def _encoded(format: str, color: bytes) -> Encoded:
+    return ENCODINGS[format].encode(color)
+
+
+@lru_cache(1 << 16)
+def _fetched(format: str, is_premultiplied: bool, cell: Cell) -> Values:
+    if cell is None:
+        return (None,) * 4
+    if is_premultiplied:
+        cell = bytes([*(round(channel * cell[3] / 255) for channel in cell[:3]), cell[3]])
+    _, values = _encoded(format, cell)
+    return (*values, 1) if len(values) == 3 else (*values, *[None] * (4 - len(values)))

@@ -1,9 +1,12 @@
 """The sizes of mip levels, and the values that a generated level may hold: CONT-7 and CACHE-7."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 
 Size = tuple[int, int, int]
 """Width, height and layers."""
+Ranges = tuple[Sequence[float], Sequence[float]]
+"""The lows and the highs of a row."""
 
 CHANNELS = 4
 
@@ -21,12 +24,35 @@ def chain_sizes(size: Size, *, is_volume: bool) -> list[Size]:
 def ranges_beneath(
     values: Sequence[float], size: Size, smaller: Size, *, is_volume: bool
 ) -> tuple[Sequence[float], Sequence[float]]:
-    """For each channel of each texel of a smaller level, the least and the greatest value of level 0 that
-    lies beneath that texel or its neighbours."""
-    spans = [_spans(side, less) for side, less in zip(size, smaller, strict=True)]
+    """`ranges_of_rows`, for values that are not in rows."""
+    length = CHANNELS * size[0]
+    distinct: dict[tuple[float, ...], tuple[float, ...]] = {}
+    rows = (tuple(values[start : start + length]) for start in range(0, len(values), length))
+    ranges = ranges_of_rows(
+        [distinct.setdefault(row, row) for row in rows], size, smaller, is_volume=is_volume
+    )
+    return [low for lows, _ in ranges for low in lows], [high for _, highs in ranges for high in highs]
+
+
+def ranges_of_rows(
+    rows: Sequence[Sequence[float]], size: Size, smaller: Size, *, is_volume: bool
+) -> list[Ranges]:
+    """For each row of a smaller level, and each channel of its texels, the least and the greatest value of
+    level 0 that lies beneath that texel or its neighbours. Rows over the same rows share one answer."""
+    across, down, deep = (_spans(side, less) for side, less in zip(size, smaller, strict=True))
     if not is_volume:
-        spans[2] = [range(layer, layer + 1) for layer in range(size[2])]
-    return _reduced(values, size, spans, min), _reduced(values, size, spans, max)
+        deep = [range(layer, layer + 1) for layer in range(size[2])]
+    answers: dict[frozenset[int], Ranges] = {}
+    ranges = []
+    for layers, lines in product(deep, down):
+        beneath = {
+            id(row): row for z in layers for row in rows[z * size[1] + lines.start : z * size[1] + lines.stop]
+        }
+        if (key := frozenset(beneath)) not in answers:
+            columns = list(zip(*beneath.values(), strict=True))
+            answers[key] = _reduced(columns, across, min), _reduced(columns, across, max)
+        ranges.append(answers[key])
+    return ranges
 
 
 def _spans(side: int, less: int) -> list[range]:
@@ -36,16 +62,11 @@ def _spans(side: int, less: int) -> list[range]:
 
 
 def _reduced(
-    values: Sequence[float], size: Size, spans: list[list[range]], pick: Callable[[Sequence[float]], float]
-) -> Sequence[float]:
-    """One axis at a time. `stride` numbers lie between two neighbours on that axis."""
-    stride = CHANNELS
-    for side, own in zip(size, spans, strict=True):
-        values = [
-            pick(values[line + span.start * stride + offset : line + span.stop * stride : stride])
-            for line in range(0, len(values), side * stride)
-            for span in own
-            for offset in range(stride)
-        ]
-        stride *= len(own)
-    return values
+    columns: Sequence[Sequence[float]], spans: list[range], pick: Callable[[Sequence[float]], float]
+) -> list[float]:
+    row = list(map(pick, columns))
+    return [
+        pick(row[CHANNELS * span.start + channel : CHANNELS * span.stop : CHANNELS])
+        for span in spans
+        for channel in range(CHANNELS)
+    ]

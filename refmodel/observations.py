@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
 from refmodel.region import Box, Region
+from refmodel.rows import Data
 
 Seen = TypeVar("Seen", covariant=True)
 Read = TypeVar("Read")
@@ -133,9 +134,10 @@ DRAWS = Field[list[Draw]]("draws")
 
 # content and lifetime
 FREED = Field[bool]("freed")
-VALUES = Field[list[bytes]]("values")
+VALUES = Field[list[Data]]("values")
 WRAPS = Field[tuple[str, ...]]("wrap")
-BUFFERS = Field[list[bytes]]("buffers")
+BUFFERS = Field[list[Data]]("buffers")
+LEAST_LOD = Field[object]("leastLod", is_optional=True)
 LIVE_BYTES = Field[list[int]]("liveBytes")
 LIVE_OBJECTS = Field[list[int]]("liveObjects")
 RETAINED = Field[list[str]]("retained")

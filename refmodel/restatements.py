@@ -1,13 +1,18 @@
 """A condition that failed, restated so simply that a few lines in any language can apply it again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from math import inf, prod
 
 from refmodel.conditions import resources, texels, values
 from refmodel.expectations import Condition, Mismatch
-from refmodel.mip_levels import CHANNELS, ranges_beneath
+from refmodel.mip_levels import CHANNELS, Ranges, Size
 from refmodel.observations import Observation
+from refmodel.rows import map_rows
+
+# Of more, a restatement has only the part where the first difference is.
+MOST_TEXELS, MOST_BYTES = 1024, 4096
 
 
 @dataclass(frozen=True)
@@ -43,16 +48,21 @@ class HasTexels:
     scalar: str
     lows: Sequence[float]
     highs: Sequence[float]
+    first: int | None = None
+    """The texel where the ranges begin, unless they are of all the image."""
 
 
 @dataclass(frozen=True)
 class HasBuffer:
     start: bytes
+    first: int = 0
+    """The byte at which those lie."""
 
 
 @dataclass(frozen=True)
 class StopsAfter:
     cycles: int
+    slack: int
 
 
 Restatement = IsOneOf | IsBetween | HasText | IsSameAs | HasTexels | HasBuffer | StopsAfter
@@ -78,15 +88,23 @@ def restated(condition: Condition, seen: Observation, mismatch: Mismatch) -> Res
         case values.SameAsField():
             return IsSameAs(-1, condition.other.name)
         case resources.OneStartsWith():
-            return HasBuffer(condition.content)
+            return _wrong_bytes(condition, seen)
         case resources.StopsGrowing():
-            return StopsAfter(condition.warm_up)
+            return StopsAfter(condition.warm_up, condition.slack)
         case resources.Fetches():
-            lows = [-inf if value is None else value for value in condition.values]
-            highs = [inf if value is None else value for value in condition.values]
-            return _widened(condition.level, condition.scalar, lows, highs, condition.tolerances)
+            rows = resources.numbers_of(
+                seen[condition.field], condition.level, condition.size, condition.scalar
+            )
+            ranges = map_rows(_as_ranges, condition.values)
+            return _stray_texels(
+                condition.level, condition.size, condition.scalar, rows, ranges, condition.tolerances
+            )
         case resources.FollowsLevelZero():
-            return _first_stray_level(condition, seen)
+            strays = (
+                _stray_texels(level, condition.sizes[level], "float", rows, ranges, condition.tolerances)
+                for level, rows, ranges in condition.smaller_levels(seen)
+            )
+            return next(filter(None, strays), None)
         case (
             texels.LevelZeroFrom() | texels.ShowsColumns() | texels.LevelsAreColor() | texels.LevelsInRange()
         ):
@@ -106,19 +124,40 @@ def _widened(
     )
 
 
-def _first_stray_level(condition: resources.FollowsLevelZero, seen: Observation) -> HasTexels | None:
-    sizes = condition.sizes
-    base, *smaller = (
-        resources.numbers_of(seen[condition.field], *each, "float") for each in enumerate(sizes)
-    )
-    for level, found in enumerate(smaller, 1):
-        ranges = ranges_beneath(base, sizes[0], sizes[level], is_volume=condition.is_volume)
-        wide = _widened(level, "float", *ranges, condition.tolerances)
-        if not all(
-            wide.lows[at] <= found[at] <= wide.highs[at] for at in range(CHANNELS * prod(sizes[level]))
-        ):
-            return wide
-    return None
+def _as_ranges(values: Sequence[float | None]) -> Ranges:
+    return [-inf if each is None else each for each in values], [
+        inf if each is None else each for each in values
+    ]
+
+
+def _stray_texels(
+    level: int,
+    size: Size,
+    scalar: str,
+    rows: Sequence[Sequence[float]],
+    ranges: Sequence[Ranges],
+    tolerances: Sequence[float],
+) -> HasTexels | None:
+    def first_stray(row: Sequence[float], own: Ranges) -> int | None:
+        wide = _widened(level, scalar, *own, tolerances)
+        strays = (at for at, found in enumerate(row) if not wide.lows[at] <= found <= wide.highs[at])
+        return next((at // CHANNELS for at in strays), None)
+
+    strays = [(y, x) for y, x in enumerate(map_rows(first_stray, rows, ranges)) if x is not None]
+    if not strays:
+        return None
+    if prod(size) <= MOST_TEXELS:
+        lows, highs = (list(chain.from_iterable(ends)) for ends in zip(*ranges, strict=True))
+        return _widened(level, scalar, lows, highs, tolerances)
+    y, x = strays[0]
+    lows, highs = (list(ends[CHANNELS * x :][: CHANNELS * MOST_TEXELS]) for ends in ranges[y])
+    return replace(_widened(level, scalar, lows, highs, tolerances), first=y * size[0] + x)
+
+
+def _wrong_bytes(condition: resources.OneStartsWith, seen: Observation) -> HasBuffer:
+    buffers = condition.buffers(seen)
+    first = condition.nearest(buffers)[1] if buffers and len(condition.content) > MOST_BYTES else 0
+    return HasBuffer(condition.content[first : first + MOST_BYTES], first)
 
 
 def _as_pictured(condition: Condition, seen: Observation, mismatch: Mismatch) -> HasTexels | None:

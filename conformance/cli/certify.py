@@ -3,6 +3,7 @@
 import re
 import sys
 from contextlib import closing, nullcontext
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Unpack
@@ -25,7 +26,7 @@ from conformance.cli.options import (
 from conformance.files.report import (
     MAX_SHARDS,
 )
-from conformance.files.spec import find_clause
+from conformance.files.spec import KINDS, find_clause, spelled
 from conformance.files.versions import require_in
 from conformance.generate import DEFAULT_ROUNDS
 from conformance.messages.errors import CannotJudge
@@ -49,12 +50,13 @@ class CertifyOptions(TargetOptions):
     targets: tuple[str, ...]
     profiles: tuple[str, ...]
     clauses: tuple[str, ...]
+    kinds: tuple[str, ...]
     spec: str
     seed: int
     rounds: int
     time_budget: float | None
     fail_fast: bool
-    jobs: int
+    jobs: int | None
     shard: tuple[int, int]
     known_failures: Path | None
 
@@ -73,6 +75,7 @@ def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tup
 @click.option(
     "--clause", "clauses", multiple=True, help="Only this clause; repeatable. Earns no certificate."
 )
+@click.option("--kind", "kinds", multiple=True, help="Only programs within these kinds; repeatable.")
 @click.option(
     "--seed",
     type=click.IntRange(-(2**53), 2**53),
@@ -95,7 +98,9 @@ def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tup
 )
 @click.option("--fail-fast", is_flag=True, help="End once the first failure has a confirmed reproducer.")
 @click.option(
-    "--jobs", type=click.IntRange(1, 64), default=1, show_default=True, help="Processes for each target."
+    "--jobs",
+    type=click.IntRange(1, 64),
+    help="Processes of a target that work at once. [default: by the cores]",
 )
 @click.option(
     "--shard",
@@ -128,6 +133,8 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
         )
     if given["fail_fast"] and record_to:
         raise CannotJudge("--write-known-failures needs a whole run, so it does not go with --fail-fast")
+    if given["kinds"] and record_to:
+        raise CannotJudge("--write-known-failures needs a whole run, so it does not go with --kind")
     clauses = [find_clause(name) for name in given["clauses"]]
     named = tuple(clause.profile for clause in clauses) or given["profiles"]
     require_in(given["spec"], (clause.id for clause in clauses))
@@ -164,7 +171,7 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
 def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path | None) -> Certification:
     with program_log_in(out) if out else nullcontext(ProgramLog()) as log, closing(Progress()) as progress:
         certification = Certification(targets, options, log)
-        certification.run(schedule, progress)
+        certification.run(schedule.batches, progress)
     return certification
 
 
@@ -188,4 +195,5 @@ def _targets(given: CertifyOptions) -> list[Target]:
     ]
     if not targets:
         raise CannotJudge("name a target, or install gpuconform with its [all] extra for the built-in ones")
-    return targets
+    kinds = {spelled(name, KINDS, "kind") for name in given["kinds"]}
+    return [replace(each, kinds=tuple(filter(kinds.__contains__, KINDS))) for each in targets]

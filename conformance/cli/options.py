@@ -112,7 +112,7 @@ def target_options(command: Command) -> Command:
             type=Seconds(0, 86400, min_open=True),
             default=DEFAULT_TIMEOUT,
             show_default=True,
-            help="Seconds for one program.",
+            help="Seconds for one program, or for one step of an engine.",
         ),
     ]
     for option in reversed(options):

@@ -27,8 +27,9 @@ from conformance.reports.failures import failure_record
 from conformance.reports.terminal import failure_lines
 from conformance.run.reproduce import plan_stored, run_before
 from conformance.run.results import findings
+from conformance.workers.bindings import Binding
 from conformance.workers.blame import run_blamed
-from conformance.workers.session import Binding, Outcome, Session
+from conformance.workers.session import Outcome, Session
 
 MOST_TRIES = 200
 

@@ -16,6 +16,7 @@ from conformance.cli.options import (
     target_options,
 )
 from conformance.files.report import (
+    Report,
     TargetResult,
 )
 from conformance.judge import InvalidProgram
@@ -45,15 +46,17 @@ def verify(path: Path, target: str | None, **given: Unpack[TargetOptions]) -> No
     if found := contradictions(report):
         click.echo(printable(f"The report does not hold: {'; '.join(found)}"))
         sys.exit(1)
-    statuses = {_verify_target(old, path, target, given) for old in recorded}
+    statuses = {_verify_target(report, old, path, target, given) for old in recorded}
     sys.exit(1 if 1 in statuses else max(statuses))
 
 
-def _verify_target(old: TargetResult, path: Path, label: str | None, given: TargetOptions) -> int:
+def _verify_target(
+    report: Report, old: TargetResult, path: Path, label: str | None, given: TargetOptions
+) -> int:
     target = recorded_target(old, label, given)
     try:
         with closing(Progress()) as progress:
-            new = rerun(old, target, report_file(path).parent, given["timeout"], progress)
+            new = rerun(report, old, target, report_file(path).parent, given["timeout"], progress)
     except InvalidProgram as error:
         raise CannotJudge(f"{path}: one of its programs is invalid: {error}") from error
     found = differences(old, new)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, InstanceOf
 
 from conformance.files.programs import JsonObject, ProfileName
-from conformance.files.records import Count, Items, Record, Text
+from conformance.files.records import WHOLE, Count, Items, Record, Text
 
 ApiName = Annotated[Text, Field(max_length=100)]
 Lacks = Annotated[dict[str, Annotated[Text, Field(min_length=1)]], Field(max_length=100)]
@@ -23,6 +23,16 @@ class Hello(Record):
     protocol: Literal[1]
 
 
+class Limit(Record):
+    """How far up a ladder an engine goes."""
+
+    most: Annotated[int, Field(ge=0, le=2**53), WHOLE]
+    reason: Annotated[Text, Field(min_length=1, max_length=1000)]
+
+
+Limits = Annotated[dict[str, Limit], Field(max_length=100)]
+
+
 class DeclaredBinding(Record):
     profile: ProfileName
     api: ApiName
@@ -31,6 +41,10 @@ class DeclaredBinding(Record):
     """The reason for each capability that the target does not have."""
     kinds: Annotated[list[Text], Field(max_length=100)] = Field(default_factory=list)
     """The kinds that it opts in to."""
+    limits: Limits | None = None
+    """By ladder. A binding that leaves this out gets no idle step, no ever new sizes, and no long buffer."""
+    longest_side: Annotated[Count | None, Field(alias="longestSide")] = None
+    """Of a texture, on its driver."""
 
 
 class Loaded(Record):

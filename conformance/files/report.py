@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, Strict, model_validator
 
 from conformance.files.known_failures import Cover, Entry
 from conformance.files.programs import JsonObject, ProfileName
-from conformance.files.protocol import ApiName, Lacks, Loading, Parts
+from conformance.files.protocol import ApiName, Lacks, Limits, Loading, Parts
 from conformance.files.records import WHOLE, Count, Record, StoredProgram
 
 MAX_SHARDS = 1000
@@ -65,6 +65,8 @@ class Failure(Record):
     confirmed: bool
     """Whether the program also failed in a fresh process."""
     flaky: Flaky | None = None
+    least: Annotated[list[str], Field(max_length=20)] | None = None
+    """In words, each size, count and age below which the program did not fail."""
     images: Images | None = None
 
 
@@ -142,7 +144,9 @@ class Origins(Record):
 
     fixed: Count = 0
     machines: Count = 0
+    """Drawn by Hypothesis, from the rules of the state machines and from the ladders."""
     sampler: Count = 0
+    """Only the runs of earlier releases have these."""
 
 
 class Run(Record):
@@ -153,11 +157,14 @@ class Run(Record):
     """The profiles that were asked for by name, which the target must have."""
     only: Annotated[list[str], Field(max_length=1000)]
     """The clauses that the run was limited to, if any."""
+    kinds: KindNames | None = None
+    """The kinds that the run was limited to, if any."""
     seed: Annotated[int, WHOLE]
     rounds: Count
     corpus: Digest
     """SHA-256 of the corpus."""
     programs: Count
+    """In the record, for all targets. Each binding says how many ran on it."""
     origins: Origins | None = None
     digest: Digest
     """SHA-256 of the record of programs, unpacked."""
@@ -180,6 +187,11 @@ class BindingRecord(Record):
     driver: str
     lacks: Lacks
     kinds: Kinds | None = None
+    programs: Count | None = None
+    """How many ran on it."""
+    reach: Annotated[dict[str, Count], Field(max_length=100)] | None = None
+    """How far each ladder was climbed."""
+    limits: Limits | None = None
 
 
 class Code(Record):
@@ -271,5 +283,10 @@ class ProgramBatch(Record):
     format: Literal[1]
     fixed: bool
     machines: Literal[True] | None = None
-    """Present if the state machines made these programs. Other fresh programs come from the sampler."""
+    """Present if Hypothesis drew these programs. Other fresh ones are from an earlier release's sampler."""
+    joined: Literal[True] | None = None
+    """Present if they are episodes, which share engines."""
+    round: Count | None = None
+    offer: str | None = None
+    """A digest of the kinds and limits that they were drawn for. Only bindings with those run them."""
     programs: Annotated[list[StoredProgram], Field(max_length=20_000)]

@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from conformance.files.programs import Api, JsonObject, ProfileName, Program
 from refmodel import engine_steps, steps
+from refmodel.engine_requests import RepeatRequest
 from refmodel.engine_steps import Repeat
 from refmodel.steps import InvalidProgram, Step
 
@@ -56,7 +57,10 @@ def decode_step(step: JsonObject) -> Step:
         cycle = step.get("steps")
         if not isinstance(cycle, list) or not all(isinstance(each, dict) for each in cycle):
             raise InvalidProgram("steps: it must be a list of steps")
-        return Repeat([decode_step(each) for each in cycle if isinstance(each, dict)])
+        flags = [step.get(key, False) for key in ("brief", "resizes")]
+        if not all(isinstance(flag, bool) for flag in flags):
+            raise InvalidProgram("brief and resizes must be true or false")
+        return Repeat([decode_step(each) for each in cycle if isinstance(each, dict)], *map(bool, flags))
     kind = steps.Call if "call" in step else STEP_TYPES.get(str(operation))
     # Both families of steps have a `dispose`.
     if kind is None or (kind is steps.Dispose and "texture" not in step):
@@ -77,13 +81,31 @@ def decode_step(step: JsonObject) -> Step:
 
 
 def encode_step(step: Step) -> JsonObject:
-    if isinstance(step, Repeat):
-        times: JsonObject = {"times": step.times} if step.times else {}
-        return {"op": step.op, "steps": list(map(encode_step, step.steps)), **times}
+    if isinstance(step, Repeat | RepeatRequest):
+        given = {to_camel(name): _with_steps(value) for name, value in vars(step).items() if value}
+        return {"op": step.op, **given}
     members: JsonObject = _adapter(type(step)).dump_python(
         step, mode="json", by_alias=True, exclude_defaults=True
     )
     return members if isinstance(step, steps.Call) else {"op": step.op, **members}
+
+
+def spelt_out(request: Any) -> Any:
+    """With all its data in hexadecimal, also where that was in rows."""
+    if isinstance(request, list):
+        return list(map(spelt_out, request))
+    if not isinstance(request, dict):
+        return request
+    if request.keys() == {"rows", "order"}:
+        return "".join(request["rows"][place] for place in request["order"])
+    return {key: spelt_out(value) for key, value in request.items()}
+
+
+def _with_steps(value: Any) -> Any:
+    """Each step has a form of its own, which a serialiser for `Step` would not give it."""
+    if isinstance(value, list | tuple):
+        return list(map(_with_steps, value))
+    return encode_step(value) if isinstance(value, Step) else value
 
 
 def encode_program(profile: ProfileName, steps: Iterable[Step]) -> Program:

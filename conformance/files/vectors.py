@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from hashlib import sha256
+from itertools import chain
 from typing import Annotated, Literal, NotRequired
 
 import orjson
@@ -15,6 +16,7 @@ from conformance.files import spec
 from conformance.files.programs import JsonObject, ProfileName, Program
 from conformance.files.steps import encode_step
 from refmodel.conditions import CONDITIONS
+from refmodel.conditions.resources import Fetches
 from refmodel.conditions.values import SameAsStep
 from refmodel.expectations import Condition, Expectation, PlannedStep
 
@@ -93,6 +95,8 @@ def _rule(expectation: Expectation) -> Rule:
 
 def _operand(condition: Condition) -> JsonValue:
     members = {to_camel(each.name): getattr(condition, each.name) for each in fields(condition)}
+    if isinstance(condition, Fetches):
+        members["values"] = list(chain.from_iterable(condition.values))
     if not isinstance(condition, SameAsStep):
         del members["field"]
     operand = members if len(members) > 1 else next(iter(members.values()), None)

@@ -1,7 +1,6 @@
 """The values that steps are made of, and the fixed programs, which no seed changes."""
 
 import json
-from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -22,8 +21,9 @@ def corpus_digest() -> str:
     return sha256(CORPUS.read_bytes()).hexdigest()
 
 
-def fixed_programs(profiles: Sequence[ProfileName]) -> Iterator[list[Program]]:
-    examples = [example.program for clause in CLAUSES.values() for example in clause.examples()]
-    yield [program for program in (*corpus(), *examples) if program["profile"] in profiles]
-    for profile in profiles:
-        yield [*enumerated.programs(profile), *scale.programs(profile)]
+def examples() -> list[Program]:
+    return [example.program for clause in CLAUSES.values() for example in clause.examples()]
+
+
+def enumerated_programs(profile: ProfileName) -> list[Program]:
+    return [*enumerated.programs(profile), *scale.programs(profile)]

@@ -1,4 +1,4 @@
-"""Where a generator's decisions come from: Hypothesis, or a seed. In both, 0 picks the simplest option."""
+"""A generator's decisions, which Hypothesis makes. 0 picks the simplest option."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 Option = TypeVar("Option")
 
-BLOCK_BYTES = 8192
+BLOCK_BYTES = 2048
+WORDS = 1 << 16
 
 
 class Choices:
@@ -18,8 +19,18 @@ class Choices:
         self.below = below
 
     @classmethod
+    def from_bytes(cls, start: bytes) -> Self:
+        """Two bytes make a choice. Past their end, the choices follow from a hash of them."""
+        blocks = (shake_128(start + b" %d" % index).digest(BLOCK_BYTES) for index in count())
+        words = chain.from_iterable(memoryview(block).cast("H") for block in chain([start], blocks))
+        return cls(
+            lambda bound: (next(words) if bound <= WORDS else next(words) * WORDS + next(words)) % bound
+        )
+
+    @classmethod
     def from_seed(cls, seed: str) -> Self:
-        blocks = (shake_128(f"{seed} {index}".encode()).digest(BLOCK_BYTES) for index in count())
+        """For fixed programs, which no release of Hypothesis may change."""
+        blocks = (shake_128(f"{seed} {index}".encode()).digest(4 * BLOCK_BYTES) for index in count())
         words = chain.from_iterable(memoryview(block).cast("H") for block in blocks)
         return cls(lambda bound: next(words) % bound)
 
@@ -28,6 +39,10 @@ class Choices:
 
     def pick(self, options: Sequence[Option]) -> Option:
         return options[self.below(len(options))]
+
+    def shuffled(self, options: Sequence[Option]) -> list[Option]:
+        rest = list(options)
+        return [rest.pop(self.below(len(rest))) for _ in options]
 
     def chance(self, percent: int) -> bool:
         return self.below(100) >= 100 - percent

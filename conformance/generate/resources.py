@@ -6,17 +6,19 @@ from typing import TypeVar, get_args
 
 from conformance.generate.choices import Choices
 from refmodel.encodings import ENCODINGS
-from refmodel.engine_resources import ELEMENTS
+from refmodel.engine_buffers import ELEMENTS
 from refmodel.engine_steps import (
     RGBA8,
     Box,
     DefineBuffer,
     DefineTexture,
     Dimension,
+    Fill,
     ImageSource,
     Mipmaps,
     Role,
     Sampling,
+    Unit,
     Update,
     Write,
 )
@@ -26,14 +28,19 @@ from refmodel.source import FILTERS, WORDS
 Word = TypeVar("Word", bound=str)
 
 # In blocks. Now and then a row is longer than WebGPU's 256 bytes.
-LARGEST_GRIDS = {(7, 5): 16, (13, 11): 2, (70, 2): 1, (2, 40): 1}
+LARGEST_GRIDS = {(7, 5): 16, (13, 11): 2, (70, 2): 1, (2, 40): 1, (34, 20): 1}
+FILLS: dict[Fill, int] = {"noise": 18, "zeros": 1, "solid": 1}
 
 
 def some_texture(
-    choices: Choices, kinds: Collection[str], name: str, dimension: Dimension | None = None
+    choices: Choices,
+    kinds: Collection[str],
+    name: str,
+    dimension: Dimension | None = None,
+    format: str | None = None,
 ) -> DefineTexture:
     dimension = dimension or _usual_or(choices, kinds, get_args(Dimension))
-    format = _usual_or(choices, kinds, [each for each in ENCODINGS if fits(each, dimension)])
+    format = format or _usual_or(choices, kinds, [each for each in ENCODINGS if fits(each, dimension)])
     encoding = ENCODINGS[format]
     across, down = choices.weighted(LARGEST_GRIDS) if encoding.block.width == 1 else (3, 3)
     columns, rows = choices.number(1, across), choices.number(1, down)
@@ -51,6 +58,7 @@ def some_texture(
         mipmaps,
         choices.number(1, 999),
         in_place=choices.chance(50),
+        fill=choices.weighted(FILLS),
     )
     return _with_source(choices, kinds, replace(texture, sampling=some_sampling(choices, kinds, texture)))
 
@@ -83,7 +91,7 @@ def some_update(choices: Choices, texture: EngineTexture) -> Update:
         (width, height, layers), block = texture.sizes[level], texture.encoding.block
         (x, across), (y, down) = _span(choices, width, block.width), _span(choices, height, block.height)
         region = Box(x, y, across, down, *_span(choices, layers, 1))
-    return Update(texture.step.name, region, level, choices.number(2, 999))
+    return Update(texture.step.name, region, level, choices.number(2, 999), fill=choices.weighted(FILLS))
 
 
 def some_buffer(choices: Choices, kinds: Collection[str], name: str, role: Role) -> DefineBuffer:
@@ -93,14 +101,14 @@ def some_buffer(choices: Choices, kinds: Collection[str], name: str, role: Role)
         buffer,
         source="view" if "views" in kinds and choices.chance(50) else "array",
         in_place=choices.chance(50),
+        fill=choices.weighted(FILLS),
     )
 
 
 def some_write(choices: Choices, buffer: DefineBuffer) -> Write:
     offset, length = _span(choices, buffer.length, 1)
-    return Write(
-        buffer.name, offset, length, "bytes" if choices.chance(50) else "elements", choices.number(2, 999)
-    )
+    unit: Unit = "bytes" if choices.chance(50) else "elements"
+    return Write(buffer.name, offset, length, unit, choices.number(2, 999), choices.weighted(FILLS))
 
 
 def _with_source(choices: Choices, kinds: Collection[str], texture: DefineTexture) -> DefineTexture:

@@ -14,6 +14,7 @@ from conformance.browser.launching import open_browser
 from conformance.browser.stacks import in_one_form
 from conformance.files.spec import KINDS
 from conformance.harness.modules import OWN_MOUNTS, ServedModule
+from conformance.harness.python.progress import PROGRESS
 from conformance.messages.errors import CannotJudge
 from conformance.observe import web as watchers
 
@@ -62,6 +63,9 @@ class PageHarness:
     def run(self, request: bytes) -> bytes:
         try:
             reply = self._evaluate(f"harness.run({json.dumps(request.decode())})")
+            while not reply:
+                PROGRESS.tell()
+                reply = self._evaluate("harness.resume()")
         except CannotJudge as error:
             _die(self._for_the_user(str(error)))
         log, _, result = reply.rpartition("\n")

@@ -7,12 +7,15 @@ import os
 import sys
 import traceback
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import orjson
 
 from conformance.harness.loading import open_target
+from conformance.harness.python import clocks
+from conformance.harness.python.progress import PROGRESS
 from conformance.messages.errors import CannotJudge
 
 PROTOCOL = 1
@@ -23,6 +26,8 @@ def serve(requests: BinaryIO, replies: BinaryIO, target: str, root: Path | None)
         replies.write(line + b"\n")
         replies.flush()
 
+    clocks.take_over()
+    PROGRESS.tell = partial(send, b'{"type": "progress"}')
     with ExitStack() as stack:
         try:
             harness, loading = open_target(target, root, stack)

@@ -7,7 +7,8 @@ from functools import cached_property
 from conformance.files.programs import JsonObject, Program
 from conformance.files.steps import decode_step, encode_step
 from refmodel.expectations import PlannedStep
-from refmodel.profiles import oracle_for
+from refmodel.ladders import Reach
+from refmodel.profiles import oracle_for, reach_of
 from refmodel.steps import InvalidProgram
 
 __all__ = ["InvalidProgram", "Plan", "plan"]
@@ -19,6 +20,7 @@ class Plan:
     steps: list[PlannedStep]
     needs: frozenset[str]
     """Capabilities without which the program cannot run."""
+    reach: Reach
 
     @cached_property
     def requests(self) -> list[JsonObject]:
@@ -39,4 +41,4 @@ def plan(program: Program) -> Plan:
             steps.append(oracle.plan(index, decode_step(step)))
         except InvalidProgram as error:
             raise InvalidProgram(f"step {index + 1}: {error}") from error
-    return Plan(program, steps, frozenset(oracle.needs))
+    return Plan(program, steps, frozenset(oracle.needs), reach_of(oracle))

@@ -16,6 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from conformance.files.programs import JsonObject, ProfileName, Program
 from conformance.files.steps import decode_step, encode_program, encode_step
 from conformance.generate.choices import Choices, drawn
+from conformance.judge.offers import Offer
 from conformance.machines.checking import check, session_for
 from conformance.workers.session import DEFAULT_TIMEOUT
 from refmodel.steps import Step
@@ -47,6 +48,9 @@ class Machine(RuleBasedStateMachine):
         self.steps: list[Step] = []
         self._steps_run = 0
         self._session = session_for(self.profile, self.target, self.command, self.root, self.timeout)
+        bindings = self._session.bindings if self._session else []
+        self.offers = [each.offer for each in bindings if each.profile == self.profile] or [Offer()]
+        """A program is drawn so that at least one of these can run it."""
         self._outer_exception = sys.exception()
 
     @initialize(steps=_steps_from(lambda machine, choices: machine.opening(choices)))
@@ -81,14 +85,12 @@ class Machine(RuleBasedStateMachine):
     def program(self) -> Program:
         return encode_program(self.profile, self.steps)
 
-    def longest_sample(self) -> int:
-        """The most rules that the sampler applies in one program."""
+    def most_rules(self) -> int:
+        """In one program of a run."""
         raise NotImplementedError
 
     def target_has(self, *capabilities: str) -> bool:
-        return self._session is None or any(
-            each.profile == self.profile and each.has(capabilities) for each in self._session.bindings
-        )
+        return any(offer.has(*capabilities) for offer in self.offers)
 
     def teardown(self) -> None:
         # Hypothesis also comes here from an example that it has abandoned half way.
@@ -101,7 +103,7 @@ class Machine(RuleBasedStateMachine):
 
 @dataclass(frozen=True, eq=False)
 class Action(Generic[Owner]):
-    """A rule, in the form that both Hypothesis and the sampler apply."""
+    """A rule, as a machine and a run both apply it."""
 
     script: Callable[[Owner, Choices], Iterable[Step]]
     weight: int
@@ -125,8 +127,8 @@ def action(
 ) -> Callable[[Callable[[Owner, Choices], Iterable[Step]]], Callable[[Owner, list[JsonObject]], None]]:
     """Makes a Hypothesis rule of a method that yields steps, and changes nothing itself.
 
-    The sampler switches the rule on in `share` percent of its programs, so that the other rules get long
-    undisturbed runs in the rest, and then picks it by `weight`. Hypothesis has its own way to do both.
+    A run switches the rule on in `share` percent of its programs, so that the other rules get long
+    undisturbed runs in the rest, and then picks it by `weight`. A machine has Hypothesis's way to do both.
     """
 
     def decorate(

@@ -112,5 +112,5 @@ class CacheMachine(TextureRules):
     def closing(self) -> list[Step]:
         return [Use(name, reader) for name in self.textures.by_name for reader in self.readers]
 
-    def longest_sample(self) -> int:
+    def most_rules(self) -> int:
         return 24

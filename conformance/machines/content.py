@@ -28,5 +28,5 @@ class ContentMachine(EngineRules):
         first, name = choices.pick(self.textures).step, self.free_names[0]
         yield from (replace(first, name=name, source_of=None, data=first.data and first.data + 1), Draw(name))
 
-    def longest_sample(self) -> int:
+    def most_rules(self) -> int:
         return 16

@@ -86,7 +86,7 @@ class CountersMachine(Machine):
         apis: Iterator[Api] = ("webgl" if name in WEBGL_OVERLOADS else "webgpu" for name in names)
         return encode_calls(next(apis, self.dialect.api), self.steps)
 
-    def longest_sample(self) -> int:
+    def most_rules(self) -> int:
         return 8 if self.repeated else 24 if self.dialect.name == "images" else 120
 
 

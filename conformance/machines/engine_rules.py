@@ -1,5 +1,6 @@
 """The rules that the content and lifetime machines share."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import get_args
@@ -9,15 +10,20 @@ from conformance.generate import resources as make
 from conformance.generate.choices import Choices
 from conformance.machines.base import Machine, action
 from refmodel.encodings import ENCODINGS
-from refmodel.engine_resources import EngineBuffer, Resources, fits_target
+from refmodel.engine_buffers import EngineBuffer
+from refmodel.engine_resources import Resources, fits_target
 from refmodel.engine_steps import (
+    DefineBuffer,
     DefineTarget,
+    DefineTexture,
     DisposeResource,
     Draw,
-    ImageSource,
+    Idle,
     ResourceStep,
     Role,
     SetSampling,
+    Update,
+    Write,
 )
 from refmodel.engine_textures import EngineTexture
 from refmodel.steps import Lose, Restore, Step
@@ -25,19 +31,10 @@ from refmodel.steps import Lose, Restore, Step
 NAMES = "abcde"
 TARGET = "t"
 MAX_LOSSES = 2
-# A target runs only the programs whose kinds it has, so each program draws a few from one of these.
+# An image is 2D and RGBA8, so the programs of a second theme have no other dimension or format.
 THEMES = {
-    (
-        "rgba8unorm-srgb",
-        "sampling-changes",
-        "generated-mips",
-        "shared-sources",
-        "late-data",
-        "redefinition",
-        "loss",
-    ): 3,
-    tuple(name for name in KINDS if name not in get_args(ImageSource)): 5,
-    tuple(name for name, kind in KINDS.items() if kind.group not in ("dimension", "format")): 2,
+    tuple(KINDS): 5,
+    tuple(name for name, kind in KINDS.items() if kind.group not in ("dimension", "format")): 4,
 }
 PERCENT_BY_GROUP = {
     "dimension": 30,
@@ -48,7 +45,7 @@ PERCENT_BY_GROUP = {
     "resource": 30,
     "event": 60,
 }
-LOSS_PERCENT = 15
+IDLE_FRAMES = (1, 2, 3, 5, 9, 17)
 
 
 class EngineRules(Machine):
@@ -57,12 +54,16 @@ class EngineRules(Machine):
     def __init__(self) -> None:
         super().__init__()
         self.resources = Resources()
+        self._changes: dict[str, list[Update | Write]] = {}
 
     def opening(self, choices: Choices) -> list[Step]:
         """Also settles which kinds the later rules choose from."""
         kinds: list[str] = []
-        for name in choices.weighted(THEMES):
-            percent = LOSS_PERCENT if name == "loss" else PERCENT_BY_GROUP[KINDS[name].group]
+        offered = list(filter(self.target_has, choices.weighted(THEMES)))
+        counts = Counter(KINDS[name].group for name in offered)
+        for name in offered:
+            # A target with few kinds of a group meets each of them more often.
+            percent = max(PERCENT_BY_GROUP[KINDS[name].group], 70 // counts[KINDS[name].group])
             if choices.chance(percent) and self.target_has(*kinds, name):
                 kinds.append(name)
         self.kinds = kinds
@@ -71,7 +72,14 @@ class EngineRules(Machine):
     def perform(self, steps: Iterable[Step]) -> None:
         for step in steps:
             self.steps.append(step)
-            self.resources.apply(step)
+            self.apply(step)
+
+    def apply(self, step: Step) -> None:
+        self.resources.apply(step)
+        if isinstance(step, Update | Write):
+            self._changes.setdefault(step.name, []).append(step)
+        elif isinstance(step, DefineTexture | DefineBuffer):
+            self._changes.pop(step.name, None)
 
     @property
     def textures(self) -> list[EngineTexture]:
@@ -87,6 +95,13 @@ class EngineRules(Machine):
 
     def can_lose(self) -> bool:
         return "loss" in self.kinds and self.steps.count(Lose()) < MAX_LOSSES
+
+    def can_idle(self) -> bool:
+        return any(offer.allows({"idle-frames": 10 * max(IDLE_FRAMES)}) for offer in self.offers)
+
+    def past_changes(self) -> list[Update | Write]:
+        """Those that still fit their resource."""
+        return [each for name in self.drawable for each in self._changes.get(name, ())]
 
     def shareable(self) -> list[EngineTexture]:
         is_possible = "shared-sources" in self.kinds and self.free_names
@@ -117,6 +132,17 @@ class EngineRules(Machine):
     def update(self, choices: Choices) -> Iterator[Step]:
         name = choices.pick(self.drawable)
         yield from (self.change(choices, name) for _ in range(choices.weighted({1: 6, 2: 3, 4: 1})))
+
+    @action(2, when=lambda machine: machine.past_changes())
+    def send_again(self, choices: Choices) -> Iterator[Step]:
+        """The same data in the same place, or the same but for one cell."""
+        yield replace(
+            choices.pick(self.past_changes()), spot=choices.below(99) if choices.chance(40) else None
+        )
+
+    @action(1, when=lambda machine: machine.can_idle(), share=30)
+    def idle(self, choices: Choices) -> Iterator[Step]:
+        yield Idle(choices.pick(IDLE_FRAMES))
 
     @action(4, when=redefinable)
     def redefine(self, choices: Choices) -> Iterator[Step]:

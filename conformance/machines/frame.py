@@ -77,7 +77,7 @@ class FrameMachine(Machine):
     def closing(self) -> list[Step]:
         return [] if isinstance(self.steps[-1], DrawFrame) else [DrawFrame()]
 
-    def longest_sample(self) -> int:
+    def most_rules(self) -> int:
         return 18
 
 

@@ -8,6 +8,8 @@ from conformance.machines.engine_rules import EngineRules
 from refmodel.engine_steps import Close, Collect, DisposeResource, Draw, Repeat
 from refmodel.steps import Lose, Restore, Step
 
+FULL_CYCLE_PERCENT = 15
+
 
 def can_repeat(machine: "LifetimeMachine") -> bool:
     """A repeat costs as much as a few hundred other steps."""
@@ -21,17 +23,19 @@ class LifetimeMachine(EngineRules):
     def repeat_a_short_life(self, choices: Choices) -> Iterator[Step]:
         creation = self.creation(choices)
         draws = [Draw(creation.name)] if choices.chance(80) else []
-        yield Repeat([creation, *draws, DisposeResource(creation.name)])
+        yield _cycle(choices, [creation, *draws, DisposeResource(creation.name)])
 
     @action(3, when=lambda machine: can_repeat(machine) and machine.drawable)
     def repeat_an_update(self, choices: Choices) -> Iterator[Step]:
         name = choices.pick(self.drawable)
-        yield Repeat([self.change(choices, name), Draw(name)])
+        yield _cycle(choices, [self.change(choices, name), Draw(name)])
 
     @action(4, when=lambda machine: can_repeat(machine) and machine.redefinable())
     def repeat_a_redefinition(self, choices: Choices) -> Iterator[Step]:
         name = choices.pick(self.redefinable())
-        yield Repeat([step for _ in range(2) for step in (self.redefinition(choices, name), Draw(name))])
+        yield _cycle(
+            choices, [step for _ in range(2) for step in (self.redefinition(choices, name), Draw(name))]
+        )
 
     @action(2, when=lambda machine: can_repeat(machine) and machine.can_lose() and machine.drawable)
     def repeat_a_loss(self, choices: Choices) -> Iterator[Step]:
@@ -46,12 +50,16 @@ class LifetimeMachine(EngineRules):
             if isinstance(step, Repeat | Collect | Close):
                 self.steps.append(step)
                 for each in step.steps if isinstance(step, Repeat) else ():
-                    self.resources.apply(each)
+                    self.apply(each)
             else:
                 super().perform([step])
 
     def closing(self) -> list[Step]:
         return [*super().closing(), Close()]
 
-    def longest_sample(self) -> int:
+    def most_rules(self) -> int:
         return 10
+
+
+def _cycle(choices: Choices, steps: list[Step]) -> Repeat:
+    return Repeat(steps, brief=not choices.chance(FULL_CYCLE_PERCENT))

@@ -89,5 +89,5 @@ class TextureMachine(TextureRules):
     def closing(self) -> list[Step]:
         return [Dispose(name) for name in self.live]
 
-    def longest_sample(self) -> int:
+    def most_rules(self) -> int:
         return 40

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
+from typing import get_args
 
 from conformance.files.programs import ProfileName
 from conformance.files.report import (
@@ -24,7 +25,8 @@ from conformance.run.certification import Certification
 from conformance.run.conclusion import TargetRun
 from conformance.run.results import Results
 from conformance.run.schedule import Schedule
-from conformance.workers.session import Binding
+from conformance.workers.bindings import Binding
+from refmodel.ladders import Ladder
 
 
 def build_report(
@@ -38,6 +40,7 @@ def build_report(
         profiles=list(schedule.profiles),
         required=list(required),
         only=list(certification.options.clauses),
+        kinds=list(certification.runs[0].session.target.kinds) or None,
         seed=schedule.seed,
         rounds=log.rounds,
         corpus=corpus_digest(),
@@ -51,9 +54,13 @@ def build_report(
 def _binding_record(binding: Binding, results: Results, version: str) -> BindingRecord:
     lacks = {name: reason for name, reason in binding.lacks.items() if not is_of_kinds(name)}
     record = BindingRecord(profile=binding.profile, api=binding.api, driver=binding.driver, lacks=lacks)
+    coverage = results.covered[binding]
+    record.programs = coverage.programs
+    record.reach = {name: coverage.reach[name] for name in get_args(Ladder) if name in coverage.reach} or None
+    record.limits = {str(ladder): limit for ladder, limit in binding.limits.items()} or None
     if (names := kinds_for(binding.profile)) and includes(version, KINDS_SINCE):
         together = [name for name in binding.lacks if len(parts_of(name)) > 1]
-        covered = results.covered[binding.profile, binding.api]
+        covered = coverage.needs
         record.kinds = Kinds(
             covered=[name for name in names if name in covered],
             unexercised=[name for name in names if name not in covered and name not in binding.lacks],

@@ -26,6 +26,7 @@ def failure_record(finding: Finding) -> Failure:
         stderr=finding.stderr,
         confirmed=finding.is_confirmed,
         flaky=Flaky(**finding.flaky._asdict()) if finding.flaky else None,
+        least=list(finding.least) or None,
         images=images,
     )
 

@@ -15,7 +15,7 @@ from conformance.files.report import (
 )
 from conformance.files.spec import CLAUSES, PROFILES, Clause
 from conformance.messages.text import counted, visible
-from conformance.reports import coverage, verdict, wording
+from conformance.reports import coverage, depth, verdict, wording
 from conformance.reports.causes import causes_of
 from conformance.reports.narration import narrated
 from conformance.reports.pictures import DIFFERENT, SAME, pictures
@@ -38,7 +38,9 @@ def report_html(report: Report, directory: Path) -> str:
         prose=_prose,
         pictures=pictures,
     )
-    environment.globals.update(coverage=coverage, verdict=verdict, wording=wording, directory=directory)
+    environment.globals.update(
+        coverage=coverage, depth=depth, verdict=verdict, wording=wording, directory=directory
+    )
     colors = {"same": f"rgb{SAME[:3]}", "different": f"rgb{DIFFERENT[:3]}"}
     environment.globals.update(
         anchor_of=_anchor_of,

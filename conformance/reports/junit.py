@@ -11,6 +11,7 @@ from conformance.files.spec import CLAUSES
 from conformance.messages.text import visible
 from conformance.reports.causes import causes_of
 from conformance.reports.coverage import coverages
+from conformance.reports.depth import depths, programs_run
 from conformance.reports.terminal import cause_text
 from conformance.reports.verdict import is_shard, why_incomplete
 from conformance.reports.wording import (
@@ -65,6 +66,9 @@ def _properties(target: TargetResult) -> Element:
             (f"not covered by {coverage.subject}", f"{', '.join(names)}: {reason}")
             for reason, names in coverage.not_covered().items()
         ]
+    if ran := programs_run(target):
+        facts.append(("programs", ran))
+    facts += [("depth", depth) for depth in depths(target)]
     properties = Element("properties")
     for name, value in facts:
         SubElement(properties, "property", name=visible(name), value=visible(value))

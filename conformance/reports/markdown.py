@@ -11,6 +11,7 @@ from conformance.files.report import (
 )
 from conformance.messages.text import visible
 from conformance.reports.coverage import brief, coverages
+from conformance.reports.depth import depths, programs_run
 from conformance.reports.terminal import cause_text
 from conformance.reports.wording import (
     OUTCOMES,
@@ -66,6 +67,10 @@ def _notes(target: TargetResult) -> Iterator[str]:
         yield f"- **Notice** for {name}: {_escaped(notice)}"
     for coverage in coverages(target):
         yield f"- **Covered** on {name}: {_escaped(brief(coverage))}"
+    if ran := programs_run(target):
+        yield f"- **Programs** on {name}: {_escaped(ran)}"
+    for depth in depths(target):
+        yield f"- **Depth** on {name}: {_escaped(depth)}"
     for (status, note), ids in clauses_by_outcome(target).items():
         if status in ("stale", "known", "not exercised"):
             yield f"- **{status.capitalize()}** on {name}: {', '.join(ids)} ({_escaped(note)})"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import get_args
 
 from conformance.files.report import (
     BindingRecord,
@@ -15,6 +16,7 @@ from conformance.files.spec import KINDS
 from conformance.messages.errors import CannotJudge
 from conformance.reports.causes import causes_of, drawback, merged_causes
 from conformance.reports.verdict import conclude, is_shard
+from refmodel.ladders import Ladder
 
 
 def merge(reports: Sequence[Report]) -> Report:
@@ -69,10 +71,17 @@ def _other_version(shards: list[TargetResult]) -> str | None:
 
 
 def _with_all_covered(binding: BindingRecord, parts: list[BindingRecord]) -> BindingRecord:
-    """A kind is covered if it was in any shard."""
+    """A kind is covered, and a rung climbed, if it was in any shard."""
     merged = binding.model_copy(deep=True)
+    own = [each for each in parts if (each.profile, each.api) == (binding.profile, binding.api)]
+    if merged.programs is not None:
+        merged.programs = sum(each.programs or 0 for each in own)
+    reaches = [each.reach for each in own if each.reach]
+    ladders = dict.fromkeys([*get_args(Ladder), *(name for reach in reaches for name in reach)])
+    highest = {name: max((reach.get(name, 0) for reach in reaches), default=0) for name in ladders}
+    merged.reach = {name: rung for name, rung in highest.items() if rung} or None
     if kinds := merged.kinds:
-        alike = [each.kinds for each in parts if (each.profile, each.api) == (binding.profile, binding.api)]
+        alike = [each.kinds for each in own]
         kinds.covered = [name for name in KINDS if any(each and name in each.covered for each in alike)]
         kinds.unexercised = [name for name in kinds.unexercised if name not in kinds.covered]
     return merged

@@ -33,6 +33,7 @@ SENTENCES = {
     "sampling": "Change the filters and wraps of {name}",
     "draw": "Draw {name}",
     "repeat": "Repeat these steps many times",
+    "idle": "Let {frames} frames pass that draw something else",
     "collect": "Draw some idle frames, and collect garbage",
     "close": "Close the engine",
 }

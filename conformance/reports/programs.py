@@ -33,7 +33,8 @@ class RecordedPrograms:
                         raise CannotJudge(f"{place}: larger than the limit of {MAX_LINE_BYTES >> 20} MiB")
                     batch = validated(parse_json(line.decode(), place), ProgramBatch, place)
                     fresh: Origin = "machines" if batch.machines else "sampler"
-                    yield Batch(batch.programs, "fixed" if batch.fixed else fresh)
+                    origin = "fixed" if batch.fixed else fresh
+                    yield Batch(batch.programs, origin, bool(batch.joined), batch.round, batch.offer)
         except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
             raise CannotJudge(f"{self.path}: not a readable record of programs: {error}") from error
 

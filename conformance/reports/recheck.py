@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from conformance.files.report import (
+    BindingRecord,
     Known,
     Report,
     Run,
@@ -13,6 +16,7 @@ from conformance.files.report import (
 )
 from conformance.files.spec import VERSION
 from conformance.files.versions import VERSIONS
+from conformance.judge.offers import Offer
 from conformance.messages.errors import CannotJudge
 from conformance.reports.build import build_report
 from conformance.reports.compare import target_changes
@@ -22,8 +26,10 @@ from conformance.reports.wording import drivers, origins
 from conformance.run.certification import Certification, Options
 from conformance.run.known_failures import KnownFailure, known_failure
 from conformance.run.reproduce import plan_stored
-from conformance.run.schedule import Batch, ProgramLog, Schedule, digest_of, log_name
+from conformance.run.schedule import Batch, Offers, ProgramLog, Schedule, digest_of, log_name
+from conformance.workers.bindings import Binding
 from conformance.workers.targets import Target
+from refmodel.ladders import Ladder
 
 MAX_REDRAWN_ROUNDS = 200
 
@@ -39,7 +45,12 @@ def contradictions(report: Report) -> list[str]:
 
 
 def rerun(
-    old: TargetResult, target: Target, directory: Path, timeout: float, progress: Callable[[str], None]
+    report: Report,
+    old: TargetResult,
+    target: Target,
+    directory: Path,
+    timeout: float,
+    progress: Callable[[str], None],
 ) -> TargetResult:
     run = old.run
     schedule = Schedule(tuple(run.profiles), run.seed, run.rounds)
@@ -50,9 +61,17 @@ def rerun(
     ]
     known += [replace(known_failure(each.entry), target=None) for each in old.entries or ()]
     version = run.spec if run.spec in VERSIONS else VERSION
-    options = Options(shard=old.shard, timeout=timeout, clauses=tuple(run.only), known=known, spec=version)
-    certification = Certification([target], options, ProgramLog())
-    certification.run(_same_programs(run, schedule, directory), progress)
+    options = Options(
+        shard=old.shard,
+        timeout=timeout,
+        clauses=tuple(run.only),
+        known=known,
+        spec=version,
+        offer_digest=partial(_recorded_digest, old),
+    )
+    batches = _same_programs(run, schedule, partial(_recorded_offers, report, run), directory)
+    certification = Certification([replace(target, kinds=tuple(run.kinds or ()))], options, ProgramLog())
+    certification.run(lambda _: batches, progress)
     if not certification.is_complete:
         raise KeyboardInterrupt
     return build_report(certification, schedule, run.required).targets[0]
@@ -72,6 +91,10 @@ def differences(old: TargetResult, new: TargetResult) -> list[str]:
     is_alike = _apis(old) == _apis(new) and old.run.suite == new.run.suite
     if is_alike and not new.failures:
         claims["calls"] = old.calls, new.calls
+        for before, after in zip(old.bindings, new.bindings, strict=False):
+            if before.programs is not None and len(old.bindings) == len(new.bindings):
+                claims[f"{after.profile} on {after.api}, programs"] = before.programs, after.programs
+                claims[f"{after.profile} on {after.api}, reach"] = before.reach, after.reach
         for id, result in new.clauses.items():
             claims[f"{id} exercised"] = (
                 old.clauses[id].exercised if id in old.clauses else None,
@@ -97,7 +120,9 @@ def _changed(name: str, pairs: dict[str, tuple[object, object]]) -> list[str]:
 
 
 def _apis(target: TargetResult) -> set[tuple[str, ...]]:
-    return {(each.profile, each.api, *sorted(lacks_of(each))) for each in target.bindings}
+    return {
+        (each.profile, each.api, *sorted(lacks_of(each)), _offer_of(each).digest) for each in target.bindings
+    }
 
 
 def _entry(clause: str, target: Target, known: Known) -> KnownFailure:
@@ -105,7 +130,26 @@ def _entry(clause: str, target: Target, known: Known) -> KnownFailure:
     return KnownFailure(clause, target.label, known.reason, reproducer)
 
 
-def _same_programs(run: Run, schedule: Schedule, directory: Path) -> Iterable[Batch]:
+def _offer_of(binding: BindingRecord) -> Offer:
+    limits = binding.limits or {}
+    own = ((ladder, limits[ladder].most) for ladder in get_args(Ladder) if ladder in limits)
+    return Offer(frozenset(lacks_of(binding)), frozenset(own))
+
+
+def _recorded_offers(report: Report, run: Run, profile: str) -> list[Offer]:
+    """The targets of one run share its record."""
+    bindings = (binding for each in report.targets if each.run == run for binding in each.bindings)
+    return [_offer_of(each) for each in bindings if each.profile == profile]
+
+
+def _recorded_digest(old: TargetResult, binding: Binding) -> str:
+    """A binding gets what was drawn for its namesake, though its driver may have other formats."""
+    alike = [each for each in old.bindings if each.profile == binding.profile]
+    namesake = min(alike, key=lambda each: each.api != binding.api, default=None)
+    return _offer_of(namesake).digest if namesake else binding.offer.digest
+
+
+def _same_programs(run: Run, schedule: Schedule, offers: Offers, directory: Path) -> Iterable[Batch]:
     """The record beside the report. Without it the seed will do, if it still gives the same programs."""
     path = directory / log_name(run.digest)
     if path.exists():
@@ -116,6 +160,6 @@ def _same_programs(run: Run, schedule: Schedule, directory: Path) -> Iterable[Ba
         if digest != run.digest:
             raise CannotJudge(f"{path} does not hold the programs of the report's digest")
         return RecordedPrograms(path)
-    if run.rounds > MAX_REDRAWN_ROUNDS or digest_of(schedule) != run.digest:
+    if run.rounds > MAX_REDRAWN_ROUNDS or digest_of(schedule.batches(offers)) != run.digest:
         raise CannotJudge(f"{path} is missing, and the report's programs cannot be drawn again from its seed")
-    return schedule
+    return schedule.batches(offers)

@@ -19,6 +19,7 @@ from conformance.files.report import (
 from conformance.files.spec import CLAUSES
 from conformance.messages.text import counted, printable
 from conformance.reports.coverage import brief, coverages
+from conformance.reports.depth import depths, programs_run
 from conformance.reports.verdict import absent_profiles
 from conformance.reports.wording import (
     WHOLE_CLAUSES,
@@ -28,8 +29,8 @@ from conformance.reports.wording import (
     doubt,
     drivers,
     has_whole_clause_entries,
+    least,
     new_causes,
-    origins,
     problems,
     replay_command,
     summary,
@@ -82,6 +83,8 @@ def failure_lines(name: str, id: str, failure: Failure) -> Iterator[str]:
     yield printable(f"  {checked(failure)} at step {len(failure.program['steps'])}")
     yield printable(f"  expected: {failure.expected}")
     yield printable(f"  actual:   {failure.actual}")
+    if needed := least(failure):
+        yield printable(f"  needs:    {needed}")
     if note := doubt(failure):
         yield f"  {note}"
     for line in failure.stderr.splitlines()[-STDERR_LINES_SHOWN:]:
@@ -126,12 +129,14 @@ def _listed(label: str, lines: list[str]) -> Iterator[str]:
 def _target_lines(target: TargetResult) -> Iterator[str]:
     yield style(printable(target.name), bold=True)
     yield from (printable(f"  on {driver}") for driver in drivers(target))
-    if target.run.origins:
-        yield from _labelled("programs", origins(target.run), None)
+    if ran := programs_run(target):
+        yield from _labelled("programs", ran, None)
     for (status, note), ids in clauses_by_outcome(target).items():
         yield from _labelled(status, " ".join(ids) + (f" ({note})" if note else ""), COLORS.get(status))
     for coverage in coverages(target):
         yield from _labelled("covers", brief(coverage), None)
+    for depth in depths(target):
+        yield from _labelled("depth", depth, None)
     if absent := [profile for profile in absent_profiles(target) if profile not in target.run.required]:
         yield from _labelled("not offered", ", ".join(absent), None)
     for problem in problems(target):

@@ -62,6 +62,8 @@ def headline(report: Report) -> Headline:
         proviso = " (self-reported)" if any(map(is_self_reported, targets)) else ""
         if apis := " and ".join(dict.fromkeys(target.api for target in targets if target.api)):
             proviso = f" on {apis}{proviso}"
+        if any(target.run.kinds for target in targets):
+            proviso += " (some kinds only)"
         return Headline(f"certified: {', '.join(earned)}{proviso}", "mixed" if withheld else "good")
     return Headline("known failures" if any(map(_has_known, targets)) else "no certificate", "mixed")
 
@@ -81,6 +83,8 @@ def summary(target: TargetResult) -> str:
     certified = ", ".join(certificate(target, profile) for profile in target.certified) or "no profile"
     if target.api and target.certified:
         certified += f", on {target.api} only"
+    if target.run.kinds:
+        certified += f", within the kinds {', '.join(target.run.kinds)} only"
     if shallow := too_shallow(target):
         certified += f", since {shallow}"
     proviso = ", observed by the target itself" if is_self_reported(target) else ""
@@ -110,8 +114,8 @@ def problems(target: TargetResult) -> list[str]:
 def origins(run: Run) -> str:
     if not (counts := run.origins):
         return "not recorded"
-    fresh = f"{counts.machines:,} from the state machines, {counts.sampler:,} from the sampler"
-    return f"{counts.fixed:,} fixed, {fresh}"
+    sampled = f", {counts.sampler:,} from the sampler" if counts.sampler else ""
+    return f"{counts.fixed:,} fixed, {counts.machines:,} drawn by Hypothesis{sampled}"
 
 
 def new_causes(target: TargetResult) -> list[Cause]:
@@ -131,6 +135,10 @@ def title(cause: Cause) -> str:
 def cause_name(target: TargetResult, cause: Cause) -> str:
     number = next(number for number, each in enumerate(causes_of(target), 1) if each is cause)
     return f"Cause {number}: {title(cause)}"
+
+
+def least(failure: Failure) -> str | None:
+    return "; ".join(failure.least) if failure.least else None
 
 
 def doubt(failure: Failure) -> str | None:

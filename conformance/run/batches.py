@@ -1,77 +1,163 @@
-"""Runs batches of programs on one process of a target, and goes on when it crashes or hangs."""
+"""Runs batches of programs on one process of a target, and goes on when it fails, crashes or hangs."""
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from conformance.judge import Plan
+from conformance.files.programs import JsonObject
+from conformance.judge import Plan, plan
 from conformance.messages.errors import CannotJudge
+from conformance.run.lives import Life, lives_of
 from conformance.run.results import Results
+from conformance.run.schedule import Batch
+from conformance.workers.bindings import Binding
 from conformance.workers.blame import has_suspects, locate, with_suspects_tried
 from conformance.workers.process import Crash
-from conformance.workers.session import Binding, Outcome, Session
+from conformance.workers.session import Outcome, Session
 
 # A binding is given up after either, so that a target which always crashes still ends in bounded time.
 MAX_CRASHES = 12
 MAX_SECONDS_LOST = 25
 
+Work = tuple[Binding, Life]
+
+
+class _Setback(NamedTuple):
+    """A life in which some episodes failed. Each may be to blame itself, or what came before it may be."""
+
+    binding: Binding
+    life: Life
+    doubtful: list[Plan]
+    excused: list[Plan]
+    seen: list[JsonObject] | Crash
+
 
 class BatchRunner:
-    def __init__(self, session: Session, results: Results, is_over: Callable[[], bool] = bool) -> None:
+    def __init__(
+        self,
+        session: Session,
+        results: Results,
+        is_over: Callable[[], bool] = bool,
+        shard: tuple[int, int] = (1, 1),
+    ) -> None:
         """Once the run `is_over`, no more programs are judged."""
-        self.session, self.results, self._is_over = session, results, is_over
+        self.session, self.results, self._is_over, self._shard = session, results, is_over, shard
         self._crashes: Counter[Binding] = Counter()
         self._seconds_lost: dict[Binding, float] = {}
         self._given_up: set[Binding] = set()
-        self._has_hung = False
+        self._lives: Counter[Binding] = Counter()
+        self._has_hung = self._is_fixed = False
 
-    def run(self, plans: Sequence[Plan], *, is_fixed: bool) -> None:
-        if not self.session.bindings:
-            self.session.start()
-        work = deque(
-            (binding, plan) for binding in self.session.bindings for plan in plans if binding.can_run(plan)
-        )
-        while not self._is_over() and (work := deque(item for item in work if item[0] not in self._given_up)):
+    def run(self, batch: Batch, plans: Sequence[Plan], bindings: Sequence[Binding]) -> None:
+        self._is_fixed = batch.is_fixed
+        work = [(binding, life) for binding in bindings for life in self._own_lives(batch, plans, binding)]
+        try:
+            setbacks = [each for each in self._outcomes(work) if isinstance(each, _Setback)]
+            for setback in setbacks:
+                self._find_the_culprits(setback)
+        except CannotJudge as error:
+            self.session.close()
+            self._given_up.update(self.session.bindings)
+            self.results.problems.append(f"it could not be restarted: {error}")
+
+    def _own_lives(self, batch: Batch, plans: Sequence[Plan], binding: Binding) -> Iterator[Life]:
+        """Shards deal out whole lives, so that each is what it would be in one run."""
+        able, (shard, shards) = filter(binding.can_run, plans), self._shard
+        if not batch.is_joined:
+            yield from (Life([each]) for each in able)
+            return
+        for life in lives_of(able, binding.offer):
+            self._lives[binding] += 1
+            if self._lives[binding] % shards == shard % shards:
+                yield life
+
+    def _find_the_culprits(self, setback: _Setback) -> None:
+        """An episode that fails on a new engine is to blame itself. Otherwise the life is."""
+        binding, life, doubtful, excused, seen = setback
+        alone = self._outcomes([(binding, Life([each])) for each in doubtful])
+        passed = {id(each.plan) for each in alone if isinstance(each, Outcome) and not _has_failed(each)}
+        failed = [each for each in doubtful if id(each) not in passed]
+        if len(failed) == len(doubtful) or binding in self._given_up or self._is_over():
+            return
+        if culprits := set(map(id, [*failed, *excused])):
+            # The others may only have suffered from these, so they get another engine without them.
+            life = Life([each for each in life.episodes if id(each) not in culprits])
             try:
-                self._run_until_crash(work, is_fixed)
-            except CannotJudge as error:
-                self.session.close()
-                self._given_up.update(self.session.bindings)
-                self.results.problems.append(f"it could not be restarted: {error}")
+                [seen] = self.session.observe([(binding, life.requests)])
+            except Crash as crash:
+                seen = crash
+        whole = plan(life.program)
+        if isinstance(seen, Crash):
+            self.results.add_failure(binding, self._located(binding, whole, seen), is_fixed=self._is_fixed)
+            self._count_crash(binding, 0)
+        else:
+            outcome = _to_first_failure(self.session.judged(binding, whole, seen))
+            self.results.add_failure(binding, outcome, is_fixed=self._is_fixed)
 
-    def _run_until_crash(self, work: deque[tuple[Binding, Plan]], is_fixed: bool) -> None:
+    def _outcomes(self, all_work: Sequence[Work]) -> list[Outcome | _Setback]:
+        """Counts what is settled. It gives the setbacks, and the outcomes of the programs that ran alone."""
+        work, outcomes = deque(all_work), list[Outcome | _Setback]()
+        while not self._is_over() and (work := deque(item for item in work if item[0] not in self._given_up)):
+            outcomes += self._run_until_crash(work)
+        return outcomes
+
+    def _run_until_crash(self, work: deque[Work]) -> Iterator[Outcome | _Setback]:
         started = time.monotonic()
         # Another program can run only when those that were sent ahead have been answered.
         waiting: list[tuple[Binding, Outcome]] = []
         try:
-            for observations in self.session.observe(list(work)):
-                binding, plan = work.popleft()
+            for observations in self.session.observe([(binding, life.requests) for binding, life in work]):
+                binding, life = work.popleft()
                 if self._is_over():
                     continue
-                outcome = self.session.judged(binding, plan, observations)
-                if has_suspects(outcome):
+                if len(life.episodes) > 1:
+                    yield from self._judge_episodes(binding, life, observations)
+                elif has_suspects(outcome := self.session.judged(binding, life.episodes[0], observations)):
                     waiting.append((binding, outcome))
                 else:
-                    self.results.add(binding, outcome, is_fixed=is_fixed)
-                if outcome.judgement.calls >= len(plan.steps):
-                    self.results.cover(binding, plan.needs)
+                    self.results.add(binding, outcome, is_fixed=self._is_fixed)
+                    yield outcome
                 started = time.monotonic()
         except Crash as crash:
             # A stalled machine or driver is not the target's fault, so a first hang has to repeat.
             if self._has_hung or not crash.is_hang:
-                binding, plan = work.popleft()
-                process = self.session.crashed(plan, crash).process
-                waiting.append((binding, self._located(binding, plan, crash)._replace(process=process)))
-                self._count_crash(binding, time.monotonic() - started)
+                binding, life = work.popleft()
+                if len(life.episodes) > 1:
+                    yield _Setback(binding, life, life.episodes, [], crash)
+                else:
+                    waiting.append((binding, self._located(binding, life.episodes[0], crash)))
+                    self._count_crash(binding, time.monotonic() - started)
             self._has_hung |= crash.is_hang
         for binding, outcome in waiting:
-            self.results.add(binding, with_suspects_tried(self.session, binding, outcome), is_fixed=is_fixed)
+            self.results.add(
+                binding, with_suspects_tried(self.session, binding, outcome), is_fixed=self._is_fixed
+            )
+            yield outcome
 
-    def _located(self, binding: Binding, plan: Plan, crash: Crash) -> Outcome:
+    def _judge_episodes(
+        self, binding: Binding, life: Life, observations: list[JsonObject]
+    ) -> Iterator[_Setback]:
+        doubtful, excused = [], []
+        for episode, own in zip(life.episodes, life.observations_by_episode(observations), strict=True):
+            outcome = self.session.judged(binding, episode, own)
+            if _has_failed(outcome) and not self.results.is_excused(outcome):
+                doubtful.append(episode)
+                continue
+            self.results.add(binding, outcome, is_fixed=self._is_fixed)
+            if _has_failed(outcome):
+                excused.append(episode)
+        if doubtful:
+            yield _Setback(binding, life, doubtful, excused, observations)
+        elif not excused:
+            self.results.note_age(binding, life.reach)
+
+    def _located(self, binding: Binding, whole: Plan, crash: Crash) -> Outcome:
+        at_the_end = self.session.crashed(whole, crash)
         try:
-            return locate(self.session, binding, plan, crash)
+            return locate(self.session, binding, whole, crash)._replace(process=at_the_end.process)
         except CannotJudge:
-            return self.session.crashed(plan, crash)
+            return at_the_end
 
     def _count_crash(self, binding: Binding, seconds: float) -> None:
         self._crashes[binding] += 1
@@ -81,3 +167,15 @@ class BatchRunner:
             self.results.problems.append(
                 f"{binding.profile} on {binding.api} kept crashing or hanging and was given up"
             )
+
+
+def _has_failed(outcome: Outcome) -> bool:
+    return bool(outcome.judgement.every_violation or outcome.crash)
+
+
+def _to_first_failure(outcome: Outcome) -> Outcome:
+    """What fails later in a life may only follow from that."""
+    violations = outcome.judgement.every_violation
+    first = min((each.step for each in violations), default=0)
+    own = [each for each in violations if each.step == first]
+    return outcome._replace(judgement=outcome.judgement._replace(every_violation=own))

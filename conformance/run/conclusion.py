@@ -26,6 +26,8 @@ class TargetRun:
     session: Session
     known: KnownFailures
     results: Results = field(init=False)
+    sessions: dict[str, Session] = field(default_factory=dict)
+    """By lane. One of them is `session`."""
     causes: list[Cause] = field(default_factory=list)
     stale: set[KnownFailure] = field(default_factory=set)
     """Their reproducers pass."""
@@ -34,7 +36,12 @@ class TargetRun:
         self.results = Results(excuses=self.known)
 
     def conclude(
-        self, clauses: Collection[str], seconds: float, is_recording: bool, progress: Callable[[str], None]
+        self,
+        clauses: Collection[str],
+        seconds: float,
+        is_recording: bool,
+        progress: Callable[[str], None],
+        jobs: int | None = None,
     ) -> None:
         """Only `clauses` are judged. When `is_recording`, an entry for a whole clause hides no cause."""
         entries = [
@@ -50,7 +57,7 @@ class TargetRun:
                 # What the seed's programs left in the process must not decide what is stale.
                 self.session.close()
             replayed = {each: found for each in entries if (found := self._replay(each, is_recording))}
-            self.stale = {each for each in entries if each.plan and not each.flaky and each not in replayed}
+            self.stale = {each for each in entries if self.known.can_be_stale(each) and each not in replayed}
             hiding = {} if is_recording else {id: each for id, each in whole.items() if each in replayed}
             by_entry = self._sightings(clauses, hiding)
             processes = PROCESSES_FOR_AN_ENTRY if is_recording else 1

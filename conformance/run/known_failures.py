@@ -13,7 +13,7 @@ from conformance.files.programs import Program
 from conformance.files.reading import parse_json
 from conformance.files.records import validated
 from conformance.files.reproducers import program_text
-from conformance.files.spec import find_clause
+from conformance.files.spec import KINDS, find_clause
 from conformance.judge import InvalidProgram, Plan
 from conformance.judge.compare import Violation
 from conformance.messages.errors import CannotJudge
@@ -62,6 +62,11 @@ class KnownFailures(Excuses):
     @cached_property
     def entries(self) -> list[KnownFailure]:
         return entries_for(self._known, self._session.name, self._session.target.label)
+
+    def can_be_stale(self, entry: KnownFailure) -> bool:
+        """Only a reproducer that is sure to fail, and that --kind has not left out, can show that."""
+        asked = self._session.target.kinds or KINDS
+        return bool(entry.plan and not entry.flaky and entry.plan.needs.intersection(KINDS).issubset(asked))
 
     def __call__(self, program: Program, violations: Sequence[Violation]) -> Sequence[Excuse]:
         """Each excuse is all the entries that cover the violation, since some may turn out to be stale."""

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,8 +12,10 @@ from conformance.files.programs import Program
 from conformance.files.spec import ENGINE_PROFILES
 from conformance.judge import plan
 from conformance.judge.compare import Violation, not_observed
+from conformance.workers.bindings import Binding
 from conformance.workers.process import Crash
-from conformance.workers.session import Binding, Outcome
+from conformance.workers.session import Outcome
+from refmodel.ladders import Ladder, Reach
 
 # More than a default run has. Past it only programs that fail are kept, so that memory stays flat.
 MOST_TRIALS = 8000
@@ -41,6 +43,8 @@ class Finding:
     """What must have run in the same process."""
     is_confirmed: bool = False
     flaky: Rate | None = None
+    least: Sequence[str] = ()
+    """In words, each size, count and age below which it does not fail."""
 
 
 def finding_of(binding: Binding, outcome: Outcome, violation: Violation) -> Finding:
@@ -93,6 +97,20 @@ class Excuses:
 
 
 @dataclass
+class Coverage:
+    """What ran on one binding."""
+
+    programs: int = 0
+    needs: set[str] = field(default_factory=set)
+    """Of the programs that were judged to their end, as is their reach."""
+    reach: Reach = field(default_factory=Reach)
+
+    def climb(self, reach: Mapping[Ladder, int]) -> None:
+        for ladder, rung in reach.items():
+            self.reach.climb(ladder, rung)
+
+
+@dataclass
 class Results:
     calls: int = 0
     exercised: Counter[str] = field(default_factory=Counter)
@@ -103,8 +121,7 @@ class Results:
     """For each failed clause, as it was seen."""
     unobserved: dict[str, str] = field(default_factory=dict)
     trials: list[Trial] = field(default_factory=list)
-    covered: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
-    """By profile and API, the needs of the programs that were judged to their end."""
+    covered: defaultdict[Binding, Coverage] = field(default_factory=lambda: defaultdict(Coverage))
     unexcused: dict[str, None] = field(default_factory=dict)
     """The clauses with a failure of their own that no entry covers, in the order in which they were seen."""
     problems: list[str] = field(default_factory=list)
@@ -113,25 +130,40 @@ class Results:
     _kept: Counter[Hashable] = field(default_factory=Counter)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def cover(self, binding: Binding, needs: frozenset[str]) -> None:
-        with self._lock:
-            self.covered[binding.profile, binding.api] |= needs
-
     def add(self, binding: Binding, outcome: Outcome, *, is_fixed: bool) -> None:
         judgement = outcome.judgement
         with self._lock:
             self.calls += judgement.calls
             self.exercised.update(judgement.exercised)
-            self.problems += filter(None, [outcome.problem])
             for missing in judgement.unobserved:
                 self.unobserved.setdefault(missing.clause, not_observed(missing))
             if is_fixed:
                 self.exercised_by_fixed_programs.update(judgement.exercised)
-                self.failed_by_fixed_programs.update(judgement.violations)
+            coverage = self.covered[binding]
+            coverage.programs += 1
+            if judgement.calls >= len(outcome.plan.steps):
+                coverage.needs |= outcome.plan.needs
+                coverage.climb(outcome.plan.reach)
+        self.add_failure(binding, outcome, is_fixed=is_fixed)
+
+    def add_failure(self, binding: Binding, outcome: Outcome, *, is_fixed: bool) -> None:
+        """If it has one. A life comes here alone, since its episodes have been counted."""
+        with self._lock:
+            self.problems += filter(None, [outcome.problem])
+            if is_fixed:
+                self.failed_by_fixed_programs.update(outcome.judgement.violations)
             for clause, finding in findings(binding, outcome).items():
                 self.failures[clause] += 1
                 self.shortest[clause] = min(self.shortest.get(clause, finding), finding, key=_drawback)
             self.keep(binding, outcome)
+
+    def note_age(self, binding: Binding, reach: Mapping[Ladder, int]) -> None:
+        """Of a life, which may be over what any of its episodes reached."""
+        with self._lock:
+            self.covered[binding].climb({"steps": reach["steps"], "uploaded-bytes": reach["uploaded-bytes"]})
+
+    def is_excused(self, outcome: Outcome) -> bool:
+        return all(self.excuses(outcome.plan.program, outcome.judgement.every_violation))
 
     def keep(self, binding: Binding, outcome: Outcome) -> None:
         """For grouping, and without counting it."""

@@ -4,8 +4,8 @@ import gzip
 import os
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
@@ -17,15 +17,28 @@ import orjson
 from conformance import generate
 from conformance.files.programs import ProfileName, Program
 from conformance.files.report import ProgramBatch
-from conformance.machines.drawing import machine_programs, machines_started, sampled_programs
+from conformance.files.spec import ENGINE_PROFILES
+from conformance.judge.offers import Offer
+from conformance.machines.drawing import fresh_programs, ladder_programs
 from conformance.messages.errors import CannotWrite
 
 Origin = Literal["fixed", "machines", "sampler"]
+"""Only the records of earlier releases have the last."""
+Offers = Callable[[ProfileName], Iterable[Offer]]
+"""Those of the bindings that a run has for a profile."""
+
+# First use and closing have faults of their own, so these of a round's episodes get a new engine each.
+EPISODES_ALONE = 1
 
 
 class Batch(NamedTuple):
     programs: list[Program]
     origin: Origin
+    is_joined: bool = False
+    """Whether they are episodes, which share engines."""
+    round: int | None = None
+    offer: str | None = None
+    """The digest of what they were drawn for. With None they are for every binding."""
 
     @property
     def is_fixed(self) -> bool:
@@ -41,25 +54,56 @@ class Schedule:
     """Seconds. More rounds are drawn until they have passed."""
 
     def __iter__(self) -> Iterator[Batch]:
+        """For a binding that has everything."""
+        return self.batches(lambda _: [Offer()])
+
+    def batches(self, offers: Offers) -> Iterator[Batch]:
         deadline = time.monotonic() + (self.time_budget or 0)
-        for programs in generate.fixed_programs(self.profiles):
-            yield Batch(programs, "fixed")
-        with ExitStack() as stack:
-            # They draw beside the rounds, unless the clock is to decide how many programs they get.
-            is_settled = self.rounds >= generate.DEFAULT_ROUNDS or (self.rounds and not self.time_budget)
-            started = (
-                stack.enter_context(machines_started(self.profiles, self.seed, self.rounds))
-                if is_settled
-                else None
-            )
-            for round in count():
-                if round >= self.rounds and time.monotonic() >= deadline:
-                    break
-                yield Batch(sampled_programs(self.profiles, self.seed, round), "sampler")
-            if round:
-                yield Batch(
-                    started() if started else machine_programs(self.profiles, self.seed, round), "machines"
-                )
+        yield from self.corpus()
+        yield from self.enumerated()
+        for round in count():
+            if round >= self.rounds and time.monotonic() >= deadline:
+                break
+            yield from self.drawn(round, offers)
+            yield from self.ladders(round, offers)
+
+    def corpus(self) -> Iterator[Batch]:
+        programs = generate.corpus()
+        for profile in self.profiles:
+            yield Batch(_of(profile, programs), "fixed", profile in ENGINE_PROFILES)
+
+    def enumerated(self) -> Iterator[Batch]:
+        """With the examples of SPEC.md."""
+        examples = generate.examples()
+        for profile in self.profiles:
+            yield Batch(_of(profile, examples), "fixed")
+        for profile in self.profiles:
+            yield Batch(generate.enumerated_programs(profile), "fixed", profile in ENGINE_PROFILES)
+
+    def drawn(self, round: int, offers: Offers) -> Iterator[Batch]:
+        for profile in self.profiles:
+            if profile not in ENGINE_PROFILES:
+                yield Batch(fresh_programs(profile, self.seed, round, Offer()), "machines", round=round)
+                continue
+            for offer in _distinct(offers(profile)):
+                episodes = fresh_programs(profile, self.seed, round, offer)
+                yield Batch(episodes[:EPISODES_ALONE], "machines", False, round, offer.digest)
+                yield Batch(episodes[EPISODES_ALONE:], "machines", True, round, offer.digest)
+
+    def ladders(self, round: int, offers: Offers) -> Iterator[Batch]:
+        for profile in filter(ENGINE_PROFILES.__contains__, self.profiles):
+            for offer in _distinct(offers(profile)):
+                episodes = ladder_programs(profile, self.seed, round, offer)
+                yield Batch(episodes, "machines", True, round, offer.digest)
+
+
+def _of(profile: ProfileName, programs: Sequence[Program]) -> list[Program]:
+    return [program for program in programs if program["profile"] == profile]
+
+
+def _distinct(offers: Iterable[Offer]) -> list[Offer]:
+    """In an order that does not depend on that of the targets."""
+    return [offer for _, offer in sorted({offer.digest: offer for offer in offers}.items())]
 
 
 class ProgramLog:
@@ -75,6 +119,7 @@ class ProgramLog:
     def add(self, batch: Batch) -> None:
         stored = ProgramBatch.model_construct(format=1, fixed=batch.is_fixed, programs=batch.programs)
         stored.machines = True if batch.origin == "machines" else None
+        stored.joined, stored.round, stored.offer = batch.is_joined or None, batch.round, batch.offer
         line = orjson.dumps(stored.document()) + b"\n"
         self._hash.update(line)
         if self._archive:
@@ -82,7 +127,10 @@ class ProgramLog:
         self.programs += len(batch.programs)
         self.profiles.update(program["profile"] for program in batch.programs)
         self.origins[batch.origin] += len(batch.programs)
-        self.rounds += batch.origin == "sampler"
+        if batch.origin == "sampler":
+            self.rounds += 1
+        elif batch.round is not None:
+            self.rounds = batch.round + 1
 
     def close(self) -> None:
         if self._archive:

@@ -10,8 +10,9 @@ from conformance.files.programs import JsonObject, Program
 from conformance.files.spec import ENGINE_PROFILES
 from conformance.judge import InvalidProgram, Plan, plan
 from conformance.judge.compare import Judgement, Violation
+from conformance.workers.bindings import Binding
 from conformance.workers.process import Crash
-from conformance.workers.session import Binding, Outcome, Session
+from conformance.workers.session import Outcome, Session
 
 
 def run_blamed(session: Session, binding: Binding, planned: Plan) -> Outcome:

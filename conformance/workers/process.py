@@ -21,6 +21,8 @@ from pydantic import ValidationError
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.protocol import Handshake, Hello, RunRequest, RunResult
 from conformance.files.records import validated
+from conformance.files.spec import ENGINE_PROFILES
+from conformance.files.steps import spelt_out
 from conformance.guardian import Ward
 from conformance.messages.errors import CannotJudge
 from conformance.platforms import own_group_flags, selectable, temporary_root
@@ -32,6 +34,10 @@ MAX_REPLY_BYTES = 64 << 20
 MAX_NOISE_BYTES = 8 << 20
 STDERR_TAIL_BYTES = 4000
 POLL_SECONDS = 0.1
+# A command does not tell of its progress, so it gets the timeout again for each of these.
+STEPS_IN_A_TIMEOUT, BYTES_IN_A_TIMEOUT = 100, 1 << 20
+# It may read a texel of one byte back as sixteen, and do so twice.
+REPLY_BYTES_FOR_A_BYTE = 32
 LONGEST_TEMPORARY_ROOT = 30
 
 
@@ -126,12 +132,21 @@ class TargetProcess:
         expected = []
         for profile, api, steps in programs:
             self._sent += 1
-            self._send(RunRequest(type="run", id=self._sent, profile=profile, api=api, steps=steps))
-            expected.append((self._sent, len(steps)))
+            is_spelt_out = self._target.is_command and profile in ENGINE_PROFILES
+            sent = spelt_out(steps) if is_spelt_out else steps
+            size = self._send(RunRequest(type="run", id=self._sent, profile=profile, api=api, steps=sent))
+            seconds, most_bytes = timeout, MAX_REPLY_BYTES
+            if is_spelt_out:
+                seconds *= 1 + len(steps) // STEPS_IN_A_TIMEOUT + size // BYTES_IN_A_TIMEOUT
+                most_bytes += REPLY_BYTES_FOR_A_BYTE * size
+            expected.append((self._sent, len(steps), seconds, most_bytes))
             if len(expected) == 1:
                 self._write()
-        for id, count in expected:
-            yield self._observations(self._receive(timeout), id, count)
+        for id, count, seconds, most_bytes in expected:
+            reply = self._receive(seconds, most_bytes)
+            while reply.get("type") == "progress" and not self._target.is_command:
+                reply = self._receive(seconds, most_bytes)
+            yield self._observations(reply, id, count)
 
     @property
     def stderr(self) -> str:
@@ -153,8 +168,10 @@ class TargetProcess:
         self._selector.close()
         self._scratch.cleanup()
 
-    def _send(self, message: Hello | RunRequest) -> None:
-        self._unsent += orjson.dumps(dict(message)) + b"\n"
+    def _send(self, message: Hello | RunRequest) -> int:
+        line = orjson.dumps(dict(message)) + b"\n"
+        self._unsent += line
+        return len(line)
 
     def _observations(self, reply: JsonObject, id: int, count: int) -> list[JsonObject]:
         if reply.get("type") == "error":
@@ -167,7 +184,7 @@ class TargetProcess:
                 return result.observations
         raise self._crash(f"garbled its reply: expected {count} observations, each an object")
 
-    def _receive(self, timeout: float) -> JsonObject:
+    def _receive(self, timeout: float, most_bytes: int = MAX_REPLY_BYTES) -> JsonObject:
         deadline, self._noise = time.monotonic() + timeout, 0
         while not self._replies:
             if self._stop.is_set():
@@ -178,7 +195,7 @@ class TargetProcess:
             ready = self._selector.select(POLL_SECONDS / 20 if self._unsent else POLL_SECONDS)
             for key, _ in ready:
                 self._read(key.data)
-            if self._noise > MAX_NOISE_BYTES or len(self._unread) > MAX_REPLY_BYTES:
+            if self._noise > MAX_NOISE_BYTES or len(self._unread) > most_bytes:
                 raise self._crash("flooded its output")
             if self._replies:
                 break
@@ -204,9 +221,9 @@ class TargetProcess:
             raise self._crash(f"garbled its reply: {line[:200]!r} is not JSON") from None
 
     def _write(self) -> None:
-        if self._unsent:
-            with suppress(ConnectionError):
-                del self._unsent[: self._stdin.write(self._unsent) or 0]
+        with suppress(ConnectionError):
+            while self._unsent and (count := self._stdin.write(self._unsent)):
+                del self._unsent[:count]
 
     def _read(self, stream: RawIOBase) -> None:
         if (data := stream.read(1 << 20)) is None:

@@ -2,22 +2,20 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from conformance.files.gpus import chosen_gpu, require_kind
 from conformance.files.halting import HALT, HALTED
-from conformance.files.programs import JsonObject, ProfileName
+from conformance.files.programs import JsonObject
 from conformance.files.protocol import DeclaredBinding, Loading
 from conformance.files.reading import at
-from conformance.files.spec import CAPABILITIES, ENGINE_PROFILES, KINDS, REFUSALS, VERSION, parts_of, spelled
-from conformance.files.versions import KINDS_SINCE, includes
+from conformance.files.spec import KINDS, VERSION
 from conformance.judge import Plan
 from conformance.judge.compare import NO_REPLY, Judgement, Violation, judge
 from conformance.judge.versions import as_of
 from conformance.messages.errors import CannotJudge
+from conformance.workers.bindings import Binding, binding_of
 from conformance.workers.process import Crash, TargetProcess
 from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
@@ -28,27 +26,6 @@ DEFAULT_TIMEOUT = 15.0
 START_SECONDS = 15
 # Once a hang is known, finding its step need not wait as long each time.
 HANG_SEARCH_SECONDS = 2
-
-
-@dataclass(frozen=True, eq=False)
-class Binding:
-    """One profile of a target, on one API."""
-
-    profile: ProfileName
-    api: str
-    driver: str
-    lacks: dict[str, str]
-
-    def can_run(self, plan: Plan) -> bool:
-        return plan.program["profile"] == self.profile and self.has(plan.needs)
-
-    def has(self, needs: Iterable[str]) -> bool:
-        needed = frozenset(needs)
-        return needed.isdisjoint(self.lacks) and not any(map(needed.issuperset, self._lacked_together))
-
-    @cached_property
-    def _lacked_together(self) -> list[list[str]]:
-        return [parts for parts in map(parts_of, self.lacks) if len(parts) > 1]
 
 
 class Outcome(NamedTuple):
@@ -79,7 +56,7 @@ class Session:
     def another(self) -> "Session":
         """On a process of its own, of the same target."""
         other = Session(self.target, self.timeout, self._stop, self.spec)
-        other.provenance = self.provenance
+        other.provenance, other.bindings, other.name = self.provenance, self.bindings, self.name
         return other
 
     def start(self) -> TargetProcess:
@@ -90,7 +67,7 @@ class Session:
             self.loading = None if self.target.is_command else handshake.loading
             self.notices = handshake.notices
             self._require_its_gpu(declared := self._on_its_api(handshake.bindings))
-            self.bindings = self.bindings or list(map(self._binding, declared))
+            self.bindings = self.bindings or self._bindings(declared)
         return self._process
 
     def close(self) -> None:
@@ -99,9 +76,9 @@ class Session:
             self._process = None
 
     def observe(
-        self, work: Sequence[tuple[Binding, Plan]], timeout: float | None = None
+        self, work: Sequence[tuple[Binding, list[JsonObject]]], timeout: float | None = None
     ) -> Iterator[list[JsonObject]]:
-        requests = ((binding.profile, binding.api, plan.requests) for binding, plan in work)
+        requests = ((binding.profile, binding.api, steps) for binding, steps in work)
         try:
             yield from self.start().run(requests, timeout or self.timeout)
         except Crash:
@@ -111,7 +88,7 @@ class Session:
     def run(self, binding: Binding, plan: Plan, timeout: float | None = None) -> Outcome:
         """A crash or hang is blamed on the last step; blame.py finds the one that it belongs to."""
         try:
-            [observations] = self.observe([(binding, plan)], timeout)
+            [observations] = self.observe([(binding, plan.requests)], timeout)
         except Crash as crash:
             return self.crashed(plan, crash)
         return self.judged(binding, plan, observations)
@@ -149,6 +126,15 @@ class Session:
     def search_timeout(self, crash: Crash | None) -> float:
         return min(self.timeout, HANG_SEARCH_SECONDS) if crash and crash.is_hang else self.timeout
 
+    def _bindings(self, declared: list[DeclaredBinding]) -> list[Binding]:
+        asked = self.target.kinds
+        with at(self.target.label):
+            bindings = [binding_of(each, self.spec, [*asked] or KINDS) for each in declared]
+        for kind in asked:
+            if not any(kind in each.kinds for each in bindings):
+                raise CannotJudge(f"{self.target.label} does not have the kind {kind}, which --kind asks for")
+        return bindings
+
     def _on_its_api(self, declared: list[DeclaredBinding]) -> list[DeclaredBinding]:
         """The `texture` profile uses no API, and so stays."""
         api, offered = (
@@ -166,39 +152,3 @@ class Session:
             for each in declared:
                 if each.profile != "texture":
                     require_kind(each.driver, gpu)
-
-    def _binding(self, declared: DeclaredBinding) -> Binding:
-        lacks = {_spelled_lack(name): reason for name, reason in declared.lacks.items()}
-        if declared.profile in ENGINE_PROFILES:
-            kinds = {spelled(name, KINDS, "kind") for name in declared.kinds} - lacks.keys()
-            lacks = {name: "not opted in" for name in KINDS if name not in kinds} | {
-                name: reason
-                for name, reason in lacks.items()
-                if name not in CAPABILITIES or CAPABILITIES[name].profile == declared.profile
-            }
-        if declared.profile == "texture":
-            lacks = _with_dimensions(lacks, declared.kinds if includes(self.spec, KINDS_SINCE) else [])
-        if declared.profile == "counters" and declared.api in ("webgl", "webgpu"):
-            other = "webgpu" if declared.api == "webgl" else "webgl"
-            lacks.setdefault(
-                f"{other}-calls", f"wraps no {'WebGPU queue' if other == 'webgpu' else 'GL context'}"
-            )
-        return Binding(declared.profile, declared.api, declared.driver, lacks)
-
-
-def _spelled_lack(name: str) -> str:
-    if len(parts := parts_of(name)) > 1:
-        return "+".join(spelled(part, KINDS, "kind") for part in parts)
-    known: list[str] = [*CAPABILITIES, *KINDS]
-    return spelled(name, known, "capability")
-
-
-def _with_dimensions(declared: dict[str, str], opted_in: list[str]) -> dict[str, str]:
-    """A Texture either takes a dimension or refuses it, and only the opt-in says which."""
-    taken = {spelled(name, ["2d", *REFUSALS], "dimension") for name in opted_in}
-    lacks = {name: reason for name, reason in declared.items() if name not in (*REFUSALS, *REFUSALS.values())}
-    for dimension, refusal in REFUSALS.items():
-        lacks |= (
-            {refusal: f"it opts in to {dimension}"} if dimension in taken else {dimension: "not opted in"}
-        )
-    return lacks

@@ -20,6 +20,8 @@ class Target:
     environment: Mapping[str, str] = field(default_factory=dict)
     api: str | None = None
     """The only one that it is tested on."""
+    kinds: tuple[str, ...] = ()
+    """If any are named, the only ones that it is tested on."""
 
     @property
     def browser(self) -> str | None:

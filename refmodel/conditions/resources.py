@@ -1,80 +1,118 @@
 """Conditions on what an engine's draw could read, and on the storage that the engine holds."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import prod
+from operator import eq
+from typing import NamedTuple
 
 from refmodel.encodings import Scalar
 from refmodel.expectations import Condition, Images, Mismatch
-from refmodel.mip_levels import CHANNELS, Size, ranges_beneath
+from refmodel.mip_levels import CHANNELS, Ranges, Size, ranges_of_rows
 from refmodel.observations import Field, Malformed, Observation
+from refmodel.rows import MOST_SPELT_BYTES, Data, Rows, bytes_of, map_rows, rows_of
 
 SCALAR_CODES = {"float": "f", "uint": "I", "sint": "i"}
 BYTES_SHOWN = 8
+MOST_TEXELS_PICTURED = 256 * 256
+
+Numbers = Sequence[float]
+"""Four for each texel of a row."""
 
 
 @dataclass(frozen=True)
 class Fetches(Condition):
-    field: Field[list[bytes]]
+    field: Field[list[Data]]
     level: int
     size: Size
     scalar: Scalar
-    values: Sequence[float | None]
+    values: Sequence[Sequence[float | None]]
+    """For each row."""
     tolerances: Sequence[float]
 
     def check(self, seen: Observation) -> Mismatch | None:
-        actual = numbers_of(seen[self.field], self.level, self.size, self.scalar)
-        tolerances = list(self.tolerances) * prod(self.size)
-        nearest = [
-            found if value is None or abs(found - value) <= tolerance else value
-            for found, value, tolerance in zip(actual, self.values, tolerances, strict=True)
-        ]
-        return _difference(nearest, actual, self.level, self.size, self.scalar)
+        tolerances = list(self.tolerances) * self.size[0]
+
+        def compared(actual: Numbers, values: Sequence[float | None]) -> _Compared:
+            nearest = [
+                found if value is None or abs(found - value) <= tolerance else value
+                for found, value, tolerance in zip(actual, values, tolerances, strict=True)
+            ]
+            return _compared(nearest, actual)
+
+        rows = numbers_of(seen[self.field], self.level, self.size, self.scalar)
+        return _difference(map_rows(compared, rows, self.values), self.level, self.size, self.scalar)
 
 
 @dataclass(frozen=True)
 class FollowsLevelZero(Condition):
-    field: Field[list[bytes]]
+    field: Field[list[Data]]
     sizes: Sequence[Size]
     is_volume: bool
     tolerances: Sequence[float]
 
     def check(self, seen: Observation) -> Mismatch | None:
-        base, *smaller = (numbers_of(seen[self.field], *each, "float") for each in enumerate(self.sizes))
-        for level, (size, actual) in enumerate(zip(self.sizes[1:], smaller, strict=True), 1):
-            lows, highs = ranges_beneath(base, self.sizes[0], size, is_volume=self.is_volume)
-            tolerances = list(self.tolerances) * prod(size)
-            nearest = [
-                found if low - tolerance <= found <= high + tolerance else low if found < low else high
-                for found, low, high, tolerance in zip(actual, lows, highs, tolerances, strict=True)
-            ]
-            if mismatch := _difference(nearest, actual, level, size, "float"):
+        for level, rows, ranges in self.smaller_levels(seen):
+            compared = map_rows(self._compared, rows, ranges)
+            if mismatch := _difference(compared, level, self.sizes[level], "float"):
                 return mismatch._replace(expected=f"about {mismatch.expected}")
         return None
+
+    def smaller_levels(self, seen: Observation) -> Iterator[tuple[int, list[Numbers], list[Ranges]]]:
+        """Each with its rows, and the ranges that they must lie in."""
+        base, *smaller = (numbers_of(seen[self.field], *each, "float") for each in enumerate(self.sizes))
+        _require_whole(base, self.sizes[0])
+        for level, rows in enumerate(smaller, 1):
+            yield (
+                level,
+                rows,
+                ranges_of_rows(base, self.sizes[0], self.sizes[level], is_volume=self.is_volume),
+            )
+
+    def _compared(self, actual: Numbers, ranges: Ranges) -> "_Compared":
+        tolerances = list(self.tolerances) * (len(actual) // CHANNELS)
+        nearest = [
+            found if low - tolerance <= found <= high + tolerance else low if found < low else high
+            for found, low, high, tolerance in zip(actual, *ranges, tolerances, strict=True)
+        ]
+        return _compared(nearest, actual)
 
 
 @dataclass(frozen=True)
 class OneStartsWith(Condition):
     """A draw may bind buffers of the engine's own beside the one that was asked for."""
 
-    field: Field[list[bytes]]
+    field: Field[list[Data]]
     content: bytes
 
     def check(self, seen: Observation) -> Mismatch | None:
-        buffers = seen[self.field]
+        buffers = self.buffers(seen)
         if any(buffer.startswith(self.content) for buffer in buffers):
             return None
         if not buffers:
             return Mismatch("a buffer", "the draw had none bound")
-        nearest = max(
-            buffers, key=lambda buffer: sum(a == b for a, b in zip(buffer, self.content, strict=False))
-        )
-        first = next(at for at, byte in enumerate(self.content) if nearest[at : at + 1] != bytes([byte]))
+        nearest, first = self.nearest(buffers)
         expected, actual = (
             each[first : len(self.content)][:BYTES_SHOWN].hex(" ") for each in (self.content, nearest)
         )
         return Mismatch(f"{expected} from byte {first}", actual or "the buffer ends there")
+
+    def buffers(self, seen: Observation) -> list[bytes]:
+        return [bytes_of(_well_formed(each)) for each in seen[self.field]]
+
+    def nearest(self, buffers: Sequence[bytes]) -> tuple[bytes, int]:
+        """The one that is most like it, and the first byte in which that differs."""
+        nearest = max(buffers, key=lambda buffer: sum(map(eq, buffer, self.content[:MOST_SPELT_BYTES])))
+        alike, unlike = 0, len(self.content)
+        while unlike - alike > 1:
+            middle = (alike + unlike) // 2
+            if nearest.startswith(self.content[alike:middle], alike):
+                alike = middle
+            else:
+                unlike = middle
+        return nearest, alike
 
 
 @dataclass(frozen=True)
@@ -82,13 +120,22 @@ class StopsGrowing(Condition):
     field: Field[list[int]]
     cycles: int
     warm_up: int
+    slack: int = 0
+    steady: int = 0
+    """If it is not 0, the amounts may end early, after so many cycles that changed nothing."""
+    may_grow_once: bool = False
+    """Growth counts only if there was some in the second half of the warm-up too."""
 
     def check(self, seen: Observation) -> Mismatch | None:
         amounts = seen[self.field]
+        if 0 < self.steady < len(amounts) < self.cycles and len(set(amounts[-self.steady - 1 :])) == 1:
+            return None
         if len(amounts) != self.cycles:
             raise Malformed
         before, after = max(amounts[: self.warm_up]), max(amounts[self.warm_up :])
-        if after <= before:
+        if after <= before + self.slack:
+            return None
+        if self.may_grow_once and before == max(amounts[: self.warm_up // 2]):
             return None
         return Mismatch(
             f"at most {before}, the peak of the first {self.warm_up} cycles",
@@ -96,31 +143,67 @@ class StopsGrowing(Condition):
         )
 
 
-def numbers_of(levels: Sequence[bytes], level: int, size: Size, scalar: Scalar) -> Sequence[float]:
-    layout = struct.Struct(f"<{CHANNELS * prod(size)}{SCALAR_CODES[scalar]}")
-    if level >= len(levels) or len(levels[level]) != layout.size:
+def numbers_of(levels: Sequence[Data], level: int, size: Size, scalar: Scalar) -> list[Numbers]:
+    """For each row. A level that is in rows may lack its last ones, if too many were distinct to send."""
+    layout = struct.Struct(f"<{CHANNELS * size[0]}{SCALAR_CODES[scalar]}")
+    if level >= len(levels):
         raise Malformed
-    return layout.unpack(levels[level])
+    rows = rows_of(_well_formed(levels[level]), layout.size)
+    if not isinstance(levels[level], Rows):
+        _require_whole(rows, size)
+    if len(rows) > size[1] * size[2] or any(len(row) != layout.size for row in rows):
+        raise Malformed
+    return map_rows(layout.unpack, rows)
 
 
-def _difference(
-    nearest: Sequence[float], actual: Sequence[float], level: int, size: Size, scalar: Scalar
-) -> Mismatch | None:
+def _well_formed(data: Data) -> Data:
+    if isinstance(data, Rows) and not all(0 <= place < len(data.rows) for place in data.order):
+        raise Malformed
+    return data
+
+
+def _require_whole(rows: Sequence[object], size: Size) -> None:
+    if len(rows) != size[1] * size[2]:
+        raise Malformed
+
+
+class _Compared(NamedTuple):
+    nearest: Numbers
+    """The right row that is most like the actual one."""
+    actual: Numbers
+    wrong: Sequence[int]
+    """Its texels that differ."""
+
+
+def _compared(nearest: list[float], actual: Numbers) -> _Compared:
     """Wherever `actual` is right, `nearest` holds the very same number."""
-    wrong = sorted(
-        {at // CHANNELS for at, (a, b) in enumerate(zip(nearest, actual, strict=True)) if a is not b}
-    )
-    if not wrong:
+    if nearest == list(actual):
+        return _Compared(nearest, actual, ())
+    pairs = enumerate(zip(nearest, actual, strict=True))
+    return _Compared(nearest, actual, sorted({at // CHANNELS for at, (a, b) in pairs if a is not b}))
+
+
+def _difference(rows: Sequence[_Compared], level: int, size: Size, scalar: Scalar) -> Mismatch | None:
+    first = next((index for index, row in enumerate(rows) if row.wrong), None)
+    if first is None:
+        _require_whole(rows, size)
         return None
-    (layer, y), x = divmod(wrong[0] // size[0], size[1]), wrong[0] % size[0]
+    (layer, y), x = divmod(first, size[1]), rows[first].wrong[0]
     place = f"texel ({x}, {y})" + f" of layer {layer}" * (size[2] > 1) + f" of level {level}" * (level > 0)
     expected, found = (
         f"[{', '.join(f'{value:.4g}' if scalar == 'float' else str(value) for value in texel)}]"
-        for texel in (numbers[wrong[0] * CHANNELS :][:CHANNELS] for numbers in (nearest, actual))
+        for texel in (numbers[x * CHANNELS :][:CHANNELS] for numbers in rows[first][:2])
     )
-    images = Images(size[0], _as_picture(nearest), _as_picture(actual)) if scalar == "float" else None
-    return Mismatch(f"{expected} at {place}", f"{found} ({len(wrong)} of {prod(size)} differ)", images)
+    images = None
+    if scalar == "float" and prod(size) <= MOST_TEXELS_PICTURED:
+        nearest, actual = [row.nearest for row in rows], [row.actual for row in rows]
+        images = Images(size[0], _as_picture(nearest), _as_picture(actual))
+    count = sum(len(row.wrong) for row in rows)
+    return Mismatch(f"{expected} at {place}", f"{found} ({count} of {prod(size)} differ)", images)
 
 
-def _as_picture(values: Sequence[float]) -> bytes:
-    return bytes(round(min(value, 1) * 255) if value > 0 else 0 for value in values)
+def _as_picture(rows: Sequence[Numbers]) -> bytes:
+    def as_bytes(row: Numbers) -> bytes:
+        return bytes(round(min(value, 1) * 255) if value > 0 else 0 for value in row)
+
+    return bytes(chain.from_iterable(map_rows(as_bytes, rows)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from refmodel.expectations import Oracle
+from refmodel.ladders import Reach
 from refmodel.profiles.cache import CacheOracle
 from refmodel.profiles.content import ContentOracle
 from refmodel.profiles.counters import CountersOracle
@@ -17,6 +18,11 @@ ORACLES: dict[str, Callable[[], Oracle]] = {
     "content": ContentOracle,
     "lifetime": LifetimeOracle,
 }
+
+
+def reach_of(oracle: Oracle) -> Reach:
+    """How far the steps so far have climbed. Only the engine profiles have ladders."""
+    return oracle.resources.reach if isinstance(oracle, ContentOracle | LifetimeOracle) else Reach()
 
 
 def oracle_for(profile: str, api: str | None = None) -> Oracle:

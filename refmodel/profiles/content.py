@@ -7,7 +7,8 @@ from refmodel import observations as seen
 from refmodel.conditions.resources import Fetches, FollowsLevelZero, OneStartsWith
 from refmodel.conditions.values import Equals, OneOf, StartsWith
 from refmodel.encodings import BYTE_STEP
-from refmodel.engine_resources import EngineBuffer, Resources
+from refmodel.engine_buffers import EngineBuffer
+from refmodel.engine_resources import Resources
 from refmodel.engine_steps import RGBA8, DefineTexture, Draw, ResourceStep, Update
 from refmodel.engine_textures import EngineTexture
 from refmodel.expectations import Expectation, PlannedStep
@@ -32,6 +33,7 @@ class ContentOracle:
         earlier = self.resources.by_name.get(step.name) if isinstance(step, ResourceStep) else None
         had_data = isinstance(earlier, EngineTexture) and bool(earlier.levels)
         request, expectations = self.resources.apply(step), [NO_ERROR]
+        self.resources.reach.climb("steps", index + 1)
         if isinstance(step, Draw):
             expectations += self._draw(step)
         elif isinstance(step, Restore):
@@ -57,6 +59,8 @@ class ContentOracle:
             self.resources.by_name[step.name],
             self.at_stake.pop(step.through or step.name, None),
         )
+        if not step.read:
+            return
         if isinstance(resource, EngineBuffer):
             content = OneStartsWith(seen.BUFFERS, bytes(resource.content))
             yield Expectation(clause or "CONT-9", content, (step.name, resource.step))
@@ -98,7 +102,7 @@ def _smaller_levels(
         )
         yield Expectation(clause, fetches, subject)
     # Levels may be generated from the source rather than from level 0, so an open texel opens them too.
-    if not is_supplied and None not in texture.levels[0]:
+    if not is_supplied and not texture.is_open(0):
         slack = [GENERATED * each for each in texture.encoding.steps]
         yield Expectation(
             clause, FollowsLevelZero(seen.VALUES, sizes, texture.step.dimension == "3d", slack), subject
@@ -115,6 +119,7 @@ def _sampling(texture: EngineTexture, clause: str) -> Iterator[Expectation]:
         yield Expectation(clause, exact, subject, "level-0-filters", unless=seen.BINDS_NO_SAMPLER)
     for condition in (
         Equals(seen.FILTER, sampling.filter),
+        Equals(seen.LEAST_LOD, None),
         OneOf(seen.MIN_FILTER, min_filters),
         StartsWith(seen.WRAPS, sampling.wrap[: WRAPPED_AXES[texture.step.dimension]]),
     ):
@@ -127,4 +132,4 @@ def _is_plain(step: DefineTexture) -> bool:
 
 def _description(step: DefineTexture) -> Hashable:
     """Textures that are described alike are one subject, so a wrong upload is not blamed on their order."""
-    return replace(step, name="", data=step.data and 1)
+    return replace(step, name="", data=step.data and 1, spot=None)

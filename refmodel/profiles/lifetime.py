@@ -5,17 +5,33 @@ from dataclasses import replace
 from refmodel import observations as seen
 from refmodel.conditions.resources import StopsGrowing
 from refmodel.conditions.values import Equals, SameAsStep
-from refmodel.engine_requests import DrawRequest
-from refmodel.engine_resources import Resources
-from refmodel.engine_steps import Close, Collect, DisposeResource, Draw, Repeat
+from refmodel.engine_requests import DrawRequest, RepeatRequest, TargetRequest
+from refmodel.engine_resources import Resources, bytes_given
+from refmodel.engine_steps import (
+    Close,
+    Collect,
+    DefineBuffer,
+    DefineTarget,
+    DefineTexture,
+    DisposeResource,
+    Draw,
+    Idle,
+    Repeat,
+)
 from refmodel.engine_textures import EngineTexture
 from refmodel.expectations import EVERYTHING, Expectation, PlannedStep
+from refmodel.region import BYTES_PER_TEXEL
 from refmodel.steps import Lose, Step, require
 
 CYCLES = 96
 # A loss empties every pool, and takes as long as a hundred other steps.
 CYCLES_WITH_A_LOSS = 6
+STEADY_CYCLES = 8
 LONGEST_CYCLE = 8
+# The cycles of a large one fill a pool of 64 MiB before their last third.
+SMALL_CYCLE_BYTES, LARGE_CYCLE_BYTES = 64 << 10, 1 << 20
+# What a full pool holds varies a little when no two sizes are alike.
+SLACK_CYCLES, SLACK_OBJECTS = 2, 4
 FRAMES_TO_FREE = 8
 
 NOTHING_FREED = Expectation("LIFE-3", Equals(seen.FREED, False), EVERYTHING)
@@ -28,12 +44,13 @@ class LifetimeOracle:
         self.needs = self.resources.kinds
         self.last_draws: dict[str, int] = {}
         """Of the textures that have not changed since."""
-        self.has_disposed = self.is_closed = False
+        self.has_disposed = self.has_cycled = self.is_closed = False
 
     def plan(self, index: int, step: Step) -> PlannedStep:
         require(not self.is_closed, "nothing follows a close")
         if isinstance(step, Repeat | Collect | Close):
             require(not self.resources.is_lost, "the context must be restored first")
+        self.resources.reach.climb("steps", index + 1)
         expectations: list[Expectation] = []
         request: Step
         match step:
@@ -46,38 +63,67 @@ class LifetimeOracle:
                 request, self.is_closed = step, True
                 left = (seen.LEFT_BYTES, seen.LEFT_OBJECTS)
                 expectations = [Expectation("LIFE-2", Equals(field, 0), "left") for field in left]
+            case Draw():
+                request, expectations = self._draw(index, step)
             case _:
                 request = self._apply(step)
-        if isinstance(step, Draw):
-            expectations = self._unchanged(index, step)
         # Drawing with freed storage often raises an error too, so it is looked at first.
-        first = [NOTHING_FREED] if isinstance(step, Draw | Repeat | Collect) else []
+        first = [NOTHING_FREED] if isinstance(step, Draw | Repeat | Collect | Idle) else []
         return PlannedStep(request, [*first, NO_ERROR, *expectations], "LIFE-5", may_throw=True)
 
     def _apply(self, step: Step) -> Step:
         if isinstance(step, DisposeResource):
             self.has_disposed = True
-        elif not isinstance(step, Draw):
+        elif not isinstance(step, Draw | Idle):
             self.last_draws.clear()
         return self.resources.apply(step)
 
-    def _unchanged(self, index: int, step: Draw) -> list[Expectation]:
+    def _draw(self, index: int, step: Draw) -> tuple[Step, list[Expectation]]:
         """It is held against its own last draw, so that a wrong upload is not taken for an early free."""
-        texture = self.resources.by_name[step.name]
-        if step.through or not isinstance(texture, EngineTexture):
-            return []
-        if not texture.levels or any(None in level for level in texture.levels):
-            return []
+        request, texture = self._apply(step), self.resources.by_name[step.name]
+        if not (step.read and isinstance(texture, EngineTexture)):
+            return request, []
+        if step.through or not texture.levels or any(map(texture.is_open, range(len(texture.levels)))):
+            return request, []
         last, self.last_draws[step.name] = self.last_draws.get(step.name), index
-        return [] if last is None else [Expectation("LIFE-3", SameAsStep(seen.VALUES, last), step.name)]
+        if last is None:
+            return request, []
+        return request, [Expectation("LIFE-3", SameAsStep(seen.VALUES, last), step.name)]
 
     def _repeat(self, step: Repeat) -> tuple[Step, list[Expectation]]:
         require(1 <= len(step.steps) <= LONGEST_CYCLE, f"a cycle has 1 to {LONGEST_CYCLE} steps")
-        first, second = (list(map(self._apply, step.steps)) for _ in range(2))
+        first, second = ([_unread(self._apply(each)) for each in step.steps] for _ in range(2))
         require(first == second, "a cycle must end as it began")
-        requests = [replace(each, reads=None) if isinstance(each, DrawRequest) else each for each in first]
-        cycles = CYCLES_WITH_A_LOSS if Lose() in step.steps else CYCLES
+        times, size = CYCLES_WITH_A_LOSS if Lose() in step.steps else CYCLES, sum(map(_storage_bytes, first))
+        request, slacks = RepeatRequest(first, times, STEADY_CYCLES if step.brief else None), (0, 0)
+        if step.resizes:
+            require(size > LARGE_CYCLE_BYTES, "a cycle of ever new sizes has over 1 MiB")
+            cycles = [[_unread(self._apply(_resized(each, n))) for each in step.steps] for n in range(times)]
+            request, slacks = replace(request, cycles=cycles), (SLACK_CYCLES * size, SLACK_OBJECTS)
+            self.resources.reach.climb("cycle-sizes", times)
+        may_grow_once, self.has_cycled = self.has_cycled and size <= SMALL_CYCLE_BYTES, True
         growth = [
-            StopsGrowing(field, cycles, cycles * 2 // 3) for field in (seen.LIVE_BYTES, seen.LIVE_OBJECTS)
+            StopsGrowing(field, times, times * 2 // 3, slack, request.until_steady or 0, may_grow_once)
+            for field, slack in zip((seen.LIVE_BYTES, seen.LIVE_OBJECTS), slacks, strict=True)
         ]
-        return Repeat(requests, cycles), [Expectation("LIFE-1", each, "growth") for each in growth]
+        return request, [Expectation("LIFE-1", each, "growth") for each in growth]
+
+
+def _unread(request: Step) -> Step:
+    return replace(request, reads=None) if isinstance(request, DrawRequest) else request
+
+
+def _storage_bytes(request: Step) -> int:
+    if isinstance(request, TargetRequest):
+        return request.width * request.height * BYTES_PER_TEXEL
+    return bytes_given(request)
+
+
+def _resized(step: Step, cycle: int) -> Step:
+    """To a size that no other cycle has, with about as many bytes."""
+    if isinstance(step, DefineTexture | DefineTarget):
+        width = step.width + cycle
+        return replace(step, width=width, height=-(-step.width * step.height // width))
+    if isinstance(step, DefineBuffer):
+        return replace(step, length=step.length + 4 * cycle)
+    return step

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
+from typing import Any, get_args
 
 from conformance.generate.enumerated import resources
 from conformance.generate.enumerated.resources import CHAINS, LAYERED, PER_AXIS, PLAIN, changes, texture
 from conformance.generate.resources import fits
 from refmodel.encodings import ENCODINGS
+from refmodel.engine_buffers import ELEMENTS
 from refmodel.engine_steps import (
     RGBA8,
     Box,
@@ -15,6 +17,7 @@ from refmodel.engine_steps import (
     DefineTexture,
     DisposeResource,
     Draw,
+    ImageSource,
     ResourceStep,
     Sampling,
     SetSampling,
@@ -41,6 +44,7 @@ def scripts() -> Iterator[list[Step]]:
         _widths,
         _layers_after_an_image,
         _storage_changes,
+        _one_property,
         _several_layers,
         _generated_levels,
         _sampling,
@@ -124,6 +128,26 @@ def _storage_changes() -> Iterator[list[Step]]:
     yield from (_drawn([PLAIN, replace(other, data=2), PLAIN]) for other in others)
     for layered in (texture(dimension="array"), texture(dimension="3d")):
         yield _drawn([layered, replace(layered, layers=5, data=2), replace(layered, layers=2, data=3)])
+
+
+def _one_property() -> Iterator[list[Step]]:
+    """Each changes alone, and then changes back, for each source."""
+    alone: list[dict[str, Any]] = [
+        *({side: length} for side in ("width", "height") for length in (2, 8)),
+        *({"flip_y": True}, {"premultiply": True}, {"format": "rgba8unorm-srgb"}, {"mipmaps": "generated"}),
+        {"sampling": Sampling("linear", "linear", ("repeat",) * 3)},
+    ]
+    for source, change in product(("array", "view", *get_args(ImageSource)), alone):
+        first = replace(PLAIN, source=source)
+        # The data stays the same where it can, so that nothing else tells of the change.
+        if source != "bitmap" or not change.keys() & {"flip_y", "premultiply"}:
+            yield _drawn([first, replace(first, **change), replace(first, data=2)])
+    for one, other in combinations(
+        [PLAIN, *(replace(PLAIN, source=each) for each in get_args(ImageSource))], 2
+    ):
+        yield _drawn([one, replace(other, data=2), replace(one, data=3)])
+    for buffer in resources.buffers():
+        yield _drawn([buffer, *(replace(buffer, element=each) for each in ELEMENTS[buffer.role][1:]), buffer])
 
 
 def _several_layers() -> Iterator[list[Step]]:

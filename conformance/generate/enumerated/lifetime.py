@@ -22,6 +22,20 @@ TARGET = DefineTarget("t", PLAIN.width, PLAIN.height)
 
 
 def scripts() -> Iterator[list[Step]]:
+    """A slow leak lies in what all kinds share, so only these few cycles always run to their end."""
+    for definition in (PLAIN, resources.buffers()[0]):
+        larger, smaller, _ = redefinitions(definition)
+        yield [Repeat([definition, DRAW, DISPOSE]), Close()]
+        yield [definition, DRAW, Repeat([next(changes(definition)), DRAW]), Close()]
+        yield [definition, DRAW, Repeat([larger, DRAW, smaller, DRAW]), Close()]
+    for steps in _scripts():
+        yield [
+            replace(step, brief=True) if isinstance(step, Repeat) and Lose() not in step.steps else step
+            for step in steps
+        ]
+
+
+def _scripts() -> Iterator[list[Step]]:
     sources = [each for each in resources.of_each_source() if not (each.flip_y or each.premultiply)]
     common: list[resources.Definition] = [*resources.of_each_shape()[:-1], *sources, *resources.buffers()]
     for definition in resources.of_each_kind(with_formats=True):

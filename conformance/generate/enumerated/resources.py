@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import get_args
 
 from refmodel.encodings import ENCODINGS
-from refmodel.engine_resources import ELEMENTS
+from refmodel.engine_buffers import ELEMENTS
 from refmodel.engine_steps import (
     RGBA8,
     Box,

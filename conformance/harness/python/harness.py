@@ -9,7 +9,7 @@ import orjson
 
 from conformance.files.spec import APIS, ENGINE_PROFILES, is_of_kinds
 from conformance.harness.provenance import LoadedModules
-from conformance.harness.python.engine.bindings import has_engine, offer_of
+from conformance.harness.python.engine.bindings import has_engine, longest_side, offer_of
 from conformance.harness.python.engine.members import misspellings
 from conformance.harness.python.runners import (
     Runner,
@@ -92,7 +92,9 @@ class PythonHarness:
         offer = offer_of(self.target, api, handle)
         for profile in ENGINE_PROFILES:
             self._bind(profile, api, driver, offer.lacks)
-            self.bindings[-1]["kinds"] = offer.kinds
+            self.bindings[-1].update(
+                kinds=offer.kinds, limits=offer.limits, longestSide=longest_side(api, handle)
+            )
 
     def handshake(self) -> dict[str, Any]:
         name = getattr(self.target, "name", None)

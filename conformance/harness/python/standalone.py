@@ -9,6 +9,9 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
+from conformance.harness.python.clocks import take_over
+from conformance.harness.python.engine.gpu import TEXEL_BYTES
+from conformance.harness.python.engine.rows import Data, unpacked
 from conformance.harness.python.runners import reader_gpus, runner_of, target_of
 
 Json = dict[str, Any]
@@ -18,6 +21,7 @@ SCALAR_CODES = {"float": "f", "uint": "I", "sint": "i", "byte": "B"}
 
 def reproduce(adapter: Path | str, member: str, steps: list[Json], failure: Json) -> int:
     """Gives 1 if it fails, 0 if it does not, and 2 if it cannot judge what it saw."""
+    take_over()
     target, api = target_of(getattr(_module(adapter), member)), failure["api"]
     if api in ("moderngl", "wgpu"):
         reader_gpus(target, api)(0)
@@ -78,13 +82,16 @@ def _verdict(failure: Json, seen: list[Json]) -> tuple[bool | None, str]:
         case "IsSameAs":
             return value != seen[check["step"]].get(check["field"]), shown
         case "HasBuffer":
-            if any(each.startswith(check["start"]) for each in value or ()):
+            buffers = [unpacked(each)[check.get("first", 0) :].hex() for each in value or ()]
+            if any(each.startswith(check["start"]) for each in buffers):
                 return False, "every byte is as expected"
-            found = " and ".join(each[: len(check["start"])] for each in value or ())
+            found = " and ".join(each[: len(check["start"])] for each in buffers)
             return True, f"{found:.300}, in the place of {check['start']:.300}"
         case "StopsAfter":
-            before, after = max(seen[-1][field][: check["cycles"]]), max(seen[-1][field][check["cycles"] :])
-            return after > before, f"{after}, after a peak of {before} in the first {check['cycles']} cycles"
+            amounts, cycles = seen[-1][field], check["cycles"]
+            before, after = max(amounts[:cycles]), max(amounts[cycles:] or amounts[-1:])
+            grows = after > before + check.get("slack", 0)
+            return grows, f"{after}, after a peak of {before} in the first {cycles} cycles"
         case "HasTexels":
             return _texels(check, value or [])
         case "WasSeen" if _without_identities(value) != _without_identities(check["value"]):
@@ -94,9 +101,11 @@ def _verdict(failure: Json, seen: list[Json]) -> tuple[bool | None, str]:
     return None, shown
 
 
-def _texels(check: Json, images: Sequence[str]) -> tuple[bool, str]:
+def _texels(check: Json, images: Sequence[Data]) -> tuple[bool, str]:
     layout = struct.Struct(f"<{len(check['lows'])}{SCALAR_CODES[check['scalar']]}")
-    data = bytes.fromhex("".join(images[check["image"] :][:1]))
+    data = b"".join(map(unpacked, images[check["image"] :][:1]))
+    if (first := check.get("first")) is not None:
+        data = data[first * TEXEL_BYTES :][: layout.size]
     if len(data) != layout.size:
         return True, "an image of another size"
     found = layout.unpack(data)

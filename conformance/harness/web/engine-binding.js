@@ -34,10 +34,11 @@ export async function engineAbilities(target, { api, engine: factory }, host, al
     if (missing) lacks[kind] ??= `the driver has no ${missing}`;
     if (kind in departures) lacks[kind] ??= departures[kind];
   }
+  const longestSide = host.longestSide();
   const kinds = declared.filter((kind) => !(kind in lacks));
   if (!isBridged) await requireMembers((async () => target[factory](host.given))(), factory, kinds);
   host.close(false);
-  return { kinds, lacks };
+  return { kinds, lacks, limits: target.limits ?? {}, longestSide };
 }
 
 /** @param {any} kinds @param {string} api @param {string[]} allKinds @returns {string[]} */

@@ -3,7 +3,7 @@
 import { Holdings } from "./engine-holdings.js";
 import { IMAGE_MAKERS, bytesOf, makeArray, paint, repaint } from "./engine-sources.js";
 import { KitResource, usesTheKit } from "./kit.js";
-import { fromHex } from "./steps.js";
+import { unpacked } from "./rows.js";
 
 /** @import { Adapter } from "gpuconform" */
 /** @import { SourceImage, TypedArray } from "./engine-sources.js" */
@@ -53,9 +53,9 @@ export class EngineResource {
       this.source = lender.source;
       this.holdings.lenders.add(lender.holdings);
     } else if (step.op === "texture") {
-      this.source = await this.#makeSource(step, step.data.map(fromHex));
+      this.source = await this.#makeSource(step, step.data.map(unpacked));
     } else {
-      this.source = { arrays: step.op === "buffer" ? [makeArray(step, fromHex(step.data))] : [] };
+      this.source = { arrays: step.op === "buffer" ? [makeArray(step, unpacked(step.data))] : [] };
     }
     await this.#describe(step.redefines, lender?.object);
   }
@@ -63,7 +63,7 @@ export class EngineResource {
   /** @param {UpdateStep} step */
   async update({ level, x, y, z, width, height, layers, data, announced }) {
     const texture = /** @type {TextureStep} */ (this.#step);
-    const [region, bytes] = [{ level, x, y, z, width, height, layers }, fromHex(data)];
+    const [region, bytes] = [{ level, x, y, z, width, height, layers }, unpacked(data)];
     const change = { ...region, data: null, image: null };
     const { arrays, image } = this.source;
 
@@ -87,7 +87,7 @@ export class EngineResource {
 
   /** @param {WriteStep} step */
   write({ offset, length, unit, data }) {
-    const [[array], bytes] = [this.source.arrays, fromHex(data)];
+    const [[array], bytes] = [this.source.arrays, unpacked(data)];
     const byteOffset = offset * array.BYTES_PER_ELEMENT;
     const change = { offset, length, byteOffset, byteLength: bytes.length, unit, data: null };
     if (!this.#isInPlace)

@@ -1,6 +1,8 @@
 /** Performs the steps of `content` and `lifetime` on an engine. It watches nothing and reads nothing back. */
 
+import { advanceClocks } from "./clocks.js";
 import { EngineResource, callEngine } from "./engine-resource.js";
+import { noteStep } from "./progress.js";
 
 /** @import { Adapter } from "gpuconform" */
 /** @import { Holdings } from "./engine-holdings.js" */
@@ -40,6 +42,8 @@ export class EngineSteps {
   #engine;
   #gpu;
   #afterFrame;
+  /** Whether a repeat may end early. It is asked after each cycle. @type {() => boolean} */
+  hasSettled = () => false;
 
   /**
    * @param {Engine | Adapter} engine
@@ -52,8 +56,14 @@ export class EngineSteps {
     this.#afterFrame = afterFrame;
   }
 
-  /** @param {EngineStep} step @returns {Promise<unknown>} */
+  /** @param {EngineStep} step */
   async perform(step) {
+    await noteStep();
+    await this.#perform(step);
+  }
+
+  /** @param {EngineStep} step @returns {Promise<unknown>} */
+  async #perform(step) {
     const engine = this.#openEngine();
     switch (step.op) {
       case "texture":
@@ -77,11 +87,14 @@ export class EngineSteps {
         await this.#gpu.restore();
         return void (await callEngine(engine, "restore", this.#gpu.handle));
       case "repeat":
-        for (let left = step.times; left > 0; left--) {
-          for (const each of step.steps) await this.perform(each);
+        for (const cycle of step.cycles ?? Array(step.times).fill(step.steps)) {
+          for (const each of cycle) await this.perform(each);
           await this.#drawIdleFrame();
+          if (this.hasSettled()) break;
         }
         return;
+      case "idle":
+        return this.#idle(step.frames, step.seconds ?? 0);
       case "collect":
         for (let left = step.frames; left > 0; left--) await this.#drawIdleFrame();
         return;
@@ -129,7 +142,18 @@ export class EngineSteps {
     await this.#afterFrame(bound, name === IDLE_TEXTURE.name);
   }
 
+  /** @param {number} frames @param {number} seconds */
+  async #idle(frames, seconds) {
+    for (let left = frames; left > 0; left--) {
+      advanceClocks(seconds / frames);
+      // An engine may look at the time in a loop of its own.
+      if (seconds && left === 1) await new Promise(requestAnimationFrame);
+      await this.#drawIdleFrame();
+    }
+  }
+
   async #drawIdleFrame() {
+    await noteStep();
     if (!this.#resources.has(IDLE_TEXTURE.name)) await this.#define(IDLE_TEXTURE);
     await this.#draw(IDLE_TEXTURE.name, null);
   }

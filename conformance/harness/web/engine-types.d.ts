@@ -1,6 +1,7 @@
 // The steps of docs/programs.md, "content and lifetime", and the engine of docs/any-engine.md.
 
 import type { Region, SourceKind } from "./engine-sources.js";
+import type { Data } from "./rows.js";
 
 export type Handle = WebGL2RenderingContext | GPUDevice;
 export type Dimension = "2d" | "array" | "cube" | "3d";
@@ -8,7 +9,8 @@ export type Scalar = "float" | "uint" | "sint";
 export type Role = "vertex" | "index" | "uniform";
 export type Sampling = { filter: string; minFilter: string; wrap: string[] };
 export type TextureReads = { dimension: Dimension; levels: number; scalar: Scalar };
-export type Reads = TextureReads | { role: Role };
+export type BufferReads = { role: Role; bytes: number };
+export type Reads = TextureReads | BufferReads;
 
 type Named = { name: string; redefines: boolean };
 type Stored = { source: SourceKind; array: string; inPlace: boolean };
@@ -24,22 +26,22 @@ export interface TextureStep extends Named, Stored {
   flipY: boolean;
   premultiply: boolean;
   sampling: Sampling;
-  data: string[];
+  data: Data[];
   sourceOf: string | null;
   block: number[];
 }
 
-export type BufferStep = Named & Stored & { op: "buffer"; role: Role; data: string };
+export type BufferStep = Named & Stored & { op: "buffer"; role: Role; data: Data };
 export type TargetStep = Named & { op: "target"; width: number; height: number };
 export type Definition = TextureStep | BufferStep | TargetStep;
-export type UpdateStep = Region & { op: "update"; name: string; data: string; announced: boolean };
+export type UpdateStep = Region & { op: "update"; name: string; data: Data; announced: boolean };
 export type WriteStep = {
   op: "write";
   name: string;
   offset: number;
   length: number;
   unit: string;
-  data: string;
+  data: Data;
 };
 export type DrawStep = { op: "draw"; name: string; through: string | null; reads: Reads | null };
 
@@ -52,7 +54,8 @@ export type EngineStep =
   | { op: "dispose"; name: string }
   | { op: "lose" }
   | { op: "restore" }
-  | { op: "repeat"; steps: EngineStep[]; times: number }
+  | { op: "repeat"; steps: EngineStep[]; times: number; untilSteady?: number; cycles?: EngineStep[][] }
+  | { op: "idle"; frames: number; seconds?: number }
   | { op: "collect"; frames: number }
   | { op: "close" };
 

@@ -61,7 +61,7 @@ class Program {
     try {
       const steps = (this.#steps ??= await this.#start());
       if (step.op === "draw" && step.reads) this.#readTheDraw(step.reads);
-      if (step.op === "repeat") this.#measureCycles();
+      if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step.untilSteady);
       // Closing may destroy the device, with the answers that it owes.
       if (step.op === "close") await this.#collectAnswers();
       await steps.perform(step);
@@ -73,7 +73,7 @@ class Program {
         throw new Error("the context or device was lost, though no step asked for that");
       }
     } finally {
-      if (["draw", "repeat", "collect"].includes(step.op)) seen.freed = watch.hasUsedFreed;
+      if (["draw", "repeat", "idle", "collect"].includes(step.op)) seen.freed = watch.hasUsedFreed;
       this.#onFrame = watch.onDraw = watch.beforeWrite = null;
       this.#takeErrors();
     }
@@ -126,7 +126,9 @@ class Program {
     await nextTask();
   }
 
-  #measureCycles() {
+  /** Gives what tells whether the last `untilSteady` cycles changed nothing. @param {number} [untilSteady] */
+  #measureCycles(untilSteady) {
+    let steady = 0;
     const seen = Object.assign(this.#seen, {
       liveBytes: /** @type {number[]} */ ([]),
       liveObjects: /** @type {number[]} */ ([]),
@@ -134,9 +136,11 @@ class Program {
     this.#onFrame = (_, isIdle) => {
       if (!isIdle) return;
       const { bytes, objects } = this.#watch.live();
+      steady = bytes === seen.liveBytes.at(-1) && objects === seen.liveObjects.at(-1) ? steady + 1 : 0;
       seen.liveBytes.push(bytes);
       seen.liveObjects.push(objects);
     };
+    return () => steady === untilSteady;
   }
 
   /** What the last draw had bound is read before the engine can change or free it. @param {Reads} reads */
@@ -185,7 +189,7 @@ class Program {
       }
       const host = this.#host;
       return await unwatched(() =>
-        "role" in reads ? host.readBuffers(buffers, reads.role) : host.readTexture(textures[0], reads),
+        "role" in reads ? host.readBuffers(buffers, reads) : host.readTexture(textures[0], reads),
       );
     } catch (error) {
       noteError(failure, error);

@@ -3,6 +3,7 @@
 import { driverName } from "./contexts.js";
 import { engineAbilities, isOfKinds } from "./engine-binding.js";
 import { wrongExports } from "./engine-members.js";
+import { nextProgress } from "./progress.js";
 import { APIS, runnersOf } from "./runners.js";
 import { describe } from "./steps.js";
 import { watchThePage } from "./watching.js";
@@ -77,11 +78,23 @@ function withoutKinds(lacks, allKinds) {
   return Object.fromEntries(Object.entries(lacks).filter(([name]) => !isOfKinds(name, allKinds)));
 }
 
+/** @type {Promise<string>} */
+let running;
+
+/** Starts a program, and gives what `resume` does. @param {string} request */
+export function run(request) {
+  running = replyTo(request);
+  return resume();
+}
+
+/** Gives the reply or, while a long program is getting on, an empty string. */
+export const resume = () => Promise.race([running, nextProgress()]);
+
 /**
  * Gives the console's lines, and then the result as one line of JSON.
  * @param {string} request
  */
-export async function run(request) {
+async function replyTo(request) {
   const { id, profile, api, steps } = JSON.parse(request);
   const observations = await runners.get(`${profile} ${api}`)?.(steps);
   const result = { type: "result", id, observations };

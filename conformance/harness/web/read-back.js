@@ -1,13 +1,15 @@
 /** What the two APIs' read-backs agree on. */
 
-export const MAX_BUFFER_BYTES = 64 << 10;
 /** Four 32-bit numbers. */
 export const TEXEL_BYTES = 16;
 /** More than a program may give a texture, so only wrong storage is this large. */
-const MAX_TEXELS = 1 << 21;
+const MAX_TEXELS = 1 << 23;
 
 /** @param {number[]} size */
 export const texelsIn = ([width, height, layers]) => width * height * layers;
+
+/** It is reported only if it keeps a draw from level 0. @param {number} [leastLod] */
+export const lodField = (leastLod = 0) => (leastLod > 0 ? { leastLod } : {});
 
 /** @param {string} bound @param {import("./engine-types.js").Dimension} described */
 export function requireDimension(bound, described) {

@@ -1,9 +1,12 @@
 /** Runs the steps of a standalone reproducer, and says whether they still fail. python/standalone.py is its twin. */
 
+import { TEXEL_BYTES } from "./read-back.js";
+import { unpacked } from "./rows.js";
 import { runnersOf } from "./runners.js";
-import { fromHex } from "./steps.js";
+import { toHex } from "./steps.js";
 import { watchThePage } from "./watching.js";
 
+/** @import { Data } from "./rows.js" */
 /** @typedef {Record<string, any>} Json */
 /** @typedef {[fails: boolean | null, actual: string]} Verdict With null, the page cannot judge what it saw. */
 
@@ -76,12 +79,10 @@ function verdict({ check, field, actual }, seen) {
     case "IsSameAs":
       return [canonical(value) !== canonical(seen.at(check.step)?.[check.field]), shown];
     case "HasBuffer":
-      return buffer(check.start, value ?? []);
+      return buffer(check, value ?? []);
     case "StopsAfter": {
-      const [before, after] = [value.slice(0, check.cycles), value.slice(check.cycles)].map((part) =>
-        Math.max(...part),
-      );
-      return [after > before, `${after}, after a peak of ${before} in the first ${check.cycles} cycles`];
+      const [before, after] = [Math.max(...value.slice(0, check.cycles)), Math.max(...value.slice(check.cycles), value.at(-1))];
+      return [after > before + (check.slack ?? 0), `${after}, after a peak of ${before} in the first ${check.cycles} cycles`];
     }
     case "HasTexels":
       return texels(check, value ?? []);
@@ -93,22 +94,24 @@ function verdict({ check, field, actual }, seen) {
   }
 }
 
-/** @param {string} start @param {string[]} buffers @returns {Verdict} */
-function buffer(start, buffers) {
+/** @param {Json} check @param {Data[]} bound @returns {Verdict} */
+function buffer({ start, first = 0 }, bound) {
+  const buffers = bound.map((each) => toHex(unpacked(each).subarray(first, first + start.length / 2)));
   if (buffers.some((each) => each.startsWith(start))) return [false, "every byte is as expected"];
   return [
     true,
     `${buffers
-      .map((each) => each.slice(0, start.length))
       .join(" and ")
       .slice(0, 300)}, in the place of ${start.slice(0, 300)}`,
   ];
 }
 
-/** @param {Json} check @param {string[]} images @returns {Verdict} */
-function texels({ image, scalar, lows, highs }, images) {
+/** @param {Json} check @param {Data[]} images @returns {Verdict} */
+function texels({ image, scalar, lows, highs, first: start = null }, images) {
+  let bytes = unpacked(images[image] ?? "");
+  if (start !== null) bytes = bytes.slice(start * TEXEL_BYTES, (start + lows.length / 4) * TEXEL_BYTES);
   const found = Array.from(
-    new ARRAYS[/** @type {keyof typeof ARRAYS} */ (scalar)](fromHex(images[image] ?? "").buffer),
+    new ARRAYS[/** @type {keyof typeof ARRAYS} */ (scalar)](bytes.buffer),
   );
   if (found.length !== lows.length) return [true, "an image of another size"];
   const wrong = new Set(found.flatMap((each, at) => (isBetween(each, lows[at], highs[at]) ? [] : at >> 2)));

@@ -57,19 +57,25 @@ export function difference(after, before) {
   return typeof after === "number" && typeof before === "number" ? after - before : null;
 }
 
-const DIGITS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+const DIGITS = new TextEncoder().encode("0123456789abcdef");
+const DIGIT_VALUES = Uint8Array.from({ length: 128 }, (_, code) => parseInt(String.fromCharCode(code), 16));
+const ASCII = new TextDecoder();
 
 /** @param {Uint8Array} bytes */
 export function toHex(bytes) {
-  let text = "";
-  for (const byte of bytes) text += DIGITS[byte];
-  return text;
+  const codes = new Uint8Array(2 * bytes.length);
+  for (let index = 0; index < bytes.length; index++) {
+    codes[2 * index] = DIGITS[bytes[index] >> 4];
+    codes[2 * index + 1] = DIGITS[bytes[index] & 15];
+  }
+  return ASCII.decode(codes);
 }
 
 /** @param {string} text */
 export function fromHex(text) {
   const bytes = new Uint8Array(text.length / 2);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = parseInt(text.substr(2 * index, 2), 16);
+  for (let index = 0; index < bytes.length; index++)
+    bytes[index] = (DIGIT_VALUES[text.charCodeAt(2 * index)] << 4) | DIGIT_VALUES[text.charCodeAt(2 * index + 1)];
   return bytes;
 }
 

@@ -2,6 +2,7 @@
 
 import { watch } from "../../observe/web/watch.js";
 import { makeTexturesCopyable } from "../../observe/web/webgpu-uploads.js";
+import { takeOverClocks } from "./clocks.js";
 import { excuseExternalTextures } from "./departures.js";
 import { EngineWatch, engineListener, watchEngines } from "./engine-watch.js";
 import { pollWhileWaiting } from "./polling.js";
@@ -28,6 +29,7 @@ function together(...listeners) {
 
 /** @param {import("../../observe/web/resources.js").Formats} formats */
 export function watchThePage(formats) {
+  takeOverClocks();
   pollWhileWaiting();
   excuseExternalTextures();
   watch(

@@ -8,7 +8,7 @@ import { linkProgram } from "./webgl-probe.js";
 
 const GL = WebGL2RenderingContext;
 /** Texels are laid out in rows of this many, whatever the texture's size. */
-const ROW = 512;
+const ROW = 2048;
 const DIMENSIONS = {
   "2d": {
     type: "2D",

@@ -6,14 +6,15 @@ import { PROGRAMS_PER_HANDLE, closeContext, loseContext, openContext, restoreCon
 import { closeOldHandles, ownHandles } from "./engine-own.js";
 import { stepsIn } from "./engine-steps.js";
 import { glErrorText, unwatched } from "./engine-watch.js";
-import { MAX_BUFFER_BYTES, levelsToRead, requireDimension } from "./read-back.js";
-import { nextTask, toHex } from "./steps.js";
+import { TEXEL_BYTES, levelsToRead, lodField, requireDimension } from "./read-back.js";
+import { BUFFER_ROW_BYTES, packed } from "./rows.js";
+import { nextTask } from "./steps.js";
 import { restoreDefaults } from "./webgl-defaults.js";
 import { TexelFetcher } from "./webgl-fetch.js";
 import { samplerState } from "./webgl-gpu.js";
 
 /** @import { Resource } from "../../observe/web/resources.js" */
-/** @import { Bound, BoundBuffer, EngineStep, TextureReads } from "./engine-types.js" */
+/** @import { Bound, BoundBuffer, BufferReads, EngineStep, TextureReads } from "./engine-types.js" */
 
 /** By how a kind's name starts. */
 const EXTENSIONS = {
@@ -92,6 +93,10 @@ export class WebGLHost {
     return extension && !this.handle.getSupportedExtensions()?.includes(extension) ? extension : undefined;
   }
 
+  longestSide() {
+    return this.handle.getParameter(GL.MAX_TEXTURE_SIZE);
+  }
+
   async lose() {
     // An engine that has made no storage yet has not shown which context is its own.
     const newest = ownHandles(WebGL2RenderingContext)
@@ -131,25 +136,27 @@ export class WebGLHost {
   async readTexture({ texture, sampler = null }, reads) {
     const resource = /** @type {Resource} */ (resourceOf(texture));
     requireDimension(resource.role, reads.dimension);
-    const maxLod = parametersOf(sampler ?? texture).numbers[GL.TEXTURE_MAX_LOD] ?? Infinity;
-    const sizes = levelsToRead(levelSizes(resource), reads.levels, maxLod);
+    const { numbers } = parametersOf(sampler ?? texture);
+    const sizes = levelsToRead(levelSizes(resource), reads.levels, numbers[GL.TEXTURE_MAX_LOD] ?? Infinity);
     const { owner } = stateOf(this.handle);
     const fetcher = this.#fetchers.get(owner) ?? new TexelFetcher(this.handle);
     this.#fetchers.set(owner, fetcher);
-    const values = fetcher.fetch(texture, sampler, reads, sizes);
-    return this.#unlessRefused({ ...samplerState(texture, sampler), sizes, values: values.map(toHex) });
+    const levels = fetcher.fetch(texture, sampler, reads, sizes);
+    const values = levels.map((texels, level) => packed(texels, sizes[level][0] * TEXEL_BYTES));
+    const sampling = { ...samplerState(texture, sampler), ...lodField(numbers[GL.TEXTURE_MIN_LOD]) };
+    return this.#unlessRefused({ ...sampling, sizes, values });
   }
 
-  /** @param {BoundBuffer[]} bound */
-  async readBuffers(bound) {
+  /** @param {BoundBuffer[]} bound @param {BufferReads} reads */
+  async readBuffers(bound, reads) {
     const gl = this.handle;
     const before = gl.getParameter(GL.COPY_READ_BUFFER_BINDING);
     const buffers = bound.map(({ buffer, offset = 0, size = Infinity }) => {
       gl.bindBuffer(GL.COPY_READ_BUFFER, buffer);
       const rest = gl.getBufferParameter(GL.COPY_READ_BUFFER, GL.BUFFER_SIZE) - offset;
-      const bytes = new Uint8Array(Math.max(0, Math.min(rest, size, MAX_BUFFER_BYTES)));
+      const bytes = new Uint8Array(Math.max(0, Math.min(rest, size, reads.bytes)));
       if (bytes.length) gl.getBufferSubData(GL.COPY_READ_BUFFER, offset, bytes);
-      return toHex(bytes);
+      return packed(bytes, BUFFER_ROW_BYTES);
     });
     gl.bindBuffer(GL.COPY_READ_BUFFER, before);
     return this.#unlessRefused({ buffers });

@@ -1,9 +1,10 @@
 /** Fetches a WebGPU device's texels and bytes into one buffer, which is mapped only when the answers are needed. */
 
 import { TEXEL_BYTES, texelsIn } from "./read-back.js";
-import { toHex } from "./steps.js";
+import { BUFFER_ROW_BYTES, packed } from "./rows.js";
 
 /** @import { Scalar } from "./engine-types.js" */
+/** @import { Data } from "./rows.js" */
 /** @typedef {[offset: number, size: number]} Part Of the arena. */
 
 export const COPY_ALIGNMENT = 4;
@@ -15,20 +16,24 @@ const PIXEL_FORMAT = "rgba8unorm";
 /** SwiftShader decodes these only for a draw, which takes three times as long as a dispatch to compile. */
 const COMPRESSED = /^(bc|etc2|eac|astc)/;
 
-/** One invocation fetches every texel. @param {boolean} is3d @param {Scalar} scalar */
+/** Each invocation fetches a run of texels. A software driver has four lanes. */
+const [RUN, LANES] = [256, 4];
+
+/** @param {boolean} is3d @param {Scalar} scalar */
 const fetchShader = (is3d, scalar) => `
 @group(0) @binding(0) var map: texture_${is3d ? "3d" : "2d_array"}<${SCALARS[scalar]}>;
 @group(0) @binding(1) var<storage, read_write> values: array<vec4<${SCALARS[scalar]}>>;
-fn fetch() {
+fn fetch(run: u32) {
   let size = textureDimensions(map);
-  for (var index = 0u; index < arrayLength(&values); index++) {
+  for (var index = run * ${RUN}; index < min((run + 1) * ${RUN}, arrayLength(&values)); index++) {
     let at = vec3u(index % size.x, index / size.x % size.y, index / size.x / size.y);
     values[index] = textureLoad(map, ${is3d ? "at" : "at.xy, at.z"}, 0);
   }
 }
-@compute @workgroup_size(1) fn dispatched() { fetch(); }
-@vertex fn point() -> @builtin(position) vec4f { return vec4f(0, 0, 0, 1); }
-@fragment fn drawn() -> @location(0) vec4f { fetch(); return vec4f(); }`;
+struct Point { @builtin(position) position: vec4f, @location(0) @interpolate(flat, either) run: u32 }
+@compute @workgroup_size(${LANES}) fn dispatched(@builtin(global_invocation_id) id: vec3u) { fetch(id.x); }
+@vertex fn point(@builtin(vertex_index) run: u32) -> Point { return Point(vec4f(0, 0, 0, 1), run); }
+@fragment fn drawn(at: Point) -> @location(0) vec4f { fetch(at.run); return vec4f(); }`;
 
 /** @param {number} size @param {number} unit */
 const roundUp = (size, unit) => Math.ceil(size / unit) * unit;
@@ -52,7 +57,7 @@ export class GpuFetcher {
   /**
    * @param {GPUTexture} texture @param {GPUTextureViewDescriptor & {baseMipLevel: number}} shown
    * @param {Scalar} scalar @param {number[][]} sizes
-   * @returns {Promise<string[]>} The values of each level, in hexadecimal.
+   * @returns {Promise<Data[]>} The values of each level.
    */
   fetchTexels(texture, shown, scalar, sizes) {
     const [{ device }, is3d, isDrawn] = [this, shown.dimension === "3d", COMPRESSED.test(texture.format)];
@@ -72,15 +77,16 @@ export class GpuFetcher {
       });
       const entries = [level, { buffer, offset, size }].map((resource, binding) => ({ binding, resource }));
       pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
-      if ("draw" in pass) pass.draw(1);
-      else pass.dispatchWorkgroups(1);
+      const runs = Math.ceil(size / TEXEL_BYTES / RUN);
+      if ("draw" in pass) pass.draw(runs);
+      else pass.dispatchWorkgroups(Math.ceil(runs / LANES));
     }
     pass.end();
     device.queue.submit([encoder.finish()]);
-    return textsOf(this.#contents.promise, parts);
+    return dataOf(this.#contents.promise, parts, sizes.map(([width]) => width * TEXEL_BYTES));
   }
 
-  /** @param {{buffer: GPUBuffer, offset: number, size: number}[]} ranges @returns {Promise<string[]>} */
+  /** @param {{buffer: GPUBuffer, offset: number, size: number}[]} ranges @returns {Promise<Data[]>} */
   fetchBytes(ranges) {
     const leads = ranges.map(({ offset }) => offset % COPY_ALIGNMENT);
     const [arena, copies] = this.#reserve(
@@ -91,9 +97,10 @@ export class GpuFetcher {
       encoder.copyBufferToBuffer(buffer, offset - leads[at], arena, ...copies[at]),
     );
     this.device.queue.submit([encoder.finish()]);
-    return textsOf(
+    return dataOf(
       this.#contents.promise,
       copies.map(([start], at) => [start + leads[at], ranges[at].size]),
+      copies.map(() => BUFFER_ROW_BYTES),
     );
   }
 
@@ -164,9 +171,9 @@ async function contentsOf(staging) {
 
 /**
  * It has none of the engine's objects in scope, so that it keeps none alive while it waits.
- * @param {Promise<Uint8Array>} contents @param {Part[]} parts
+ * @param {Promise<Uint8Array>} contents @param {Part[]} parts @param {number[]} rowBytes Of each part.
  */
-async function textsOf(contents, parts) {
+async function dataOf(contents, parts, rowBytes) {
   const bytes = await contents;
-  return parts.map(([offset, size]) => toHex(bytes.subarray(offset, offset + size)));
+  return parts.map(([offset, size], at) => packed(bytes.subarray(offset, offset + size), rowBytes[at]));
 }

@@ -6,12 +6,12 @@ import { PROGRAMS_PER_HANDLE, openDevice } from "./contexts.js";
 import { beginOutage, closeOldHandles, endOutage, ownHandles } from "./engine-own.js";
 import { stepsIn } from "./engine-steps.js";
 import { scopeErrorText } from "./engine-watch.js";
-import { MAX_BUFFER_BYTES, levelsToRead, requireDimension } from "./read-back.js";
+import { levelsToRead, lodField, requireDimension } from "./read-back.js";
 import { mayHaveError, noteErrorsTaken } from "./spy.js";
 import { COPY_ALIGNMENT, GpuFetcher } from "./webgpu-fetch.js";
 import { samplerState } from "./webgpu-gpu.js";
 
-/** @import { Bound, BoundBuffer, EngineStep, Role, TextureReads } from "./engine-types.js" */
+/** @import { Bound, BoundBuffer, BufferReads, EngineStep, TextureReads } from "./engine-types.js" */
 
 /** By how a kind's name starts. */
 const FEATURES = {
@@ -74,6 +74,10 @@ export class WebGPUHost {
     return feature && !this.handle.features.has(feature) ? feature : undefined;
   }
 
+  longestSide() {
+    return this.handle.limits.maxTextureDimension2D;
+  }
+
   async lose() {
     this.#isLost = true;
     // An engine that has made no storage yet has not shown which device is its own.
@@ -121,17 +125,18 @@ export class WebGPUHost {
     });
     const sizes = levelsToRead(allSizes, levels, descriptorOf(sampler)?.lodMaxClamp ?? Infinity);
     const sampling = sampler ? samplerState(sampler, shown.mipLevelCount) : { bindsNoSampler: true };
+    const lod = lodField(descriptorOf(sampler)?.lodMinClamp);
     const values = this.#fetcher().fetchTexels(texture, shown, scalar, sizes);
-    return answerFrom(values, this.takeError(), "values", { ...sampling, sizes });
+    return answerFrom(values, this.takeError(), "values", { ...sampling, ...lod, sizes });
   }
 
-  /** @param {BoundBuffer[]} bound @param {Role} role */
-  async readBuffers(bound, role) {
+  /** @param {BoundBuffer[]} bound @param {BufferReads} reads */
+  async readBuffers(bound, { role, bytes }) {
     const ranges = bound.map(({ buffer, offset = 0, size = Infinity }) => {
       if (!(buffer.usage & Reflect.get(GPUBufferUsage, role.toUpperCase())))
         throw new Error(`the draw's buffer lacks the usage ${role.toUpperCase()}`);
       const rest = buffer.size - (buffer.size % COPY_ALIGNMENT) - offset;
-      return { buffer, offset, size: Math.max(0, Math.min(rest, size, MAX_BUFFER_BYTES)) };
+      return { buffer, offset, size: Math.max(0, Math.min(rest, size, bytes)) };
     });
     return answerFrom(this.#fetcher().fetchBytes(ranges), this.takeError(), "buffers", {});
   }
@@ -152,7 +157,7 @@ export class WebGPUHost {
 
 /**
  * It has none of the engine's objects in scope, so that it keeps none alive while it waits.
- * @param {Promise<string[]>} fetched @param {Promise<string | undefined>} refusal @param {string} field @param {object} others
+ * @param {Promise<import("./rows.js").Data[]>} fetched @param {Promise<string | undefined>} refusal @param {string} field @param {object} others
  */
 async function answerFrom(fetched, refusal, field, others) {
   const [texts, error] = await Promise.all([fetched, refusal]);

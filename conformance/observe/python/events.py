@@ -33,6 +33,15 @@ class BoundBuffer(NamedTuple):
     offset: int
 
 
+class Firsts(NamedTuple):
+    """Where a draw begins in its buffers."""
+
+    vertex: int = 0
+    instance: int = 0
+    index_byte: int | None = 0
+    """None for a draw that has no indices."""
+
+
 class Draw(NamedTuple):
     device: Device
     target_size: Sequence[int] | None
@@ -44,6 +53,8 @@ class Draw(NamedTuple):
     """Its bind groups, as `group_made` named them."""
     buffers: Sequence[BoundBuffer] = ()
     """GL's names for a raw draw. wgpu-py's own objects, if the watcher was asked to make them readable."""
+    firsts: Firsts = Firsts()
+    """Of a moderngl draw, whose `buffers` are left for the listener to ask GL about."""
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from ctypes import POINTER, c_char_p, c_int, c_void_p, create_string_buffer
 from typing import NamedTuple
 
 from conformance.observe.python import gl_queries
-from conformance.observe.python.events import BoundBuffer
+from conformance.observe.python.events import BoundBuffer, Firsts
 from conformance.observe.python.gl_library import function
 from conformance.observe.python.gl_queries import attribute_parameter, indexed_integer, integer
 
@@ -40,6 +40,10 @@ CURRENT_PROGRAM, ACTIVE_UNIFORMS, ACTIVE_ATTRIBUTES, ACTIVE_BLOCKS = 0x8B8D, 0x8
 ACTIVE_TEXTURE, TEXTURE0, SAMPLER_BINDING, INDEX_BUFFER_BINDING = 0x84E0, 0x84C0, 0x8919, 0x8895
 ARRAY_ENABLED, ARRAY_BUFFER_BINDING, ARRAY_POINTER = 0x8622, 0x889F, 0x8645
 UNIFORM_BUFFER, UNIFORM_BUFFER_BINDING, UNIFORM_BUFFER_START, BLOCK_BINDING = 0x8A11, 0x8A28, 0x8A29, 0x8A3F
+ARRAY_SIZE, ARRAY_STRIDE, ARRAY_TYPE, ARRAY_DIVISOR = 0x8623, 0x8624, 0x8625, 0x88FE
+# The bytes of one component. Any other type packs a whole attribute into four.
+COMPONENT_BYTES = {0x1400: 1, 0x1401: 1, 0x1402: 2, 0x1403: 2, 0x1404: 4, 0x1405: 4, 0x1406: 4}
+COMPONENT_BYTES |= {0x140A: 8, 0x140B: 2, 0x140C: 4}
 LONGEST_NAME = 1024
 
 _active_texture = function("glActiveTexture", c_int)
@@ -97,23 +101,35 @@ def uniform_slots() -> list[int]:
     return [gl_queries.block_parameter(program, block, BLOCK_BINDING) for block in blocks]
 
 
-def bound_buffers(index_offset: int | None = 0) -> list[BoundBuffer]:
-    """By their GL names. `index_offset` is None for a draw that has no indices."""
+def bound_buffers(firsts: Firsts) -> list[BoundBuffer]:
+    """By their GL names, each from where the draw begins to read it."""
     buffers = [
         BoundBuffer(
             "vertex",
             attribute_parameter(location, ARRAY_BUFFER_BINDING),
-            gl_queries.attribute_pointer(location, ARRAY_POINTER),
+            gl_queries.attribute_pointer(location, ARRAY_POINTER) + _skipped_bytes(location, firsts),
         )
         for _, location in _variables(integer(CURRENT_PROGRAM), ACTIVE_ATTRIBUTES)
         if attribute_parameter(location, ARRAY_ENABLED)
     ]
-    if index_offset is not None:
-        buffers.append(BoundBuffer("index", integer(INDEX_BUFFER_BINDING), index_offset))
+    if firsts.index_byte is not None:
+        buffers.append(BoundBuffer("index", integer(INDEX_BUFFER_BINDING), firsts.index_byte))
     for slot in uniform_slots():
         name, start = (indexed_integer(each, slot) for each in (UNIFORM_BUFFER_BINDING, UNIFORM_BUFFER_START))
         buffers.append(BoundBuffer("uniform", name, start))
     return [each for each in dict.fromkeys(buffers) if each.handle]
+
+
+def _skipped_bytes(location: int, firsts: Firsts) -> int:
+    if not (firsts.vertex or firsts.instance):
+        return 0
+    size, stride, type, divisor = (
+        attribute_parameter(location, name) for name in (ARRAY_SIZE, ARRAY_STRIDE, ARRAY_TYPE, ARRAY_DIVISOR)
+    )
+    if not stride:
+        # The size may be GL_BGRA, which has four components.
+        stride = min(size, 4) * COMPONENT_BYTES[type] if type in COMPONENT_BYTES else 4
+    return stride * (firsts.instance if divisor else firsts.vertex)
 
 
 def _variables(program: int, count: int, only: Container[int] | None = None) -> Iterator[tuple[int, int]]:

@@ -2,27 +2,39 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from conformance.observe.python import gl_bindings
-from conformance.observe.python.events import Draw
+from conformance.observe.python.events import Draw, Firsts
 from conformance.observe.python.gl_bindings import SAMPLED_TARGETS, UNIFORM_BUFFER, UNIFORM_BUFFER_BINDING
 from conformance.observe.python.gl_contexts import Context
 from conformance.observe.python.gl_direct import GlDirectCalls
 from conformance.observe.python.gl_queries import indexed_integer
 from conformance.observe.python.resources import Resource, State
 
-# The signature of each, and which arguments are the offset of its indices and the number of its instances.
+
+class Places(NamedTuple):
+    """Which argument of a draw is which."""
+
+    signature: str
+    indices: int | None = None
+    instances: int | None = None
+    first_vertex: int | None = None
+    first_instance: int | None = None
+
+
 DRAWS = {
-    "glDrawArrays": ("iii", None, None),
-    "glDrawArraysInstanced": ("iiii", None, 3),
-    "glDrawArraysInstancedBaseInstance": ("iiiii", None, 3),
-    "glDrawElements": ("iiip", 3, None),
-    "glDrawElementsBaseVertex": ("iiipi", 3, None),
-    "glDrawElementsInstanced": ("iiipi", 3, 4),
-    "glDrawElementsInstancedBaseVertex glDrawElementsInstancedBaseInstance": ("iiipii", 3, 4),
-    "glDrawElementsInstancedBaseVertexBaseInstance": ("iiipiii", 3, 4),
-    "glDrawRangeElements": ("iiiiip", 5, None),
-    "glDrawRangeElementsBaseVertex": ("iiiiipi", 5, None),
+    "glDrawArrays": Places("iii", first_vertex=1),
+    "glDrawArraysInstanced": Places("iiii", instances=3, first_vertex=1),
+    "glDrawArraysInstancedBaseInstance": Places("iiiii", instances=3, first_vertex=1, first_instance=4),
+    "glDrawElements": Places("iiip", 3),
+    "glDrawElementsBaseVertex": Places("iiipi", 3, first_vertex=4),
+    "glDrawElementsInstanced": Places("iiipi", 3, 4),
+    "glDrawElementsInstancedBaseVertex": Places("iiipii", 3, 4, first_vertex=5),
+    "glDrawElementsInstancedBaseInstance": Places("iiipii", 3, 4, first_instance=5),
+    "glDrawElementsInstancedBaseVertexBaseInstance": Places("iiipiii", 3, 4, 5, 6),
+    "glDrawRangeElements": Places("iiiiip", 5),
+    "glDrawRangeElementsBaseVertex": Places("iiiiipi", 5, first_vertex=6),
 }
 # These take their numbers from arrays or from a buffer.
 BATCHED_DRAWS = {
@@ -42,10 +54,11 @@ class GlDirectDraws:
         calls.after("glBindTexture", "ii", self._bind_texture)
         calls.after("glBindBufferBase", "iii", partial(self._bind, "buffer"))
         calls.after("glBindBufferRange", "iiipp", partial(self._bind, "buffer"))
-        for names, (signature, indices, instances) in DRAWS.items():
-            calls.after(names, signature, partial(self._draw_once, indices, instances))
+        for names, places in DRAWS.items():
+            calls.after(names, places.signature, partial(self._draw_once, places))
         for name, signature in BATCHED_DRAWS.items():
-            calls.after(name, signature, partial(self._draw, 0 if "Elements" in name else None, None))
+            firsts = Firsts(index_byte=0 if "Elements" in name else None)
+            calls.after(name, signature, partial(self._draw, firsts, None))
 
     def is_bound(self, sampler_type: int | None, slot: int) -> bool:
         """Whether the slot has a texture for that type of sampler or, with no type, a uniform buffer."""
@@ -70,11 +83,13 @@ class GlDirectDraws:
         else:
             context.slots.pop((target, slot), None)
 
-    def _draw_once(self, indices: int | None, instances: int | None, context: Context, *args: int) -> None:
-        self._draw(indices and args[indices], args[instances] if instances else 1, context)
+    def _draw_once(self, places: Places, context: Context, *args: int) -> None:
+        vertex, instance = (args[at] if at else 0 for at in (places.first_vertex, places.first_instance))
+        firsts = Firsts(vertex, instance, args[places.indices] if places.indices else None)
+        self._draw(firsts, args[places.instances] if places.instances else 1, context)
 
-    def _draw(self, index_offset: int | None, instances: int | None, context: Context, *_: int) -> None:
-        buffers, listener = gl_bindings.bound_buffers(index_offset), self._calls.listener
+    def _draw(self, firsts: Firsts, instances: int | None, context: Context, *_: int) -> None:
+        buffers, listener = gl_bindings.bound_buffers(firsts), self._calls.listener
         named = (self._calls.named(context, "buffer", each.handle) for each in buffers)
         inputs = [*filter(None, named), *self._in_slots(context)]
         listener.shaders_ran(1, 0)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import moderngl
 
 from conformance.observe.python import gl_bindings
-from conformance.observe.python.events import Draw
+from conformance.observe.python.events import Draw, Firsts
 from conformance.observe.python.gl_direct_draws import GlDirectDraws
 from conformance.observe.python.gl_passes import GlPass, GlPasses
 from conformance.observe.python.gl_targets import READ_ONLY_BLOCK, GlTargets
@@ -276,7 +276,10 @@ class GlDraws:
         inputs += self.direct.freed_inputs() if self.direct else []
         instances = args[3] if len(args) > 3 else kwargs.get("instances", -1)
         instances = None if name != "render" else array.instances if instances < 0 else instances
-        self.listener.draw_recorded(Draw(state.device, framebuffer and framebuffer.size, instances, inputs))
+        first = (args[2] if len(args) > 2 else kwargs.get("first", 0)) if name == "render" else 0
+        firsts = Firsts(index_byte=first * array.index_element_size) if array.index_buffer else Firsts(first)
+        size = framebuffer and framebuffer.size
+        self.listener.draw_recorded(Draw(state.device, size, instances, inputs, firsts=firsts))
         if array.scope:
             self._leave_scope(None, array.scope)
 

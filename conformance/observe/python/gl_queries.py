@@ -1,8 +1,8 @@
-"""GL's integer queries. They are far quicker than PyOpenGL's usual ones, and leave GL's errors pending."""
+"""GL's queries. They are far quicker than PyOpenGL's usual ones, and leave GL's errors pending."""
 
 import re
 from collections.abc import Callable
-from ctypes import POINTER, c_char_p, c_int, c_void_p
+from ctypes import POINTER, c_char_p, c_float, c_int, c_void_p
 
 from conformance.observe.python.gl_library import function
 
@@ -22,6 +22,17 @@ def _query(name: str, arguments: int, answer: type[c_int | c_void_p] = c_int) ->
     return query
 
 
+def _float_query(name: str) -> Callable[[int, int], float]:
+    ask = function(name, c_int, c_int, POINTER(c_float))
+
+    def query(owner: int, parameter: int) -> float:
+        value = c_float()
+        ask(owner, parameter, value)
+        return value.value
+
+    return query
+
+
 integer = _query("glGetIntegerv", 1)
 indexed_integer = _query("glGetIntegeri_v", 2)
 buffer_parameter = _query("glGetBufferParameteriv", 2)
@@ -35,6 +46,7 @@ interface_parameter = _query("glGetProgramInterfaceiv", 3)
 attachment_parameter = _query("glGetFramebufferAttachmentParameteriv", 3)
 attribute_parameter = _query("glGetVertexAttribiv", 2)
 attribute_pointer = _query("glGetVertexAttribPointerv", 2, c_void_p)
+texture_float, sampler_float = _float_query("glGetTexParameterfv"), _float_query("glGetSamplerParameterfv")
 _string = function("glGetString", c_int, result=c_char_p)
 
 

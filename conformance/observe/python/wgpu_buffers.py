@@ -1,6 +1,7 @@
 """Which of wgpu-py's buffers a draw has bound, and from where. It keeps them as long as the driver does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -11,26 +12,65 @@ from conformance.observe.python.events import BoundBuffer
 from conformance.observe.python.resources import Records
 from conformance.observe.python.watcher import Watcher
 
+# The parameters of each draw that names where it begins.
+DRAWS = {
+    "draw": ("vertex_count", "instance_count", "first_vertex", "first_instance"),
+    "draw_indexed": ("index_count", "instance_count", "first_index", "base_vertex", "first_instance"),
+}
+
+
+@dataclass
+class _PassState:
+    slots: dict[object, list[BoundBuffer]] = field(default_factory=dict)
+    layouts: Sequence[Any] = ()
+    """Of the pipeline's vertex buffers."""
+    index_bytes: int = 0
+
 
 class WgpuBoundBuffers:
     def __init__(self, watcher: Watcher) -> None:
         self._dynamic_bindings: Records[list[int]] = watcher.records()
         """Of layouts and their bind groups, in the order of the offsets."""
         self._uniforms: Records[dict[int, BoundBuffer]] = watcher.records()
-        self._slots: Records[dict[object, list[BoundBuffer]]] = watcher.records()
+        self._passes: Records[_PassState] = watcher.records()
+        self._layouts: Records[Sequence[Any]] = watcher.records()
+        watcher.after(native.GPUDevice, "create_render_pipeline", self._new_pipeline)
         watcher.after(native.GPUDevice, "create_bind_group_layout", self._new_layout)
         watcher.after(native.GPUDevice, "create_bind_group", self._new_group)
         after = partial(watcher.after, native.GPURenderPassEncoder)
+        after("set_pipeline", self._set_pipeline)
         after("set_vertex_buffer", self._set_vertices)
         after("set_index_buffer", self._set_indices)
         after("set_bind_group", self._set_group)
         after("end", lambda _, encoder: self._slots_of(encoder).clear())
 
-    def of(self, encoder: object) -> list[BoundBuffer]:
-        return [buffer for buffers in self._slots_of(encoder).values() for buffer in buffers]
+    def of(
+        self, encoder: object, draw: str, args: Sequence[Any], kwargs: Mapping[str, Any]
+    ) -> list[BoundBuffer]:
+        """Each from where the draw begins to read it."""
+        state, given = self._passes.get_or_put(encoder, _PassState), dict(kwargs)
+        given.update(zip(DRAWS.get(draw, ()), args, strict=False))
+        skipped: dict[object, int] = {"index": given.get("first_index", 0) * state.index_bytes}
+        for slot, layout in enumerate(state.layouts):
+            if layout and layout.get("step_mode") == "instance":
+                skipped["vertex", slot] = layout["array_stride"] * given.get("first_instance", 0)
+            elif layout:
+                first = given.get("first_vertex", 0) + given.get("base_vertex", 0)
+                skipped["vertex", slot] = layout["array_stride"] * first
+        return [
+            buffer._replace(offset=buffer.offset + int(skipped.get(slot, 0)))
+            for slot, buffers in state.slots.items()
+            for buffer in buffers
+        ]
 
     def _slots_of(self, encoder: object) -> dict[object, list[BoundBuffer]]:
-        return self._slots.get_or_put(encoder, dict)
+        return self._passes.get_or_put(encoder, _PassState).slots
+
+    def _new_pipeline(self, pipeline: object, _: object, *, vertex: Any, **__: object) -> None:
+        self._layouts.put(pipeline, [each and dict(each) for each in vertex.get("buffers") or ()])
+
+    def _set_pipeline(self, _: None, encoder: object, pipeline: object) -> None:
+        self._passes.get_or_put(encoder, _PassState).layouts = self._layouts.get(pipeline) or ()
 
     def _new_layout(self, layout: object, _: object, *, entries: Any, **__: object) -> None:
         dynamic = [
@@ -61,6 +101,7 @@ class WgpuBoundBuffers:
         offset: int = 0,
         size: object = None,
     ) -> None:
+        self._passes.get_or_put(encoder, _PassState).index_bytes = 2 if index_format == "uint16" else 4
         self._slots_of(encoder)["index"] = [BoundBuffer("index", buffer, offset)]
 
     def _set_group(

@@ -274,7 +274,7 @@ class WgpuCommands:
             instances = args[1] if len(args) > 1 else kwargs.get("instance_count", 1)
             if commands.targets:
                 device, groups = commands.targets[0].device, list(commands.groups.values())
-                buffers = self.bound_buffers.of(encoder) if self.bound_buffers else ()
+                buffers = self.bound_buffers.of(encoder, name, args, kwargs) if self.bound_buffers else ()
                 instances = None if "indirect" in name else int(instances)
                 draw = Draw(device, commands.target_size, instances, bound, groups, buffers)
                 self.listener.draw_recorded(draw)

@@ -6,6 +6,12 @@ import { GL, on, parametersOf, prototypes } from "./webgl-state.js";
 /** @import { Binding } from "./events.js" */
 /** @import { GlState } from "./webgl-state.js" */
 
+/** @typedef {{resource: Binding["resource"], offset: number, stride: number}} Pointer */
+
+/** The bytes of one component. Any other type packs a whole attribute into four. @type {Record<number, number>} */
+const COMPONENT_BYTES = {
+  [GL.BYTE]: 1, [GL.UNSIGNED_BYTE]: 1, [GL.SHORT]: 2, [GL.UNSIGNED_SHORT]: 2, [GL.HALF_FLOAT]: 2, [GL.INT]: 4, [GL.UNSIGNED_INT]: 4, [GL.FLOAT]: 4 };
+
 /** The texture target that each type of sampler reads. @type {Map<number, number>} */
 const SAMPLER_TARGETS = new Map(
   Object.entries(GL).flatMap(([name, type]) => {
@@ -24,7 +30,7 @@ class GlProgram {
 
 /** @param {WebGLProgram} program */
 const programOf = (program) => factsOf(program, () => new GlProgram());
-/** @param {GlState} state @returns {{settings: Settings, buffers: Binding[], enabled: boolean[]}} */
+/** @param {GlState} state @returns {{settings: Settings, buffers: Pointer[], enabled: boolean[]}} */
 const vertexArrayOf = (state) =>
   factsOf((state.hasVertexArrays && state.gl.getParameter(GL.VERTEX_ARRAY_BINDING)) || state, () => ({
     settings: new Settings(),
@@ -53,9 +59,10 @@ function layoutOf(gl, program) {
 /**
  * What is bound, and a hash of all else that a draw reads.
  * @param {GlState} state @param {number} [indexOffset] In bytes, for a draw that has indices.
+ * @param {number} [firstVertex]
  * @returns {{bindings: Binding[], hash: number}}
  */
-export function drawInputs(state, indexOffset) {
+export function drawInputs(state, indexOffset, firstVertex = 0) {
   const [{ gl }, vertexArray] = [state, vertexArrayOf(state)];
   const handle = gl.getParameter(GL.CURRENT_PROGRAM);
   // Asking about a deleted program can raise a GL error.
@@ -75,9 +82,11 @@ export function drawInputs(state, indexOffset) {
     offset: range?.[0],
     size: range?.[1],
   }));
-  const vertices = vertexArray.buffers.flatMap((it, index) =>
-    vertexArray.enabled[index] ? { ...it, role: "vertex" } : it,
-  );
+  const vertices = vertexArray.buffers.flatMap(({ resource, offset, stride }, index) => {
+    if (!vertexArray.enabled[index]) return { resource, offset };
+    const isInstanced = vertexArray.settings.numbers[`divisor${index}`] > 0;
+    return { resource, offset: offset + (isInstanced ? 0 : firstVertex * stride), role: "vertex" };
+  });
   const role = indexOffset === undefined ? undefined : "index";
   const indices = { resource: state.bound(GL.ELEMENT_ARRAY_BUFFER), role, offset: indexOffset };
   return {
@@ -144,8 +153,11 @@ export function watchWebGlInputs() {
       const { settings, buffers, enabled } = vertexArrayOf(state);
       settings.set(key + args[0], [name, args]);
       if (!(args[0] < 64)) return;
-      if (key === "pointer")
-        buffers[args[0]] = { resource: state.bound(GL.ARRAY_BUFFER), offset: args.at(-1) };
+      if (key === "pointer") {
+        const [, size, type] = args;
+        const stride = args.at(-2) || (type in COMPONENT_BYTES ? size * COMPONENT_BYTES[type] : 4);
+        buffers[args[0]] = { resource: state.bound(GL.ARRAY_BUFFER), offset: args.at(-1), stride };
+      }
       if (key === "enabled") enabled[args[0]] = name.startsWith("enable");
     });
   }

@@ -67,6 +67,12 @@ function indexOffsetOf(name, args) {
   return name.startsWith("multi") ? args[4][args[5]] : args[name.includes("Range") ? 5 : 3];
 }
 
+/** Of several draws in one call, the first's. @param {string} name @param {any[]} args @returns {number} */
+function firstVertexOf(name, args) {
+  if (name.includes("Elements")) return 0;
+  return name.startsWith("multi") ? args[1][args[2]] : args[1];
+}
+
 /** @type {GlObserver} */
 function noteDraw(state, args, name) {
   const pass = noteOutput(state, args, name);
@@ -75,13 +81,13 @@ function noteDraw(state, args, name) {
   const blends = state.enabled.has(GL.BLEND) || state.blending.size > 0;
   const accumulates = state.enabled.has(GL.STENCIL_TEST) || (blends && !pass.isCleared);
   if (accumulates || state.feedback.length > 0 || state.queries > 0) pass.isRepeatable = false;
-  const indexOffset = indexOffsetOf(name, args);
-  const inputs = pass.isRepeatable ? drawInputs(state, indexOffset) : undefined;
+  const readInputs = () => drawInputs(state, indexOffsetOf(name, args), firstVertexOf(name, args));
+  const inputs = pass.isRepeatable ? readInputs() : undefined;
   if (inputs) pass.hash = mix(pass.hash, inputs.hash);
   emit.drew?.(
     pass,
     /^draw.*Instanced(ANGLE)?$/.test(name) ? args.at(-1) : 1,
-    () => (inputs ?? drawInputs(state, indexOffset)).bindings,
+    () => (inputs ?? readInputs()).bindings,
   );
 }
 

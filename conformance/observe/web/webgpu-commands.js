@@ -12,7 +12,7 @@ import { deviceOwner, gpuResource, textureWrite } from "./webgpu-uploads.js";
 /** @typedef {Region & Binding & {isStorage: boolean, identity: unknown[], handle: object, descriptor?: any}} Bound */
 
 const SAMPLER_MEMBERS =
-  "magFilter minFilter mipmapFilter addressModeU addressModeV addressModeW lodMaxClamp maxAnisotropy";
+  "magFilter minFilter mipmapFilter addressModeU addressModeV addressModeW lodMinClamp lodMaxClamp maxAnisotropy";
 /** @type {Record<string, string>} */
 const BUFFER_ROLES = { setVertexBuffer: "vertex", setIndexBuffer: "index" };
 const VIEW_MEMBERS =
@@ -85,11 +85,11 @@ class Commands {
 
   /** @param {string} name @param {any[]} args */
   #runShaders(name, args) {
-    const skipped = name === "drawIndexed" ? (args[2] ?? 0) * this.indexBytes : 0;
-    const bindings = [...this.buffers.values()].map((bound) => {
-      if (bound.role !== "index") return bound;
-      const [offset, size] = [(bound.offset ?? 0) + skipped, bound.size && bound.size - skipped];
-      return name.includes("Indexed") ? { ...bound, offset, size } : { resource: bound.resource };
+    const bindings = [...this.buffers].map(([slot, bound]) => {
+      if (bound.role === "index" && !name.includes("Indexed")) return { resource: bound.resource };
+      if (bound.role === "indirect") return bound;
+      const skipped = this.#bytesSkipped(slot, name, args);
+      return { ...bound, offset: (bound.offset ?? 0) + skipped, size: bound.size && bound.size - skipped };
     });
     this.accumulates ||= this.pipeline?.accumulates ?? true;
     this.groups.forEach((group, index) => {
@@ -101,6 +101,15 @@ class Commands {
       }
     });
     return bindings;
+  }
+
+  /** Before the draw begins to read a buffer. @param {unknown} slot @param {string} name @param {any[]} args */
+  #bytesSkipped(slot, name, args) {
+    if (name !== "draw" && name !== "drawIndexed") return 0;
+    if (slot === "setIndexBuffer") return (args[2] ?? 0) * this.indexBytes;
+    const [firstVertex = 0, firstInstance = 0] = args.slice(name === "draw" ? 2 : 3);
+    const layout = this.pipeline?.layouts[Number(slot)];
+    return layout ? layout.stride * (layout.isInstanced ? firstInstance : firstVertex) : 0;
   }
 
   /** @param {Commands} bundle */

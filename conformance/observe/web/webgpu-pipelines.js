@@ -1,7 +1,7 @@
 // What a WebGPU pipeline can write, and whether its result depends on what its target held.
 import { facts } from "./patch.js";
 
-/** @typedef {{readOnly: Set<string>, accumulates: boolean}} Pipeline */
+/** @typedef {{readOnly: Set<string>, accumulates: boolean, layouts: {stride: number, isInstanced: boolean}[]}} Pipeline */
 
 const WGSL_BINDING = /((?:@\w+\s*\([^()]*\)\s*)*)\bvar\s*(<[^>]*>)?\s*[^\s:;=]+\s*:\s*(\w+)/g;
 
@@ -28,5 +28,9 @@ export function describePipeline({ vertex, fragment, compute, depthStencil }) {
   return {
     readOnly: readOnlyBindings([...modules].map((module) => facts.get(module)).join("\n")),
     accumulates: blends || Boolean(depthStencil?.format.includes("stencil")),
+    layouts: [...(vertex?.buffers ?? [])].map((layout) => ({
+      stride: layout?.arrayStride ?? 0,
+      isInstanced: layout?.stepMode === "instance",
+    })),
   };
 }

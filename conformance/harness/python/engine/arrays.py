@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from conformance.adapter import Array
-from conformance.harness.python.engine.steps import TextureStep, UpdateStep
+from conformance.adapter import Array, TextureChange
+from conformance.harness.python.engine.steps import TextureStep
 from conformance.harness.python.values import DTYPES
 from refmodel.formats import Block
 
@@ -27,12 +27,12 @@ def blank_levels(texture: TextureStep) -> list[Array]:
     return [new_array(bytes(size), texture["array"], texture["source"]) for size in sizes]
 
 
-def paint(level: Array, texture: TextureStep, update: UpdateStep) -> None:
-    block, (width, height, layers) = Block(*texture["block"]), _level_size(texture, update["level"])
+def paint(level: Array, texture: TextureStep, change: TextureChange, data: bytes) -> None:
+    block, (width, height, layers) = Block(*texture["block"]), _level_size(texture, change.level)
     blocks = level.view(np.uint8).reshape(layers, block.rows(height), block.columns(width), block.size)
-    region = blocks[update["z"] :, update["y"] // block.height :, update["x"] // block.width :]
-    region = region[: update["layers"], : block.rows(update["height"]), : block.columns(update["width"])]
-    region[...] = np.frombuffer(bytes.fromhex(update["data"]), np.uint8).reshape(region.shape)
+    region = blocks[change.z :, change.y // block.height :, change.x // block.width :]
+    region = region[: change.layers, : block.rows(change.height), : block.columns(change.width)]
+    region[...] = np.frombuffer(data, np.uint8).reshape(region.shape)
 
 
 def _level_size(texture: TextureStep, level: int) -> tuple[int, int, int]:

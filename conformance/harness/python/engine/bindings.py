@@ -29,6 +29,8 @@ class Offer(NamedTuple):
     gpu_of: Callable[[bool], EngineGpu]
     kinds: list[str]
     lacks: dict[str, str]
+    limits: object
+    """As the target declares them. The judge checks their form."""
 
 
 def has_engine(target: object, api: str) -> bool:
@@ -56,10 +58,17 @@ def offer_of(target: Any, api: str, handle: Any) -> Offer:
         engine_gpus(target, api),
         [kind for kind in kinds if kind not in lacks],
         lacks,
+        getattr(target, "limits", {}),
     )
     if hasattr(target, f"{api}_engine"):
         _check_methods(offer, f"{api}_engine")
     return offer
+
+
+def longest_side(api: str, handle: Any) -> int:
+    if api == "wgpu":
+        return int(handle.limits["max-texture-dimension-2d"])
+    return int(handle.info["GL_MAX_TEXTURE_SIZE"] if api == "moderngl" else handle.longest_side)
 
 
 def _declared_kinds(kinds: object, api: str) -> list[str]:

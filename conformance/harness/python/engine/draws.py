@@ -61,9 +61,9 @@ class Frames:
         if not is_read_back:
             return {}
         with WATCHER.paused():
-            return (
-                self._gpu.read_buffers(bound) if "role" in reads else self._gpu.read_texture(bound[0], reads)
-            )
+            if "role" in reads:
+                return self._gpu.read_buffers(bound, reads["bytes"])
+            return self._gpu.read_texture(bound[0], reads)
 
 
 def _as_bound(result: object) -> Bound | None:

@@ -14,7 +14,7 @@ fn direction(texel: vec3u, size: vec2u) -> vec3f {
     return faces[texel.z];
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= arrayLength(&texels) {
         return;

@@ -49,7 +49,9 @@ class CurrentContext:
         self._take_errors()
         if "role" in reads:
             buffers = (
-                each for each in draw.buffers or gl_bindings.bound_buffers() if each.role == reads["role"]
+                each
+                for each in draw.buffers or gl_bindings.bound_buffers(draw.firsts)
+                if each.role == reads["role"]
             )
             return [Bound(buffer=each.handle, offset=each.offset) for each in buffers]
         pairs = {(slot.texture, slot.sampler) for slot in gl_bindings.sampled_slots() if slot.texture}
@@ -68,10 +70,9 @@ class CurrentContext:
     def read_texture(self, bound: Bound, reads: Reads) -> Observation:
         return self._reader().read_texture(gl_name(bound.texture), gl_name(bound.sampler), reads)
 
-    def read_buffers(self, buffers: Sequence[Bound]) -> Observation:
-        return {
-            "buffers": [self._reader().read_buffer(gl_name(each.buffer), each.offset) for each in buffers]
-        }
+    def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation:
+        read = self._reader().read_buffer
+        return {"buffers": [read(gl_name(each.buffer), each.offset, most_bytes) for each in buffers]}
 
     def _current(self) -> Context:
         if not (context := WATCHER.gl_contexts.current()):

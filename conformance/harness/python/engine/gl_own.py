@@ -14,6 +14,7 @@ from OpenGL import GL  # isort: skip
 class Driver(NamedTuple):
     name: str
     extensions: set[str]
+    longest_side: int
 
 
 class OwnContext(CurrentContext):
@@ -37,7 +38,8 @@ def driver_of(make_engine: Callable[[], Any]) -> Driver:
     renderer, version = (GL.glGetString(name).decode() for name in (GL.GL_RENDERER, GL.GL_VERSION))
     count = gl_queries.integer(GL.GL_NUM_EXTENSIONS)
     extensions = {GL.glGetStringi(GL.GL_EXTENSIONS, index).decode() for index in range(count)}
+    longest_side = gl_queries.integer(GL.GL_MAX_TEXTURE_SIZE)
     # The programs say what is wrong with `close`.
     with suppress(Exception):
         engine.close()
-    return Driver(f"{renderer}, OpenGL {version}", extensions)
+    return Driver(f"{renderer}, OpenGL {version}", extensions, longest_side)

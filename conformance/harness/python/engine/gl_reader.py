@@ -9,7 +9,13 @@ from operator import index
 from pathlib import Path
 from typing import NamedTuple
 
-from conformance.harness.python.engine.gpu import MAX_BUFFER_BYTES, TEXEL_BYTES, split_levels
+from conformance.harness.python.engine.gpu import (
+    TEXEL_BYTES,
+    require_readable,
+    split_levels,
+    within_lod_range,
+)
+from conformance.harness.python.engine.rows import BUFFER_ROW_BYTES, Data, packed
 from conformance.harness.python.engine.steps import Dimension, Reads, Scalar
 from conformance.harness.python.gl_gpu import sampler_state
 from conformance.harness.python.steps import Observation
@@ -65,12 +71,14 @@ class GlReader:
                 GL.GL_DRAW_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_RENDERBUFFER, color
             )
 
-    def read_buffer(self, buffer: int, offset: int) -> str:
+    def read_buffer(self, buffer: int, offset: int, most_bytes: int) -> Data:
         target = GL.GL_COPY_READ_BUFFER
         with ExitStack() as undo:
             _bind(undo, partial(GL.glBindBuffer, target), GL.GL_COPY_READ_BUFFER_BINDING, buffer)
             size = gl_queries.buffer_parameter(target, GL.GL_BUFFER_SIZE)
-            return _buffer_bytes(target, offset, min(max(size - offset, 0), MAX_BUFFER_BYTES)).hex()
+            return packed(
+                _buffer_bytes(target, offset, min(max(size - offset, 0), most_bytes)), BUFFER_ROW_BYTES
+            )
 
     def read_texture(self, texture: int, sampler: int, reads: Reads) -> Observation:
         dimension, target = reads["dimension"], SHAPES[reads["dimension"]].target
@@ -83,7 +91,8 @@ class GlReader:
             (sizes, has_every_level), state = _levels(target), sampler_state(target, sampler)
             if not sizes:
                 raise ValueError("the draw bound a texture that has no storage")
-            del sizes[reads["levels"] :]
+            sizes, lod = within_lod_range(sizes[: reads["levels"]], *_lod_range(target, sampler))
+            require_readable(sizes)
             # What the draw's own filters make incomplete must read as the draw read it.
             filters = state["filter"] + state["minFilter"]
             if (has_every_level or "mipmap" not in filters) and (
@@ -92,9 +101,9 @@ class GlReader:
                 sampler = self._all_levels if len(sizes) > 1 else self._one_level
             _bind(undo, partial(GL.glBindSampler, self._unit), GL.GL_SAMPLER_BINDING, sampler)
             values = self._fetch(undo, self._program(dimension, reads["scalar"]), sizes)
-        return {"sizes": sizes, "values": values, **state}
+        return {"sizes": sizes, "values": values, **state, **lod}
 
-    def _fetch(self, undo: ExitStack, program: int, sizes: list[list[int]]) -> list[str]:
+    def _fetch(self, undo: ExitStack, program: int, sizes: list[list[int]]) -> list[Data]:
         count = sum(map(prod, sizes))
         self._bind_framebuffer(undo)
         _bind(undo, GL.glBindVertexArray, GL.GL_VERTEX_ARRAY_BINDING, self._array)
@@ -154,11 +163,20 @@ def _nearest_sampler(min_filter: int) -> int:
     return sampler
 
 
-def _buffer_bytes(target: int, offset: int, size: int) -> bytes:
+def _buffer_bytes(target: int, offset: int, size: int) -> memoryview:
     data = ctypes.create_string_buffer(size)
     if size:
         raw.glGetBufferSubData(target, offset, size, data)
-    return data.raw
+    return memoryview(data).cast("B")
+
+
+def _lod_range(target: int, sampler: int) -> tuple[float, float]:
+    """That of the sampler, or of the bound texture if the sampler is 0."""
+    least, most = (
+        gl_queries.sampler_float(sampler, name) if sampler else gl_queries.texture_float(target, name)
+        for name in (GL.GL_TEXTURE_MIN_LOD, GL.GL_TEXTURE_MAX_LOD)
+    )
+    return least, most
 
 
 def _levels(target: int) -> tuple[list[list[int]], bool]:

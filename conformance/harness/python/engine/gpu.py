@@ -2,22 +2,41 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from math import prod
+from math import ceil, prod
 from typing import Any, Protocol
 
 from conformance.adapter import Bound
+from conformance.harness.python.engine.rows import Data, packed
 from conformance.harness.python.engine.steps import Reads
 from conformance.harness.python.steps import Observation
 from conformance.observe.python.events import Draw
 from conformance.observe.python.resources import State
 
-MAX_BUFFER_BYTES = 64 << 10
 TEXEL_BYTES = 16
+# More than a program may give a texture, so only wrong storage is this large.
+MAX_TEXELS = 1 << 23
 
 
-def split_levels(texels: bytes | memoryview, sizes: Sequence[Sequence[int]]) -> list[str]:
-    ends = accumulate((prod(size) * TEXEL_BYTES for size in sizes), initial=0)
-    return [texels[start:end].hex() for start, end in pairwise(ends)]
+def require_readable(sizes: Sequence[Sequence[int]]) -> None:
+    if sum(map(prod, sizes)) > MAX_TEXELS:
+        raise ValueError(f"cannot read back storage of {'×'.join(map(str, sizes[0]))}")
+
+
+def split_levels(texels: memoryview, sizes: Sequence[Sequence[int]]) -> list[Data]:
+    ends = pairwise(accumulate((prod(size) * TEXEL_BYTES for size in sizes), initial=0))
+    return [
+        packed(texels[start:end], size[0] * TEXEL_BYTES)
+        for (start, end), size in zip(ends, sizes, strict=True)
+    ]
+
+
+def within_lod_range(
+    sizes: list[list[int]], least: float, most: float
+) -> tuple[list[list[int]], Observation]:
+    """Less the levels that a mip filter cannot reach. A sampler held to level 0 shows in `minFilter`."""
+    if 0.5 <= most < len(sizes):
+        sizes = sizes[: ceil(most) + 1]
+    return sizes, {"leastLod": least} if least > 0 else {}
 
 
 class EngineGpu(Protocol):
@@ -40,4 +59,4 @@ class EngineGpu(Protocol):
         """None if the watcher did not see it being made."""
 
     def read_texture(self, bound: Bound, reads: Reads) -> Observation: ...
-    def read_buffers(self, buffers: Sequence[Bound]) -> Observation: ...
+    def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation: ...

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from conformance.harness.python.engine.arrays import blank_levels, new_array, paint
-from conformance.harness.python.engine.steps import Definition, UpdateStep
+from conformance.harness.python.engine.steps import Definition
 from conformance.kit import Array, BufferChange, EngineBuffer, EngineTexture, Sampling, TextureChange
 
 
@@ -62,8 +62,7 @@ class KitResource:
             return self._copies[0]
         assert self.step["op"] == "texture"
         self._copies = self._copies or blank_levels(self.step)
-        update = cast(UpdateStep, vars(change) | {"data": change.data.tobytes().hex()})
-        paint(self._copies[change.level], self.step, update)
+        paint(self._copies[change.level], self.step, change, change.data.tobytes())
         return self._copies[change.level]
 
     def _is_whole(self, change: TextureChange | BufferChange) -> bool:

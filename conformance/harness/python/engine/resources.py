@@ -8,6 +8,7 @@ from typing import Any
 
 from conformance.harness.python.engine.arrays import blank_levels, new_array, paint
 from conformance.harness.python.engine.kit import KitResource, uses_the_kit
+from conformance.harness.python.engine.rows import unpacked
 from conformance.harness.python.engine.steps import (
     Definition,
     ResourceStep,
@@ -92,7 +93,8 @@ class Resources:
     def retained(self) -> list[str]:
         """The names of the disposed resources that have a part which is alive, and is no live one's."""
         in_use = {id(part()) for resource in self._live.values() for part in resource.parts}
-        return sorted({name for name, part in self._disposed if id(part()) not in {*in_use, id(None)}})
+        self._disposed = [(name, part) for name, part in self._disposed if part() is not None]
+        return sorted({name for name, part in self._disposed if id(part()) not in in_use})
 
     def _define(self, step: Definition, levels: Sequence[Array] = ()) -> None:
         engine, name = self.engine, step["name"]
@@ -118,13 +120,13 @@ class Resources:
         if step["op"] == "target":
             return EngineTarget(step["width"], step["height"]), ()
         if step["op"] == "buffer":
-            data = new_array(bytes.fromhex(step["data"]), step["array"], step["source"])
+            data = new_array(unpacked(step["data"]), step["array"], step["source"])
             return EngineBuffer(step["role"], data), [data]
         owner = None if step["sourceOf"] is None else self._live[step["sourceOf"]]
         if owner:
             levels = owner.arrays
         elif not levels:
-            levels = [new_array(bytes.fromhex(each), step["array"], step["source"]) for each in step["data"]]
+            levels = [new_array(unpacked(each), step["array"], step["source"]) for each in step["data"]]
         texture = EngineTexture(
             dimension=step["dimension"],
             format=step["format"],
@@ -148,22 +150,22 @@ class Resources:
         change = TextureChange(level, *origin, *size)
         if not step["announced"]:
             if resource.arrays:
-                paint(resource.arrays[level], texture, step)
+                paint(resource.arrays[level], texture, change, unpacked(step["data"]))
         elif not resource.is_changed_in_place:
-            data = resource.track(new_array(bytes.fromhex(step["data"]), texture["array"], texture["source"]))
+            data = resource.track(new_array(unpacked(step["data"]), texture["array"], texture["source"]))
             resource.update(replace(change, data=data))
         elif resource.arrays:
-            paint(resource.arrays[level], texture, step)
+            paint(resource.arrays[level], texture, change, unpacked(step["data"]))
             resource.adopt(resource.keeper.announce(resource.handle, change))
         else:
             levels = blank_levels(texture)
-            paint(levels[level], texture, step)
+            paint(levels[level], texture, change, unpacked(step["data"]))
             self._define({**texture, "redefines": True, "sourceOf": None}, levels)
 
     def _write(self, resource: _Resource, step: WriteStep) -> None:
         buffer, (array,), offset, length = resource.step, resource.arrays, step["offset"], step["length"]
         assert buffer["op"] == "buffer"
-        data = new_array(bytes.fromhex(step["data"]), buffer["array"], buffer["source"])
+        data = new_array(unpacked(step["data"]), buffer["array"], buffer["source"])
         change = BufferChange(offset, length, offset * array.itemsize, data.nbytes, step["unit"])
         if resource.is_changed_in_place:
             array[offset : offset + length] = data

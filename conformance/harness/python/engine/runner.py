@@ -7,12 +7,14 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from conformance.harness.python import clocks
 from conformance.harness.python.engine.bridge import CacheEngine
 from conformance.harness.python.engine.draws import Frames
 from conformance.harness.python.engine.gpu import EngineGpu
 from conformance.harness.python.engine.ledger import Ledger
 from conformance.harness.python.engine.resources import Resources
 from conformance.harness.python.engine.steps import DrawStep, EngineStep, RepeatStep, TextureStep
+from conformance.harness.python.progress import PROGRESS
 from conformance.harness.python.steps import Observation, perform_all
 
 IDLE_TEXTURE: TextureStep = {
@@ -95,7 +97,7 @@ class _Program:
                 self._gpu.raise_pending_error()
             raise
         finally:
-            if step["op"] in ("draw", "repeat", "collect"):
+            if step["op"] in ("draw", "repeat", "idle", "collect"):
                 seen["freed"] = self._ledger.has_drawn_freed
 
     def clean_up(self) -> None:
@@ -118,6 +120,10 @@ class _Program:
             self._draw(step, seen)
         elif step["op"] == "repeat":
             self._repeat(step, {} if seen is None else seen)
+        elif step["op"] == "idle":
+            for _ in range(step["frames"]):
+                clocks.advance(step.get("seconds", 0) / step["frames"])
+                self._idle()
         elif step["op"] == "collect":
             self._collect(step["frames"], {} if seen is None else seen)
         elif step["op"] == "lose":
@@ -129,6 +135,7 @@ class _Program:
         else:
             self._resources.perform(step)
         self._gpu.raise_pending_error()
+        PROGRESS.note_step()
 
     def _draw(self, step: DrawStep, seen: Observation | None) -> None:
         read = self._frames.draw(
@@ -148,13 +155,18 @@ class _Program:
 
     def _repeat(self, step: RepeatStep, seen: Observation) -> None:
         seen.update(liveBytes=[], liveObjects=[])
-        for _ in range(step["times"]):
-            for each in step["steps"]:
+        steady = 0
+        for cycle in step.get("cycles") or [step["steps"]] * step["times"]:
+            for each in cycle:
                 self._perform(each)
             self._idle()
             size, count = self._ledger.live()
+            is_unchanged = (seen["liveBytes"][-1:], seen["liveObjects"][-1:]) == ([size], [count])
+            steady = steady + 1 if is_unchanged else 0
             seen["liveBytes"].append(size)
             seen["liveObjects"].append(count)
+            if steady == step.get("untilSteady"):
+                break
 
     def _collect(self, frames: int, seen: Observation) -> None:
         for _ in range(frames):

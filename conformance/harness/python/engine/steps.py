@@ -1,6 +1,8 @@
 """The steps of the content and lifetime profiles, as docs/programs.md spells them out."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
+
+from conformance.harness.python.engine.rows import Data
 
 Dimension = Literal["2d", "array", "cube", "3d"]
 Scalar = Literal["float", "uint", "sint"]
@@ -26,7 +28,7 @@ class TextureStep(TypedDict):
     premultiply: bool
     sampling: SamplingFields
     source: str
-    data: list[str]
+    data: list[Data]
     sourceOf: str | None
     array: str
     block: list[int]
@@ -39,7 +41,7 @@ class BufferStep(TypedDict):
     redefines: bool
     role: str
     array: str
-    data: str
+    data: Data
     source: str
     inPlace: bool
 
@@ -62,7 +64,7 @@ class UpdateStep(TypedDict):
     width: int
     height: int
     layers: int
-    data: str
+    data: Data
     announced: bool
 
 
@@ -72,7 +74,7 @@ class WriteStep(TypedDict):
     offset: int
     length: int
     unit: str
-    data: str
+    data: Data
 
 
 class SamplingStep(TypedDict):
@@ -82,9 +84,10 @@ class SamplingStep(TypedDict):
 
 
 class Reads(TypedDict, total=False):
-    """A buffer has only the role, and a texture has the rest."""
+    """A buffer has the first two, and a texture the rest."""
 
     role: str
+    bytes: int
     dimension: Dimension
     levels: int
     scalar: Scalar
@@ -118,6 +121,14 @@ class RepeatStep(TypedDict):
     op: Literal["repeat"]
     steps: "list[EngineStep]"
     times: int
+    untilSteady: NotRequired[int]
+    cycles: NotRequired["list[list[EngineStep]]"]
+
+
+class IdleStep(TypedDict):
+    op: Literal["idle"]
+    frames: int
+    seconds: NotRequired[int]
 
 
 class CollectStep(TypedDict):
@@ -127,4 +138,6 @@ class CollectStep(TypedDict):
 
 Definition = TextureStep | BufferStep | TargetStep
 ResourceStep = Definition | UpdateStep | WriteStep | SamplingStep | DisposeStep
-EngineStep = ResourceStep | DrawStep | LoseStep | RestoreStep | CloseStep | RepeatStep | CollectStep
+EngineStep = (
+    ResourceStep | DrawStep | LoseStep | RestoreStep | CloseStep | RepeatStep | IdleStep | CollectStep
+)

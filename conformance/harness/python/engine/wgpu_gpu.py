@@ -63,8 +63,8 @@ class EngineDevice:
     def read_texture(self, bound: Bound, reads: Reads) -> Observation:
         return self._reader.read_texture(bound, reads)
 
-    def read_buffers(self, buffers: Sequence[Bound]) -> Observation:
-        return self._reader.read_buffers(buffers)
+    def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation:
+        return self._reader.read_buffers(buffers, most_bytes)
 
     def _flush(self) -> None:
         with WATCHER.paused():

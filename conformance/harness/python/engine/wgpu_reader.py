@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from math import prod
+from math import inf, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from conformance.adapter import Bound
-from conformance.harness.python.engine.gpu import MAX_BUFFER_BYTES, TEXEL_BYTES, split_levels
+from conformance.harness.python.engine.gpu import (
+    TEXEL_BYTES,
+    require_readable,
+    split_levels,
+    within_lod_range,
+)
+from conformance.harness.python.engine.rows import BUFFER_ROW_BYTES, Data, packed
 from conformance.harness.python.engine.steps import Reads, Scalar
 from conformance.harness.python.steps import Observation
 from conformance.harness.python.wgpu_gpu import descriptor_of, sampler_state
 
 SHADER = Path(__file__).with_name("fetch.wgsl").read_text()
-WORKGROUP_SIZE = 64
+WORKGROUP_SIZE = 256
 COPY_ALIGNMENT = 4
 MAX_PENDING_BYTES = 32 << 20
 VIEW_DIMENSIONS = {"2d": "2d", "array": "2d-array", "cube": "cube", "3d": "3d"}
@@ -48,27 +54,30 @@ class WgpuReader:
             raise ValueError(f"the draw bound a view whose dimension is not {dimension}")
         sizes = _level_sizes(texture, viewed)
         state = sampler_state(bound.sampler, len(sizes)) if bound.sampler else {"bindsNoSampler": True}
-        del sizes[reads["levels"] :]
+        clamps = descriptor_of(bound.sampler) if bound.sampler else {}
+        least, most = clamps.get("lod_min_clamp", 0), clamps.get("lod_max_clamp", inf)
+        sizes, lod = within_lod_range(sizes[: reads["levels"]], least, most)
+        require_readable(sizes)
         view = bound.view
         if dimension == "cube" and reads["scalar"] != "float":
             # WGSL can neither sample integers nor load from a cube.
             dimension, view, viewed = "2d-array", None, viewed | {"array_layer_count": 6}
         view = view or texture.create_view(**viewed | {"dimension": dimension})
         texels = self._fetch(view, *self._pipeline(dimension, reads["scalar"]), sum(map(prod, sizes)))
-        values: list[str] = []
+        values: list[Data] = []
         self._defer(texels, lambda data: values.extend(split_levels(data, sizes)))
-        return {"sizes": sizes, "values": values, **state}
+        return {"sizes": sizes, "values": values, **state, **lod}
 
-    def read_buffers(self, buffers: Sequence[Bound]) -> Observation:
-        contents: list[str] = []
+    def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation:
+        contents: list[Data] = []
 
         def deliver(skipped: int, data: memoryview) -> None:
-            contents.append(data[skipped:][:MAX_BUFFER_BYTES].hex())
+            contents.append(packed(data[skipped:][:most_bytes], BUFFER_ROW_BYTES))
 
         for each in buffers:
             skipped = each.offset % COPY_ALIGNMENT
             start = each.offset - skipped
-            size = min(each.buffer.size - start, MAX_BUFFER_BYTES + COPY_ALIGNMENT)
+            size = min(each.buffer.size - start, most_bytes + 2 * COPY_ALIGNMENT)
             copy = self._device.create_buffer(size=size - size % COPY_ALIGNMENT, usage="COPY_SRC|COPY_DST")
             encoder = self._device.create_command_encoder()
             encoder.copy_buffer_to_buffer(each.buffer, start, copy, 0, copy.size)
@@ -88,11 +97,13 @@ class WgpuReader:
             offset += copy.size
         self._device.queue.submit([encoder.finish()])
         staging.map_sync("READ")
-        data = staging.read_mapped()
-        staging.destroy()
+        data = staging.read_mapped(copy=False)
         for copy, deliver in pending:
             deliver(data[: copy.size])
             data = data[copy.size :]
+            copy.destroy()
+        del data
+        staging.destroy()
 
     def _defer(self, copy: Any, deliver: Callable[[memoryview], object]) -> None:
         self._pending.append(_Pending(copy, deliver))

@@ -1,0 +1,103 @@
+"""Many changes between two draws, and many resources at once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import cycle
+
+from conformance.generate.ladders.climber import Change, Climber, Definition
+from refmodel.engine_steps import (
+    Box,
+    DefineBuffer,
+    DefineTarget,
+    DefineTexture,
+    DisposeResource,
+    Draw,
+    Update,
+)
+from refmodel.steps import Lose, Restore, Step
+
+MOST_CHANGES = 130
+RUNS = (5, 8, 9, 16, 17, 32, 33, 64, 65)
+CROWD, CROWD_AT_A_LOSS = 300, 70
+# Changes lie on a line of this many cells. A texture's is folded into rows.
+LINE, ROW = 400, 20
+
+Span = tuple[int, int]
+LAYOUTS: dict[str, Callable[[int], Span]] = {
+    "apart": lambda index: (3 * index, 1 + index % 2),
+    "touching": lambda index: (2 * index, 2),
+    "overlapping": lambda index: (2 * index, 3 + index % 3),
+    "nested": lambda index: (index, 2 * (MOST_CHANGES - index)),
+}
+
+
+def changes(climber: Climber) -> Iterator[list[Step]]:
+    """Each layout meets the top of the ladder, and the lower rungs are dealt out among them."""
+    choices, roles = climber.choices, cycle(climber.roles)
+    for has_rows in (True, False) if climber.roles else (True,):
+        runs, styles = choices.shuffled(RUNS), cycle(choices.shuffled((False, True)))
+        for number, layout in enumerate(["apart"] if climber.is_brief else ["apart", *LAYOUTS]):
+            resource: Definition = climber.texture(ROW, LINE // ROW)
+            if not has_rows:
+                resource = climber.buffer(next(roles), 4 * LINE)
+            resource = replace(resource, in_place=next(styles))
+            steps: list[Step] = [resource, Draw("a")]
+            # The first has the lower rungs alone, so that the other style meets its layout too.
+            for count in (
+                runs[::2]
+                if number == 0 and not climber.is_brief
+                else [*runs[2 * number - 1 :][:1], MOST_CHANGES]
+            ):
+                spans = list(map(LAYOUTS[layout], range(climber.offer.up_to("changes", count))))
+                spans = choices.pick([spans, spans[::-1], choices.shuffled(spans), choices.shuffled(spans)])
+                steps += [*(_change(climber, resource, *span, layout) for span in spans), Draw("a")]
+            yield steps
+
+
+def crowd(climber: Climber) -> Iterator[list[Step]]:
+    yield _crowd(climber, CROWD)
+    if climber.offer.has("loss"):
+        resources = [
+            climber.small(f"r{index}") for index in range(climber.offer.up_to("resources", CROWD_AT_A_LOSS))
+        ]
+        first = [step for each in resources for step in (each, Draw(each.name, read=False))]
+        yield [*first, Lose(), Restore(), *(Draw(each.name) for each in resources)]
+
+
+def _crowd(climber: Climber, size: int) -> list[Step]:
+    choices, size = climber.choices, climber.offer.up_to("resources", size)
+    steps: list[Step] = []
+    waiting = [climber.small(f"r{index}") for index in range(size)]
+    resources = list(waiting)
+    while waiting:
+        count = choices.pick((1, 1, 3, 40))
+        group, waiting = waiting[:count], waiting[count:]
+        steps += [*group, *(Draw(each.name, read=False) for each in group)]
+    # Some leave a gap for a newcomer, and some change while the others push them aside.
+    for index in choices.shuffled(range(size))[: size // 4]:
+        if choices.chance(40):
+            steps.append(DisposeResource(resources[index].name))
+            resources[index] = climber.small(resources[index].name)
+            steps.append(resources[index])
+        else:
+            steps.append(climber.some_part(resources[index]))
+    steps += [Draw(each.name) for each in resources]
+    if climber.offer.has("render-targets") and climber.offer.allows({"resources": size + 1}):
+        for texture in [each for each in resources if isinstance(each, DefineTexture)][:1]:
+            steps += [DefineTarget("t", texture.width, texture.height), Draw(texture.name, "t")]
+    return [*steps, *(DisposeResource(each.name) for each in choices.shuffled(resources)[: size // 2])]
+
+
+def _change(climber: Climber, resource: Definition, start: int, length: int, layout: str) -> Change:
+    if isinstance(resource, DefineBuffer):
+        start %= resource.length
+        return climber.write(resource, start, min(length, resource.length - start))
+    width, height = resource.width, resource.height
+    y, x = divmod(start % (width * height), width)
+    box = Box(x, y, min(length, width - x), 1)
+    if layout == "overlapping":
+        box = replace(box, height=min(2, height - y))
+    elif layout == "nested":
+        inset = start % max(min(width, height) // 2, 1)
+        box = Box(inset, inset, width - 2 * inset, height - 2 * inset)
+    return Update(resource.name, box, data=climber.seed())

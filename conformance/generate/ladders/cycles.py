@@ -1,0 +1,49 @@
+"""Cycles of large resources, and of ever new sizes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from conformance.generate.ladders.climber import Climber, Definition
+from refmodel.engine_buffers import element_bytes
+from refmodel.engine_steps import DefineBuffer, DefineTarget, DisposeResource, Draw, Repeat
+from refmodel.region import BYTES_PER_TEXEL
+from refmodel.steps import Step
+
+# A heap that doubles does so in the last third of a cycle of one of these, whatever size it began with.
+BUFFER_BYTES = 1_120_000, 1_600_000
+TEXTURE = 544, 512
+# Less would not fill the largest pool that is right.
+LEAST_BYTES = 1 << 20
+DRAW, DISPOSE = Draw("a"), DisposeResource("a")
+
+
+def large(climber: Climber) -> Iterator[list[Step]]:
+    for resource in _resources(climber, BUFFER_BYTES):
+        is_texture = not isinstance(resource, DefineBuffer)
+        yield [Repeat([resource, DRAW, DISPOSE], brief=is_texture)]
+    for resource in _resources(climber, BUFFER_BYTES[:1]):
+        yield [resource, Repeat([climber.whole(resource), DRAW], brief=True), DISPOSE]
+
+
+def ever_new_sizes(climber: Climber) -> Iterator[list[Step]]:
+    for resource in _resources(climber, BUFFER_BYTES[:1]):
+        yield [Repeat([resource, DRAW, DISPOSE], resizes=True)]
+        if climber.offer.has("redefinition"):
+            yield [resource, Repeat([resource, DRAW], resizes=True), DISPOSE]
+        if not isinstance(resource, DefineBuffer) and climber.offer.has("render-targets"):
+            target, through = DefineTarget("t", resource.width, resource.height), Draw("a", "t")
+            if climber.offer.has("redefinition"):
+                yield [target, Repeat([resource, target, through, DISPOSE], resizes=True)]
+            else:
+                yield [Repeat([resource, target, through, DISPOSE, DisposeResource("t")], resizes=True)]
+
+
+def _resources(climber: Climber, sizes: tuple[int, ...]) -> Iterator[Definition]:
+    """One colour is the quickest to make, and no data is looked at."""
+    texture = climber.texture(*TEXTURE)
+    if texture.width * texture.height * BYTES_PER_TEXEL > LEAST_BYTES:
+        yield replace(texture, fill="solid")
+    for role in [each for each in climber.roles if each != "uniform"][:1]:
+        for buffer in (climber.buffer(role, size) for size in sizes):
+            if buffer.length * element_bytes(buffer.element) > LEAST_BYTES:
+                yield replace(buffer, fill="solid")

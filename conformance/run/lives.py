@@ -1,0 +1,134 @@
+"""Joins episodes into the life of one engine, since starting an engine takes longer than most episodes do.
+
+Each episode keeps its own plan, and is judged by its own steps' observations. In a life its names are its
+own, and its last draws come after the next episode, so its resources outlive that one. A step that is about
+the whole engine, such as a loss, is performed once for all the episodes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from conformance.files.programs import JsonObject, Program
+from conformance.judge import Plan
+from conformance.judge.offers import Offer
+from refmodel.ladders import CUMULATIVE, Ladder
+
+SHARED_OPERATIONS = ("lose", "restore", "collect", "close")
+NAMING_KEYS = ("name", "sourceOf", "through")
+# A failure that needs the whole life is shrunk from this much.
+MOST_EPISODES, MOST_STEPS = 40, 800
+
+Place = tuple[int, int]
+"""An episode, and one of its steps."""
+
+
+@dataclass
+class Life:
+    episodes: list[Plan] = field(default_factory=list)
+
+    @cached_property
+    def requests(self) -> list[JsonObject]:
+        if len(self.episodes) == 1:
+            return self.episodes[0].requests
+        return self._steps([each.requests for each in self.episodes])
+
+    @property
+    def program(self) -> Program:
+        """The life as one program."""
+        steps = self._steps([each.program["steps"] for each in self.episodes])
+        return self.episodes[0].program | {"steps": steps}
+
+    @property
+    def reach(self) -> dict[Ladder, int]:
+        """On the ladders where its episodes add up."""
+        return {ladder: sum(each.reach.get(ladder, 0) for each in self.episodes) for ladder in CUMULATIVE}
+
+    def observations_by_episode(self, observations: Sequence[JsonObject]) -> list[list[JsonObject]]:
+        own: list[list[JsonObject]] = [[] for _ in self.episodes]
+        for places, observation in zip(self._order, observations, strict=True):
+            for episode, _ in places:
+                own[episode].append(observation)
+        return own
+
+    def _steps(self, by_episode: Sequence[Sequence[JsonObject]]) -> list[JsonObject]:
+        firsts = (places[0] for places in self._order)
+        return [_renamed(by_episode[episode][step], str(episode)) for episode, step in firsts]
+
+    @cached_property
+    def _order(self) -> list[list[Place]]:
+        """For each step of the life, the steps that it stands for."""
+        order: list[list[Place]] = []
+        operations = list(map(_operations, self.episodes))
+        for stretches in zip(*map(_stretches, operations), strict=True):
+            deferred: list[list[Place]] = []
+            for episode, stretch in enumerate(stretches):
+                places = [[(episode, step)] for step in stretch]
+                cut = _start_of_last_draws(operations[episode][stretch.start : stretch.stop])
+                order += [*places[:cut], *deferred]
+                deferred = places[cut:]
+            order += deferred
+            if stretches[0].stop < len(operations[0]):
+                order.append([(episode, stretch.stop) for episode, stretch in enumerate(stretches)])
+        return order
+
+
+def lives_of(episodes: Iterable[Plan], offer: Offer) -> Iterator[Life]:
+    """Episodes go together if they have the same shared steps, and the binding can run their sum."""
+    by_shared_steps: defaultdict[tuple[str, ...], list[Life]] = defaultdict(list)
+    for episode in episodes:
+        if _loses_in_a_cycle(episode):
+            yield Life([episode])
+            continue
+        lives = by_shared_steps[tuple(each for each in _operations(episode) if each in SHARED_OPERATIONS)]
+        if not (life := next((each for each in lives if _has_room(each, episode, offer)), None)):
+            lives.append(life := Life())
+        life.episodes.append(episode)
+    for lives in by_shared_steps.values():
+        yield from lives
+
+
+def _has_room(life: Life, episode: Plan, offer: Offer) -> bool:
+    longer = Life([*life.episodes, episode])
+    if len(longer.episodes) > MOST_EPISODES or longer.reach["steps"] > MOST_STEPS:
+        return False
+    return offer.allows(longer.reach) and offer.has(
+        *(need for each in longer.episodes for need in each.needs)
+    )
+
+
+def _operations(episode: Plan) -> list[str]:
+    return [step.request.op for step in episode.steps]
+
+
+def _loses_in_a_cycle(episode: Plan) -> bool:
+    cycles = (getattr(step.request, "steps", ()) for step in episode.steps)
+    return any(step.op == "lose" for cycle in cycles for step in cycle)
+
+
+def _stretches(operations: Sequence[str]) -> Iterator[range]:
+    """Those before, between and after the shared steps."""
+    start = 0
+    for index, operation in enumerate(operations):
+        if operation in SHARED_OPERATIONS:
+            yield range(start, index)
+            start = index + 1
+    yield range(start, len(operations))
+
+
+def _start_of_last_draws(operations: Sequence[str]) -> int:
+    """The first of them stays with the change that it shows."""
+    start = len(operations)
+    while start > 1 and operations[start - 1] == operations[start - 2] == "draw":
+        start -= 1
+    return start
+
+
+def _renamed(value: Any, suffix: str) -> Any:
+    """Of a step, or of the steps of a cycle."""
+    if isinstance(value, list):
+        return [_renamed(each, suffix) for each in value]
+    names = {key: f"{value[key]}.{suffix}" for key in NAMING_KEYS if value.get(key) is not None}
+    return value | names | {key: _renamed(value[key], suffix) for key in ("steps", "cycles") if key in value}

@@ -1,0 +1,66 @@
+"""The colours that a step gives to the cells of a texture. A cell is a texel, or a compressed block."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from math import prod
+
+from refmodel.engine_steps import Fill
+from refmodel.mip_levels import Size
+from refmodel.steps import pattern
+
+Cell = bytes | None
+"""The colour that it was made from, or None where it is open."""
+Row = tuple[Cell, ...]
+Picture = list[Row]
+"""Row after row, and layer after layer."""
+
+# A larger level repeats a tile. Its sides are primes, so that no slip by a power of two lands on like cells.
+MOST_CELLS_OF_NOISE = 1 << 14
+TILE = 13, 11, 7
+# A generated level is bounded by the values beneath it, so those must lie close together to tell anything.
+NARROW_RANGE = 32
+ZERO = bytes(4)
+
+
+def picture(
+    seed: int, grid: Size, fill: Fill, *, is_tiled: bool, is_narrow: bool, is_opaque: bool
+) -> Picture:
+    tile = grid
+    if fill != "noise":
+        tile = 1, 1, 1
+    elif is_tiled:
+        tile = min(grid[0], TILE[0]), min(grid[1], TILE[1]), min(grid[2], TILE[2])
+    cells = [ZERO] if fill == "zeros" else _noise(seed, tile, is_narrow)
+    if is_opaque:
+        cells = [cell[:3] + b"\xff" for cell in cells]
+    rows: Picture = [
+        tuple(islice(cycle(cells[start : start + tile[0]]), grid[0]))
+        for start in range(0, len(cells), tile[0])
+    ]
+    return [rows[z % tile[2] * tile[1] + y % tile[1]] for z in range(grid[2]) for y in range(grid[1])]
+
+
+def with_a_spot(rows: Picture, spot: int) -> Picture:
+    """The same, but for the red of one cell."""
+    y, x = divmod(spot % (len(rows) * len(rows[0])), len(rows[0]))
+    cell = rows[y][x] or ZERO
+    return [*rows[:y], painted(rows[y], x, [bytes([cell[0] ^ 0x80]) + cell[1:]]), *rows[y + 1 :]]
+
+
+def painted(row: Row, x: int, cells: Sequence[Cell]) -> Row:
+    return (*row[:x], *cells, *row[x + len(cells) :])
+
+
+def _noise(seed: int, grid: Size, is_narrow: bool) -> list[bytes]:
+    noise = pattern(seed, 4 * (prod(grid) + grid[2]))
+    colors = [noise[start : start + 4] for start in range(0, len(noise), 4)]
+    cells, bases, per_layer = colors[: prod(grid)], colors[prod(grid) :], grid[0] * grid[1]
+    if is_narrow:
+        return [_near(bases[index // per_layer], cell) for index, cell in enumerate(cells)]
+    return cells
+
+
+def _near(base: bytes, noise: bytes) -> bytes:
+    return bytes(
+        low % (256 - NARROW_RANGE) + extra % NARROW_RANGE for low, extra in zip(base, noise, strict=True)
+    )
