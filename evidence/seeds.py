@@ -4,13 +4,14 @@ import gc
 import json
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import click
 
 from conformance.files.spec import PROFILES
 from conformance.run.certification import Certification, Options
 from conformance.run.conclusion import TargetRun
-from conformance.run.schedule import ProgramLog, Schedule
+from conformance.run.schedule import Batch, Offers, ProgramLog, Schedule
 from conformance.workers.targets import Target
 
 # Seconds for one program. A busy machine must not look like a hang.
@@ -29,13 +30,17 @@ def main(targets: Sequence[str], seeds: int) -> None:
             [Target(name) for name in targets], Options(timeout=TIMEOUT), ProgramLog()
         )
         # The fixed programs are the same for every seed, and `make certify` runs them.
-        certification.run(batch for batch in Schedule(tuple(PROFILES), seed) if not batch.is_fixed)
+        certification.run(partial(_fresh, seed))
         if not certification.is_complete:
             raise click.Abort
         found = [f"{run.session.name}: {each}" for run in certification.runs for each in _alarms(run)]
         alarms, calls = alarms + len(found), calls + sum(run.results.calls for run in certification.runs)
         click.echo("\n".join([*found, f"Seeds 1 to {seed}: {calls:,} calls, {alarms} alarms"]))
     sys.exit(1 if alarms else 0)
+
+
+def _fresh(seed: int, offers: Offers) -> Iterator[Batch]:
+    return (batch for batch in Schedule(tuple(PROFILES), seed).batches(offers) if not batch.is_fixed)
 
 
 def _alarms(run: TargetRun) -> Iterator[str]:

@@ -39,6 +39,10 @@ def _normalised(bits: Sequence[int], shifts: Sequence[int], color: bytes) -> Enc
     return packed.to_bytes(sum(bits) // 8, "little"), values
 
 
+def _bytes(channels: int, color: bytes) -> Encoded:
+    return color[:channels], [channel / 255 for channel in color[:channels]]
+
+
 def _srgb(color: bytes) -> Encoded:
     return color, [*(decode_srgb(channel) / 255 for channel in color[:3]), color[3] / 255]
 
@@ -143,8 +147,10 @@ def _encoding(name: str) -> Encoding:
         return of(
             "float", _srgb, (widest, widest, widest, BYTE_STEP), is_converted=True, has_generated_mips=True
         )
-    bits, shifts = PACKED_BITS.get(type_name, ((8,) * channels, range(0, 8 * channels, 8)))
-    steps = [1 / (2**width - 1) for width in (*bits, 8, 8, 8)[:4]]
+    if type_name not in PACKED_BITS:
+        return of("float", partial(_bytes, channels), (BYTE_STEP,) * 4, has_generated_mips=True)
+    bits, shifts = PACKED_BITS[type_name]
+    steps = [1 / (2**width - 1) for width in (*bits, 8)[:4]]
     return of("float", partial(_normalised, bits, shifts), steps, has_generated_mips=True)
 
 

@@ -111,6 +111,6 @@ class RepeatRequest(Step):
     steps: Sequence[Step]
     times: int
     until_steady: int | None = None
-    """It may end once so many cycles have changed nothing."""
+    """It may end once so many cycles have had no new peak."""
     cycles: Sequence[Sequence[Step]] | None = None
     """The steps of each cycle, if they differ."""

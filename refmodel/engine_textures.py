@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import chain, count, repeat
+from itertools import chain, count
 from math import prod
 from typing import get_args
 
@@ -54,7 +54,7 @@ class EngineTexture:
             self.source, self.in_place = sharing.source, sharing.in_place
         else:
             seeds = [] if step.data is None else count(step.data, SEEDS_PER_LEVEL)
-            levels = [self._picture(step, seed, each, each) for seed, each in zip(seeds, given, strict=False)]
+            levels = [self._picture(step, seed, each) for seed, each in zip(seeds, given, strict=False)]
             self.source, self.in_place = SharedSource(levels), step.in_place
         self.source.textures.append(self)
         self.levels = [list(level) for level in self.source.levels]
@@ -106,13 +106,13 @@ class EngineTexture:
         box = step.region or Box(0, 0, width, height, 0, layers)
         require(self.takes_regions or not step.region, "this texture is only updated whole")
         columns, rows = self._places(box, self.sizes[step.level])
-        cells = self._picture(step, step.data, (box.width, box.height, box.layers), self.sizes[step.level])
+        cells = self._picture(step, step.data, (box.width, box.height, box.layers))
         unknown = [(None,) * len(columns)] * len(rows)
         self.levels = self.levels or [list(unknown)]
         # Whether the source itself changes depends on how the engine takes updates.
         for levels in filter(None, (self.source.levels, *(each.levels for each in self.source.textures))):
             level, new = levels[step.level], cells if levels is self.levels and step.announced else unknown
-            changed = map_rows(painted, [level[row] for row in rows], repeat(columns.start), new)
+            changed = map_rows(painted, [level[row] for row in rows], [columns.start] * len(rows), new)
             for place, row in zip(rows, changed, strict=True):
                 level[place] = row
         region = box.x, box.y, box.z, box.width, box.height, box.layers
@@ -158,12 +158,12 @@ class EngineTexture:
             spans.append(range(start // unit, -(-(start + length) // unit)))
         return spans[0], [z * rows + y for z in spans[2] for y in spans[1]]
 
-    def _picture(self, step: DefineTexture | Update, seed: int, size: Size, level_size: Size) -> Picture:
+    def _picture(self, step: DefineTexture | Update, seed: int, size: Size) -> Picture:
         rows = picture(
             seed,
             self._grid(size),
             step.fill,
-            is_tiled=prod(level_size) > MOST_CELLS_OF_NOISE,
+            is_tiled=prod(self.sizes[0]) > MOST_CELLS_OF_NOISE,
             is_narrow=self.step.mipmaps == "generated",
             is_opaque=self.step.source in OPAQUE_SOURCES,
         )

@@ -14,9 +14,9 @@ Row = tuple[Cell, ...]
 Picture = list[Row]
 """Row after row, and layer after layer."""
 
-# A larger level repeats a tile. Its sides are primes, so that no slip by a power of two lands on like cells.
+# A larger texture repeats a tile. Its sides are primes, so no slip by a power of two lands on like cells.
 MOST_CELLS_OF_NOISE = 1 << 14
-TILE = 13, 11, 7
+TILE = 13, 5, 3
 # A generated level is bounded by the values beneath it, so those must lie close together to tell anything.
 NARROW_RANGE = 32
 ZERO = bytes(4)
@@ -37,7 +37,8 @@ def picture(
         tuple(islice(cycle(cells[start : start + tile[0]]), grid[0]))
         for start in range(0, len(cells), tile[0])
     ]
-    return [rows[z % tile[2] * tile[1] + y % tile[1]] for z in range(grid[2]) for y in range(grid[1])]
+    layers = [rows[start : start + tile[1]] for start in range(0, len(rows), tile[1])]
+    return [row for layer in islice(cycle(layers), grid[2]) for row in islice(cycle(layer), grid[1])]
 
 
 def with_a_spot(rows: Picture, spot: int) -> Picture:

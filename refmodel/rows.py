@@ -1,10 +1,10 @@
 """Large data as rows, few of which are distinct.
 
-A large picture repeats a small tile, so 2,048 rows are a dozen objects that are each listed many times. All
+A large picture repeats a small tile, so 2,048 rows are a few objects that are each listed many times. All
 work on it is done once for each distinct row, and only those cross to a target and back.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -15,32 +15,27 @@ MOST_SPELT_BYTES = 64 << 10
 
 @dataclass(frozen=True)
 class Rows:
-    rows: Sequence[bytes]
-    order: Sequence[int]
+    rows: list[bytes]
+    order: list[int]
     """The data is these rows, one after another."""
 
 
 Data = bytes | Rows
 
 
-def map_rows(work: Callable[..., Result], *lists: Iterable[Any]) -> list[Result]:
+def map_rows(work: Callable[..., Result], *lists: Sequence[Any]) -> list[Result]:
     """Like `map`, but the very same arguments give the very same result, which is worked out once."""
-    results: dict[tuple[int, ...], Result] = {}
-    mapped = []
-    for arguments in list(zip(*lists, strict=False)):
-        key = tuple(map(id, arguments))
-        if key not in results:
-            results[key] = work(*arguments)
-        mapped.append(results[key])
-    return mapped
+    arguments = list(zip(*lists, strict=False))
+    keys = list(zip(*(map(id, each) for each in lists), strict=False))
+    results = {key: work(*own) for key, own in dict(zip(keys, arguments, strict=True)).items()}
+    return list(map(results.__getitem__, keys))
 
 
 def data_of(rows: Sequence[bytes]) -> Data:
     if sum(map(len, rows)) <= MOST_SPELT_BYTES:
         return b"".join(rows)
-    places: dict[bytes, int] = {}
-    order = [places.setdefault(row, len(places)) for row in rows]
-    return Rows(list(places), order)
+    places = {row: place for place, row in enumerate(dict.fromkeys(rows))}
+    return Rows(list(places), [places[row] for row in rows])
 
 
 def rows_of(data: Data, row_bytes: int) -> list[bytes]:

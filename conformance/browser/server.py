@@ -1,6 +1,7 @@
 """A loopback server for the directories that a browser may read."""
 
 import mimetypes
+import secrets
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,6 +18,14 @@ TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "applicat
 ISOLATION = {"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "credentialless"}
 
 
+class Inbox:
+    """Where a page can post long messages. No other site can guess its path."""
+
+    def __init__(self) -> None:
+        self.path = f"/inbox/{secrets.token_hex(16)}"
+        self.messages: list[bytes] = []
+
+
 class _Quiet(WSGIRequestHandler):
     def log(self, type: str, message: str, *args: object) -> None:
         pass
@@ -24,7 +33,11 @@ class _Quiet(WSGIRequestHandler):
 
 @contextmanager
 def serve(
-    mounts: Mapping[str, Path | str], *, isolated: bool = False, served: list[tuple[str, Path]] | None = None
+    mounts: Mapping[str, Path | str],
+    *,
+    isolated: bool = False,
+    served: list[tuple[str, Path]] | None = None,
+    inbox: Inbox | None = None,
 ) -> Iterator[str]:
     """Yields the origin. A Path is a file, or a directory under a prefix that ends in "/". A str is HTML.
 
@@ -37,7 +50,10 @@ def serve(
         # This keeps other sites out, whatever their names resolve to.
         if request.headers.get("Host") != host:
             raise Forbidden
-        if isinstance(page := mounts.get(request.path), str):
+        if inbox and (request.method, request.path) == ("POST", inbox.path):
+            inbox.messages.append(request.get_data())
+            response = Response(status=204)
+        elif isinstance(page := mounts.get(request.path), str):
             response = Response(page, mimetype="text/html")
         elif file := file_for(request.path, mounts):
             if served is not None:

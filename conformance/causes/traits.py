@@ -94,8 +94,11 @@ class _Past:
         return frozenset(traits)
 
     def _own_facts(self, action: str, step: Step, subject: _Subject) -> Iterator[str]:
-        members = {key: value for key, value in step.items() if key not in ("op", "texture", "name", "as")}
+        members = {
+            key: value for key, value in step.items() if key not in ("op", "texture", "name", "as", "read")
+        }
         if action == "repeat":
+            members.pop("brief", None)
             for each in [*members.pop("steps")] * 2:
                 self.follow(each)
         elif action == "scene":

@@ -3,3 +3,5 @@
 HALT = "halt"
 HALTED = "halted before cleaning up"
 """The worker's last words. web/steps.js has them too."""
+RELOAD = b'{"type": "reload"}\n'
+"""The line that has the harness load a page again, in a new renderer process."""

@@ -91,7 +91,7 @@ CAPABILITIES = {
 KINDS = {
     name: Kind(group, tuple(clauses.replace(",", " ").split()))
     for names, group, clauses in re.findall(
-        r"^\| (`.+?`) \| (\w+) \|([^|]*)\|", TEXT.partition("### Kinds")[2].partition("\n## ")[0], re.M
+        r"^\| (`.+?`) \| (\w+) \|([^|]*)\|", TEXT.partition("### Kinds")[2].partition("\n##")[0], re.M
     )
     for name in re.findall(r"`(\S+)`", names)
 }

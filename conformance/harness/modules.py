@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from conformance.adapter import BrowserModule
 from conformance.browser.bundling import PLAIN_SUFFIXES, Bundle, bundle
-from conformance.browser.server import file_for, serve
+from conformance.browser.server import Inbox, file_for, serve
 from conformance.browser.source_maps import SourceMaps
 from conformance.harness.provenance import Loaded, loaded_files
 from conformance.messages.errors import CannotJudge
@@ -28,6 +28,7 @@ class ServedModule:
             raise CannotJudge(f"{module.path} is not inside {self.root}")
         self.url = "/target/" + quote(path.relative_to(self.root).as_posix())
         self.bundle: Bundle | None = None
+        self.inbox = Inbox()
         self._mounts: dict[str, Path | str] = {**OWN_MOUNTS, "/target/": self.root}
         self._served: list[tuple[str, Path]] = []
         self._source_maps = SourceMaps(self._map_of)
@@ -35,7 +36,9 @@ class ServedModule:
         self._mounts["/"] = self._page(is_plain)
         if not is_plain:
             self.serve_bundle(self.build())
-        self.origin = stack.enter_context(serve(self._mounts, isolated=True, served=self._served))
+        self.origin = stack.enter_context(
+            serve(self._mounts, isolated=True, served=self._served, inbox=self.inbox)
+        )
 
     def build(self) -> Bundle:
         directory = Path(self._stack.enter_context(TemporaryDirectory())).resolve()

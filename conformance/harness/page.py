@@ -12,12 +12,14 @@ from conformance.browser.bundling import BUILT_SUFFIXES, NoEsbuild
 from conformance.browser.choice import BrowserChoice
 from conformance.browser.launching import open_browser
 from conformance.browser.stacks import in_one_form
+from conformance.files.halting import RELOAD
 from conformance.files.spec import KINDS
 from conformance.harness.modules import OWN_MOUNTS, ServedModule
 from conformance.harness.python.progress import PROGRESS
 from conformance.messages.errors import CannotJudge
 from conformance.observe import web as watchers
 
+POSTED = "posted"
 ROOT_HINT = "only {root} is served; --root DIR serves a wider directory"
 # Such an error comes before any of the module's code has run, and so has no stack.
 LINKING_ERROR = re.compile(
@@ -42,8 +44,7 @@ class PageHarness:
         self._unusable: list[str] = []
         try:
             self._load()
-            arguments = json.dumps([list(KINDS), os.environ.get("GPUCONFORM_API", "")])
-            handshake = self._evaluate(f"harness.bind(target, ...{arguments})")
+            handshake = self._bind()
         except CannotJudge as error:
             raise CannotJudge(self._for_the_user(str(error))) from error
         self._handshake: dict[str, Any] = json.loads(handshake) | (
@@ -62,18 +63,29 @@ class PageHarness:
 
     def run(self, request: bytes) -> bytes:
         try:
+            if request == RELOAD:
+                self._page.context.close()
+                self._import()
+                self._bind()
+                return b'{"type": "reloaded"}'
             reply = self._evaluate(f"harness.run({json.dumps(request.decode())})")
             while not reply:
                 PROGRESS.tell()
                 reply = self._evaluate("harness.resume()")
         except CannotJudge as error:
             _die(self._for_the_user(str(error)))
+        if reply == POSTED:
+            reply = self._module.inbox.messages.pop().decode()
         log, _, result = reply.rpartition("\n")
         if log:
             print(self._module.with_source_places(log), file=sys.stderr, flush=True)
         if (loaded := self._module.newly_loaded()) or self._module.origin in result:
             result = json.dumps(self._with_source_places(json.loads(result)) | loaded)
         return result.encode()
+
+    def _bind(self) -> str:
+        arguments = json.dumps([list(KINDS), os.environ.get("GPUCONFORM_API", "")])
+        return self._evaluate(f"harness.bind(target, ...{arguments})")
 
     def _load(self) -> None:
         """A plain module is loaded as it is, so that it needs no Node.js."""
@@ -108,7 +120,8 @@ class PageHarness:
         page.goto(self._module.origin)
         self._session = page.context.new_cdp_session(page) if self._has_devtools else None
         self._evaluate('import("/harness/web/main.js").then((harness) => (self.harness = harness, ""))')
-        self._evaluate(f'harness.prepare({json.dumps(watchers.format_tables())}), ""')
+        arguments = json.dumps([watchers.format_tables(), self._module.inbox.path])
+        self._evaluate(f'harness.prepare(...{arguments}), ""')
         self._evaluate(f'import({json.dumps(self._module.url)}).then((target) => (self.target = target, ""))')
 
     def _note_response(self, response: Any) -> None:

@@ -21,6 +21,8 @@ class Plan:
     needs: frozenset[str]
     """Capabilities without which the program cannot run."""
     reach: Reach
+    needs_so_far: list[frozenset[str]]
+    """After each step."""
 
     @cached_property
     def requests(self) -> list[JsonObject]:
@@ -36,9 +38,13 @@ class Plan:
 def plan(program: Program) -> Plan:
     """Raises InvalidProgram. Any other error is a bug in the model, and is not hidden."""
     oracle, steps = oracle_for(program["profile"], program.get("api")), []
+    needs, needs_so_far = frozenset(oracle.needs), []
     for index, step in enumerate(program["steps"]):
         try:
             steps.append(oracle.plan(index, decode_step(step)))
         except InvalidProgram as error:
             raise InvalidProgram(f"step {index + 1}: {error}") from error
-    return Plan(program, steps, frozenset(oracle.needs), reach_of(oracle))
+        if needs != oracle.needs:
+            needs = frozenset(oracle.needs)
+        needs_so_far.append(needs)
+    return Plan(program, steps, needs, reach_of(oracle), needs_so_far)

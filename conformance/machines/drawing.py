@@ -1,7 +1,7 @@
 """A run's fresh programs. Hypothesis draws them from the machines' rules, for what a binding offers."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
@@ -28,7 +28,7 @@ PROGRAMS_PER_ROUND = {"counters": 60, "texture": 28, "cache": 12, "frame": 7, "c
 # A loss takes as long as hundreds of steps, so the episodes that have one come together, and share it.
 ROUNDS_BETWEEN_LOSSES = 4
 # One draw for each choice would cost more than a driver's calls, and give many near copies of each program.
-BYTES_OF_CHOICES = 512
+BYTES_OF_CHOICES = 256
 
 
 def fresh_programs(profile: ProfileName, run_seed: int, round: int, offer: Offer) -> list[Program]:
@@ -60,6 +60,12 @@ def program_of(profile: str, choices: Choices, offer: Offer = Offer()) -> Progra
 
 
 def _examples(build: Callable[[Choices], Example], count: int, key: str) -> list[Example]:
+    return [build(Choices.from_bytes(each)) for each in _drawn_choices(count, key)]
+
+
+@lru_cache(2)
+def _drawn_choices(count: int, key: str) -> list[bytes]:
+    """They are the same for every offer."""
     drawn: list[bytes] = []
     set_hypothesis_home_dir(_scratch().name)
 
@@ -79,7 +85,7 @@ def _examples(build: Callable[[Choices], Example], count: int, key: str) -> list
         drawn.append(choices)
 
     keep()
-    return [build(Choices.from_bytes(each)) for each in drawn[1:]]
+    return drawn[1:]
 
 
 @cache

@@ -1,26 +1,24 @@
-"""A whole run. Each program is drawn and planned once, while the targets run the batches before.
+"""A whole run. Each program is drawn and planned once, while the targets run the batches before."""
 
-A target's programs run in three lanes, each in a process of its own. What a process has seen is so the same
-for any number of cores, which only decides how many lanes work at once.
-"""
-
-import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
+import orjson
+
 from conformance.files.programs import ProfileName
-from conformance.files.spec import CLAUSES, ENGINE_PROFILES, VERSION
+from conformance.files.spec import CLAUSES, VERSION
 from conformance.judge import Plan, plan
 from conformance.judge.offers import Offer
 from conformance.run.batches import BatchRunner
 from conformance.run.conclusion import TargetRun
 from conformance.run.known_failures import KnownFailure, KnownFailures
+from conformance.run.lanes import Lanes, shared_cores
 from conformance.run.schedule import Batch, Offers, ProgramLog
 from conformance.workers.bindings import Binding
 from conformance.workers.session import DEFAULT_TIMEOUT, Session
@@ -28,6 +26,7 @@ from conformance.workers.targets import Target
 
 # Enough that no lane waits for another's slow batch, and few enough that memory stays flat.
 BATCHES_AHEAD = 24
+PLANS_KEPT = 64
 # With --fail-fast a batch goes in parts, so that few programs are under way when one fails.
 PROGRAMS_PER_PART = 12
 
@@ -49,53 +48,15 @@ class Options:
     """Which of the drawn batches are a binding's."""
 
 
-def lane_of(profile: str) -> str:
-    return profile if profile in ENGINE_PROFILES else "others"
-
-
-class _Lanes:
-    """Those of one target. Each has a thread, so its batches run in order."""
-
-    def __init__(
-        self,
-        run: TargetRun,
-        runner: Callable[[Session], BatchRunner],
-        cores: threading.Semaphore,
-        stack: ExitStack,
-    ) -> None:
-        self.run, self._runner, self._cores, self._stack = run, runner, cores, stack
-        self._lanes: dict[str, tuple[BatchRunner, ThreadPoolExecutor]] = {}
-        self.first_thread = self._new_thread(run.session)
-        self.started = self.first_thread.submit(run.session.start)
-
-    def submit(self, batch: Batch, plans: Sequence[Plan], bindings: Sequence[Binding]) -> Future[object]:
-        lane = lane_of(bindings[0].profile)
-        if lane not in self._lanes:
-            session = self.run.session.another() if self._lanes else self.run.session
-            thread = self._new_thread(session) if self._lanes else self.first_thread
-            self._lanes[lane] = self._runner(session), thread
-            self.run.sessions[lane] = session
-        runner, thread = self._lanes[lane]
-        return thread.submit(self._on_a_core, partial(runner.run, batch, plans, bindings))
-
-    def _new_thread(self, session: Session) -> ThreadPoolExecutor:
-        thread = ThreadPoolExecutor(1)
-        self._stack.callback(session.close)
-        self._stack.callback(thread.shutdown, cancel_futures=True)
-        return thread
-
-    def _on_a_core(self, work: Callable[[], object]) -> None:
-        with self._cores:
-            work()
-
-
 class Certification:
     def __init__(self, targets: Sequence[Target], options: Options, log: ProgramLog) -> None:
         self.options, self.log = options, log
         self._stop = threading.Event()
-        self.runs = [
-            TargetRun(each, KnownFailures(options.known, each)) for each in map(self._session, targets)
-        ]
+        cores, self.runs = shared_cores(), list[TargetRun]()
+        for session in map(self._session, targets):
+            lanes = Lanes(session, threading.Semaphore(options.jobs) if options.jobs else cores)
+            self.runs.append(TargetRun(lanes, KnownFailures(options.known, session)))
+        self._runners: dict[Session, BatchRunner] = {}
         self.is_complete = False
         self.has_failed_fast = False
         """Whether it ended at its first failure, and so is not complete."""
@@ -106,29 +67,21 @@ class Certification:
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
         """After Ctrl-C it returns with what it has, and no process left."""
-        started, jobs = time.monotonic(), self.options.jobs
-        # One more than the cores, since a lane often waits for its process or for the judge.
-        shared = threading.Semaphore((os.cpu_count() or 1) + 1)
-        with suppress(KeyboardInterrupt), ExitStack() as outer:
-            # The threads end only once they are told to stop.
-            stack = outer.enter_context(ExitStack())
-            outer.callback(self._stop.set)
-            targets = [
-                _Lanes(run, partial(self._runner, run), threading.Semaphore(jobs) if jobs else shared, stack)
-                for run in self.runs
-            ]
-            self._run_batches(batches_for(self._offers), targets, progress)
-            arguments = time.monotonic() - started, self.options.is_recording, progress, jobs
+        started = time.monotonic()
+        with suppress(KeyboardInterrupt), ExitStack() as stack:
+            for run in self.runs:
+                stack.callback(run.lanes.close)
+            threads = stack.enter_context(ThreadPoolExecutor(len(self.runs)))
+            stack.callback(self._stop.set)
+            _wait([threads.submit(run.session.start) for run in self.runs])
+            self._run_batches(batches_for(self._offers), progress)
+            arguments = time.monotonic() - started, self.options.is_recording, progress
             if self._is_over():
                 self.has_failed_fast = True
-                lanes, clause = next(
-                    (each, id) for each in targets if (id := each.run.first_failure(self._clauses))
-                )
-                lanes.first_thread.submit(lanes.run.conclude, [clause], *arguments).result()
+                run, clause = next((run, id) for run in self.runs if (id := run.first_failure(self._clauses)))
+                threads.submit(run.conclude, [clause], *arguments).result()
                 return
-            _wait(
-                [each.first_thread.submit(each.run.conclude, self._clauses, *arguments) for each in targets]
-            )
+            _wait([threads.submit(run.conclude, self._clauses, *arguments) for run in self.runs])
             self.is_complete = True
 
     @property
@@ -145,25 +98,29 @@ class Certification:
     def _session(self, target: Target) -> Session:
         return Session(target, self.options.timeout, self._stop, self.options.spec)
 
-    def _runner(self, run: TargetRun, session: Session) -> BatchRunner:
-        return BatchRunner(session, run.results, self._is_over, self.options.shard)
+    def _submit(
+        self, run: TargetRun, batch: Batch, plans: list[Plan], bindings: list[Binding]
+    ) -> Future[object]:
+        session = run.lanes.session(bindings[0].profile)
+        if session not in self._runners:
+            self._runners[session] = BatchRunner(session, run.results, self._is_over, self.options.shard)
+        return run.lanes.submit(session, partial(self._runners[session].run, batch, plans, bindings))
 
     def _offers(self, profile: ProfileName) -> list[Offer]:
         return [each.offer for run in self.runs for each in run.session.bindings if each.profile == profile]
 
-    def _run_batches(
-        self, batches: Iterable[Batch], targets: list[_Lanes], progress: Callable[[str], None]
-    ) -> None:
-        _wait([each.started for each in targets])
+    def _run_batches(self, batches: Iterable[Batch], progress: Callable[[str], None]) -> None:
         queued: list[list[Future[object]]] = []
+        # Much of a ladder is the same for every offer.
+        planned = lru_cache(PLANS_KEPT)(lambda text: plan(orjson.loads(text)))
         for batch in self._own_parts(batches):
-            takers = [(each, own) for each in targets if (own := self._bindings_for(batch, each.run.session))]
+            takers = [(run, own) for run in self.runs if (own := self._bindings_for(batch, run.session))]
             if not takers:
                 continue
-            plans = [plan(program) for program in batch.programs]
+            plans = list(map(planned, map(orjson.dumps, batch.programs)))
             if self.options.clauses:
                 plans = [each for each in plans if not each.exercises.keys().isdisjoint(self.options.clauses)]
-            queued.append([each.submit(batch, plans, bindings) for each, bindings in takers])
+            queued.append([self._submit(run, batch, plans, bindings) for run, bindings in takers])
             while len(queued := _unfinished(queued)) >= BATCHES_AHEAD:
                 self._wait_for_one(queued, progress)
         while queued := _unfinished(queued):

@@ -11,6 +11,7 @@ from conformance.files.spec import CLAUSES
 from conformance.messages.errors import CannotJudge
 from conformance.run.diagnosis import Cause, Diagnosis
 from conformance.run.known_failures import KnownFailure, KnownFailures
+from conformance.run.lanes import Lanes, lane_of
 from conformance.run.reproduce import run_before
 from conformance.run.results import Finding, Results, findings, least_needs
 from conformance.run.tracing import traced
@@ -23,11 +24,9 @@ PROCESSES_FOR_AN_ENTRY = 3
 
 @dataclass
 class TargetRun:
-    session: Session
+    lanes: Lanes
     known: KnownFailures
     results: Results = field(init=False)
-    sessions: dict[str, Session] = field(default_factory=dict)
-    """By lane. One of them is `session`."""
     causes: list[Cause] = field(default_factory=list)
     stale: set[KnownFailure] = field(default_factory=set)
     """Their reproducers pass."""
@@ -35,13 +34,12 @@ class TargetRun:
     def __post_init__(self) -> None:
         self.results = Results(excuses=self.known)
 
+    @property
+    def session(self) -> Session:
+        return self.lanes.first
+
     def conclude(
-        self,
-        clauses: Collection[str],
-        seconds: float,
-        is_recording: bool,
-        progress: Callable[[str], None],
-        jobs: int | None = None,
+        self, clauses: Collection[str], seconds: float, is_recording: bool, progress: Callable[[str], None]
     ) -> None:
         """Only `clauses` are judged. When `is_recording`, an entry for a whole clause hides no cause."""
         entries = [
@@ -53,15 +51,14 @@ class TargetRun:
         ]
         whole = {each.clause: each for each in entries if each.covers is None}
         try:
-            if any(each.plan for each in entries):
-                # What the seed's programs left in the process must not decide what is stale.
-                self.session.close()
-            replayed = {each: found for each in entries if (found := self._replay(each, is_recording))}
+            # The lanes ran side by side, and which came first must decide nothing.
+            self.results.trials.sort(key=lambda trial: lane_of(trial.binding.profile), reverse=True)
+            replayed = self._replay_all([each for each in entries if each.plan], is_recording)
             self.stale = {each for each in entries if self.known.can_be_stale(each) and each not in replayed}
             hiding = {} if is_recording else {id: each for id, each in whole.items() if each in replayed}
             by_entry = self._sightings(clauses, hiding)
             processes = PROCESSES_FOR_AN_ENTRY if is_recording else 1
-            diagnosis = Diagnosis(self.session, self.results.trials, seconds, processes, progress)
+            diagnosis = Diagnosis(self.lanes, self.results.trials, seconds, processes, progress)
             causes = diagnosis.causes(by_entry[None])
         except CannotJudge as error:
             self.results.problems.append(f"it could not be restarted: {error}")
@@ -71,10 +68,13 @@ class TargetRun:
                 cause.known = " ".join(dict.fromkeys(whole[clause].reason for clause in cause.findings))
         shown = (each for each in entries if each.covers or each in hiding.values())
         self.causes = [*causes, *self._known_causes(shown, replayed, by_entry, clauses)]
+
+        def trace(session: Session, cause: Cause) -> None:
+            progress(f"tracing {cause.finding.violation.clause} of {session.name}")
+            cause.trace = traced(session, cause.finding)
+
         with suppress(CannotJudge):
-            for cause in self.causes:
-                progress(f"tracing {cause.finding.violation.clause} of {self.session.name}")
-                cause.trace = traced(self.session, cause.finding)
+            self.lanes.in_any_lane(trace, self.causes)
 
     def first_failure(self, clauses: Collection[str]) -> str | None:
         """The first of these that has failed so as to fail the run."""
@@ -99,16 +99,27 @@ class TargetRun:
             )
             yield Cause({clause: finding}, self.results.failures[clause], known=next(reasons, None))
 
-    def _replay(self, known: KnownFailure, is_recording: bool) -> Finding | None:
+    def _replay_all(self, entries: list[KnownFailure], is_recording: bool) -> dict[KnownFailure, Finding]:
         """Its own reproducer decides whether a known failure is stale, so no seed or shard can."""
-        session = self.session
-        if known.plan is None:
-            return None
+        restarted: set[Session] = set()
+
+        def replay(session: Session, known: KnownFailure) -> Finding | None:
+            # What the seed's programs left in the process must not decide what is stale.
+            if session not in restarted:
+                restarted.add(session)
+                session.restart()
+            return self._replay(session, known, is_recording)
+
+        replays = self.lanes.in_own_lanes(replay, entries, lambda each: CLAUSES[each.clause].profile)
+        return {each: found for each, found in zip(entries, replays, strict=True) if found}
+
+    def _replay(self, session: Session, known: KnownFailure, is_recording: bool) -> Finding | None:
+        assert known.plan
         bindings = [binding for binding in session.bindings if binding.can_run(known.plan)]
         # The second time each gets a process of its own, as when the reproducer was confirmed.
         for restart, binding in product((False, True), bindings):
             if restart:
-                session.close()
+                session.restart()
             run_before(session, known.before)
             outcome = run_blamed(session, binding, known.plan)
             if found := findings(binding, outcome).get(known.clause):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from conformance.causes.joining import Specimen, conditions, join
 from conformance.causes.projection import as_texture_program
@@ -15,6 +16,7 @@ from conformance.files.programs import Program
 from conformance.files.report import Trace
 from conformance.files.spec import CLAUSES
 from conformance.judge import InvalidProgram, plan
+from conformance.run.lanes import Lanes
 from conformance.run.leftovers import with_its_history
 from conformance.run.reproduce import afresh, examined, shrunk
 from conformance.run.results import Finding, Trial, least_needs
@@ -43,7 +45,7 @@ class Cause:
 
 @dataclass
 class Diagnosis:
-    session: Session
+    lanes: Lanes
     trials: Sequence[Trial]
     seconds: float
     processes: int = 1
@@ -53,12 +55,15 @@ class Diagnosis:
     def causes(self, sightings: Sequence[Sighting]) -> list[Cause]:
         symptoms = list(self._symptoms(sightings))
         seconds = min(max(self.seconds / max(len(symptoms), 1), SHRINK_SECONDS[0]), SHRINK_SECONDS[1])
-        self._shrunk = dict(self._specimen(symptom, seconds) for symptom in symptoms)
+        specimen_of = partial(self._specimen, seconds=seconds)
+        self._shrunk = dict(self.lanes.in_own_lanes(specimen_of, symptoms, lambda each: each.profile))
         self._leftovers: list[tuple[list[Specimen], Sequence[Program]]] = []
         groups = [sorted(group, key=self._drawback) for group in join(list(self._shrunk))]
         # What is left in a process can fail anything later, so the first failure is traced first.
         groups.sort(key=lambda group: _first_sighting(group).trial)
-        return [self._cause(group) for group in [each for each in groups if self._confirm(each)]]
+        examinations = zip(groups, self.lanes.in_any_lane(self._examine, groups), strict=True)
+        confirmed = [group for group, found in examinations if self._confirm(self.lanes.first, group, found)]
+        return self.lanes.in_any_lane(self._cause, confirmed)
 
     def _symptoms(self, sightings: Sequence[Sighting]) -> Iterator[Symptom]:
         by_trial = defaultdict(list)
@@ -73,19 +78,19 @@ class Diagnosis:
                     programs[trial.text] = judged._replace(steps=max(judged.steps, trial.steps_judged))
             yield from symptoms_of(list(programs.values()))
 
-    def _specimen(self, symptom: Symptom, seconds: float) -> tuple[Specimen, Finding]:
-        self.progress(f"shrinking {symptom.clause} of {self.session.name}")
+    def _specimen(self, session: Session, symptom: Symptom, seconds: float) -> tuple[Specimen, Finding]:
+        self.progress(f"shrinking {symptom.clause} of {session.name}")
         seen = self._finding(symptom.best)
-        small = shrunk(self.session, seen, SHRINK_SECONDS[1] if seen.crash else seconds)
-        traits, beneath = last_traits(small.program), self._texture_fields(small.program)
+        small = shrunk(session, seen, SHRINK_SECONDS[1] if seen.crash else seconds)
+        traits, beneath = last_traits(small.program), self._texture_fields(session, small.program)
         return Specimen(symptom, traits, small.violation, small.other_fields, beneath), small
 
-    def _texture_fields(self, program: Program) -> frozenset[str]:
+    def _texture_fields(self, session: Session, program: Program) -> frozenset[str]:
         if program["profile"] == "cache":
             with suppress(InvalidProgram):
                 planned = plan(as_texture_program(program))
-                for binding in filter(lambda each: each.can_run(planned), self.session.bindings):
-                    violations = self.session.run(binding, planned).judgement.every_violation
+                for binding in filter(lambda each: each.can_run(planned), session.bindings):
+                    violations = session.run(binding, planned).judgement.every_violation
                     return frozenset(each.field for each in violations)
         return frozenset()
 
@@ -101,25 +106,27 @@ class Diagnosis:
             -len(specimen.symptom.sightings),
         )
 
-    def _confirm(self, group: list[Specimen]) -> bool:
+    def _examine(self, session: Session, group: list[Specimen]) -> Finding:
+        self.progress(f"confirming {group[0].symptom.clause} of {session.name}")
+        return examined(session, self._shrunk[group[0]], self.processes)
+
+    def _confirm(self, session: Session, group: list[Specimen], found: Finding) -> bool:
         """False if it was what another cause leaves in the process, and has been added to that one."""
-        self.progress(f"confirming {group[0].symptom.clause} of {self.session.name}")
-        effect = self._shrunk[group[0]]
-        found = self._shrunk[group[0]] = examined(self.session, effect, self.processes)
+        effect, self._shrunk[group[0]] = self._shrunk[group[0]], found
         if found.flaky and found.flaky.failures:
             return True
         for owner, before in self._leftovers if found.flaky else ():
-            if traced := afresh(self.session, effect, before):
+            if traced := afresh(session, effect, before):
                 self._shrunk[group[0]] = traced
                 owner += group
                 return False
         if found.flaky:
-            found = self._shrunk[group[0]] = self._traced(group) or found
+            found = self._shrunk[group[0]] = self._traced(session, group) or found
             if found.is_confirmed:
                 self._leftovers.append((group, [*found.before, found.program]))
         return True
 
-    def _traced(self, specimens: list[Specimen]) -> Finding | None:
+    def _traced(self, session: Session, specimens: list[Specimen]) -> Finding | None:
         """The first is what is traced, and the others tell how early it began."""
         effect = self._shrunk[specimens[0]]
         alike = [each for each in specimens if each.symptom.clause == effect.violation.clause]
@@ -129,15 +136,15 @@ class Diagnosis:
         # Each is run again on every binding, so it is taken from one.
         bindings = {trial.text: trial.binding for trial in earlier}
         history = [trial.program for trial in earlier if trial.binding is bindings[trial.text]]
-        found = with_its_history(self.session, effect, self._finding(first), history)
-        return found and examined(self.session, replace(found, is_confirmed=False), self.processes)
+        found = with_its_history(session, effect, self._finding(first), history)
+        return found and examined(session, replace(found, is_confirmed=False), self.processes)
 
-    def _cause(self, group: list[Specimen]) -> Cause:
+    def _cause(self, session: Session, group: list[Specimen]) -> Cause:
         main = self._shrunk[group[0]]
         findings = {main.violation.clause: main}
         for specimen in group:
             if (clause := specimen.symptom.clause) not in findings:
-                findings[clause] = self._lesser(specimen, main)
+                findings[clause] = self._lesser(session, specimen, main)
         covers = [
             Cover(clause=symptom.clause, field=symptom.field, when=sorted(traits))
             for symptom, traits in conditions(group)
@@ -148,16 +155,16 @@ class Diagnosis:
         covers = list({repr(each): each for each in widest}.values())
         return Cause(findings, len({each.trial for each in sightings}), covers, needs=needs)
 
-    def _lesser(self, specimen: Specimen, main: Finding) -> Finding:
+    def _lesser(self, session: Session, specimen: Specimen, main: Finding) -> Finding:
         finding = self._shrunk[specimen]
         if finding.is_confirmed:
             return finding
         if main.flaky:
-            return examined(self.session, finding)
+            return examined(session, finding)
         for before in ((), *(before for _, before in self._leftovers)):
-            if found := afresh(self.session, finding, before):
+            if found := afresh(session, finding, before):
                 return found
-        return self._traced([specimen]) or examined(self.session, finding)
+        return self._traced(session, [specimen]) or examined(session, finding)
 
 
 def _first_sighting(specimens: Sequence[Specimen]) -> Sighting:

@@ -29,7 +29,7 @@ def with_its_history(
 ) -> Finding | None:
     """`effect` is the failure as it was shrunk, and `first` as it was first seen, after `history`."""
     search = _Search(session)
-    session.close()
+    session.restart()
     culprit = next(
         (each for each in (*history, first.program) if attempt(session, effect, effect.program, [each])), None
     )
@@ -58,7 +58,7 @@ class _Search:
                 self._restart()
             return culprit if found else None
 
-        self._session.close()
+        self._session.restart()
         with suppress(OutOfBudget):
             shrink(_shortest_beginning(finding.before[0], smaller), smaller)
             # The shrinker keeps a program's last step, which is as a rule the one that fails.
@@ -89,7 +89,7 @@ class _Search:
 
     def _restart(self) -> None:
         self._restarts += 1
-        self._session.close()
+        self._session.restart()
         self._check_budget()
 
     def _check_budget(self) -> None:

@@ -8,13 +8,16 @@ import orjson
 
 from conformance.causes.traits import CORNER_CASES, last_traits
 from conformance.files.programs import Program
+from conformance.files.spec import ENGINE_PROFILES
 from conformance.judge import InvalidProgram, Plan, plan
+from conformance.run.least import Descent
 from conformance.run.results import Finding, Rate, finding_of
 from conformance.run.shrink import OutOfBudget, shrink
 from conformance.workers.blame import with_suspects_tried
 from conformance.workers.session import Session
 
 MAX_ATTEMPTS = 400
+DESCENT_SECONDS = 20
 # A target that fails nine times in ten gets through all of these once in twenty tries.
 MOST_REPEATS, LEAST_REPEATS, REPEAT_SECONDS = 30, 3, 1.0
 
@@ -63,6 +66,8 @@ def attempt(
         return None
     # The last, since an earlier step may fail alike for another cause.
     found = replace(finding_of(binding, outcome, alike[-1]), before=before)
+    if found.program == like.program:
+        found = replace(found, least=like.least)
     if found.crash and found.crash.is_hang:
         # It is the run's timeout that the target missed, not the search's shorter one.
         return replace(found, violation=found.violation._replace(mismatch=wanted.mismatch))
@@ -70,29 +75,52 @@ def attempt(
 
 
 def afresh(session: Session, like: Finding, before: Sequence[Program]) -> Finding | None:
-    session.close()
+    session.restart()
     found = attempt(session, like, like.program, before)
     return found and replace(found, is_confirmed=True)
 
 
 def shrunk(session: Session, finding: Finding, seconds: float) -> Finding:
     """In the process as it is. It never makes a corner case of a failure that was none."""
-    best = attempt(session, finding, finding.program) or finding
-    deadline, attempts, corners = time.monotonic() + seconds, 0, last_traits(best.program) & CORNER_CASES
+    search = _Search(session, finding)
+    descent = Descent(search.smaller)
+    # A height is found in a few dozen attempts, however long they take. A crash costs a process each time.
+    has_ladders = finding.program["profile"] in ENGINE_PROFILES and search.has_failed_again
+    descent_seconds = seconds if finding.crash else DESCENT_SECONDS
+    if has_ladders:
+        search.allow(descent_seconds)
+        descent.descend(search.best.program)
+    search.allow(seconds)
+    shrink(search.best.program, search.smaller)
+    if not has_ladders:
+        return search.best
+    search.allow(descent_seconds / 2)
+    least = descent.descend(search.best.program)
+    search.allow(descent_seconds / 2)
+    found = search.best
+    words = descent.needs(least)
+    return replace(found, least=words)
 
-    def smaller(program: Program) -> Program | None:
-        nonlocal best, attempts
-        attempts += 1
-        if attempts > MAX_ATTEMPTS or time.monotonic() > deadline:
+
+class _Search:
+    def __init__(self, session: Session, finding: Finding) -> None:
+        self._session, self._like = session, finding
+        again = attempt(session, finding, finding.program)
+        self.best, self.has_failed_again = again or finding, bool(again)
+        self._corners = last_traits(self.best.program) & CORNER_CASES
+
+    def allow(self, seconds: float) -> None:
+        self._deadline, self._attempts = time.monotonic() + seconds, 0
+
+    def smaller(self, program: Program) -> Program | None:
+        self._attempts += 1
+        if self._attempts > MAX_ATTEMPTS or time.monotonic() > self._deadline:
             raise OutOfBudget
-        found = attempt(session, finding, program)
-        if not found or last_traits(found.program) & CORNER_CASES - corners:
+        found = attempt(self._session, self._like, program)
+        if not found or last_traits(found.program) & CORNER_CASES - self._corners:
             return None
-        best = found
+        self.best = found
         return found.program
-
-    shrink(best.program, smaller)
-    return best
 
 
 def examined(session: Session, finding: Finding, processes: int = 1) -> Finding:
@@ -113,7 +141,7 @@ def examined(session: Session, finding: Finding, processes: int = 1) -> Finding:
 
 
 def _repeats(session: Session, finding: Finding, count: int | None = None) -> Iterator[Finding | None]:
-    session.close()
+    session.restart()
     session.start()
     deadline = time.monotonic() + REPEAT_SECONDS
     for done in range(count or MOST_REPEATS):

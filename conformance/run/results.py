@@ -10,7 +10,6 @@ import orjson
 
 from conformance.files.programs import Program
 from conformance.files.spec import ENGINE_PROFILES
-from conformance.judge import plan
 from conformance.judge.compare import Violation, not_observed
 from conformance.workers.bindings import Binding
 from conformance.workers.process import Crash
@@ -36,6 +35,7 @@ class Finding:
     program: Program
     """It ends with the step that fails."""
     violation: Violation
+    needs: frozenset[str]
     stderr: str
     crash: Crash | None = None
     other_fields: frozenset[str] = frozenset()
@@ -53,6 +53,7 @@ def finding_of(binding: Binding, outcome: Outcome, violation: Violation) -> Find
         binding,
         program | {"steps": program["steps"][: violation.step + 1]},
         violation,
+        outcome.plan.needs_so_far[violation.step],
         outcome.stderr,
         outcome.crash,
         frozenset(each.field for each in violations if each.step <= violation.step) - {violation.field},
@@ -77,6 +78,7 @@ class Trial(NamedTuple):
     process: Hashable
     stderr: str
     crash: Crash | None
+    needs_so_far: Sequence[frozenset[str]]
 
     @property
     def program(self) -> Program:
@@ -86,7 +88,14 @@ class Trial(NamedTuple):
     def finding(self, violation: Violation) -> Finding:
         program = self.program
         steps = program["steps"][: violation.step + 1]
-        return Finding(self.binding, program | {"steps": steps}, violation, self.stderr, self.crash)
+        return Finding(
+            self.binding,
+            program | {"steps": steps},
+            violation,
+            self.needs_so_far[violation.step],
+            self.stderr,
+            self.crash,
+        )
 
 
 class Excuses:
@@ -178,14 +187,22 @@ class Results:
         if kept or len(self.trials) < MOST_TRIALS:
             text, steps = orjson.dumps(program), outcome.judgement.calls
             self.trials.append(
-                Trial(binding, text, steps, kept, outcome.process, outcome.stderr, outcome.crash)
+                Trial(
+                    binding,
+                    text,
+                    steps,
+                    kept,
+                    outcome.process,
+                    outcome.stderr,
+                    outcome.crash,
+                    outcome.plan.needs_so_far if kept else (),
+                )
             )
 
 
 def least_needs(failures: Iterable[Finding]) -> list[list[str]]:
     """The sets of kinds that these need, less each set that holds another."""
-    programs = (each.program for each in failures if each.program["profile"] in ENGINE_PROFILES)
-    needs = {plan(program).needs for program in programs}
+    needs = {each.needs for each in failures if each.binding.profile in ENGINE_PROFILES}
     return sorted(sorted(each) for each in needs if not any(other < each for other in needs))[:MOST_NEEDS]
 
 

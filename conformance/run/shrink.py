@@ -7,10 +7,12 @@ from itertools import groupby
 from typing import Any
 
 from conformance.files.programs import Program
+from conformance.files.spec import ENGINE_PROFILES
+from conformance.run.rungs import complete
 from refmodel import count_call
 
 # Dropping one of these changes which call is made, or leaves a value that means nothing.
-ESSENTIAL_KEYS = frozenset({"op", "call", "args", "texture", "$", "length", "items"})
+ESSENTIAL_KEYS = frozenset({"op", "call", "args", "texture", "name", "$", "length", "items", "brief"})
 LONGEST_SPELT_RUN = 3
 MOST_BYTES_ALLOCATED = 1 << 24
 
@@ -28,6 +30,8 @@ def shrink(program: Program, attempt: Callable[[Program], Program | None]) -> Pr
     def improve(candidates: Callable[[list[Any]], Iterator[list[Any]]]) -> bool:
         nonlocal program
         for steps in candidates(program["steps"]):
+            if program["profile"] in ENGINE_PROFILES:
+                steps = complete(steps)
             candidate = program | {"steps": steps}
             if steps and repr(candidate) not in tried:
                 tried.add(repr(candidate))

@@ -22,7 +22,7 @@ def traced(session: Session, finding: Finding) -> Trace | None:
         for attempt in range(FLAKY_TRIES if finding.flaky else 2):
             # The process as it is will do for most failures, and a new one is expensive.
             if attempt == 1 or finding.before:
-                session.close()
+                session.restart()
             if trace := _attempt(session, finding):
                 return trace
     return None

@@ -18,6 +18,7 @@ from typing import Final
 import orjson
 from pydantic import ValidationError
 
+from conformance.files.halting import RELOAD
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.protocol import Handshake, Hello, RunRequest, RunResult
 from conformance.files.records import validated
@@ -147,6 +148,13 @@ class TargetProcess:
             while reply.get("type") == "progress" and not self._target.is_command:
                 reply = self._receive(seconds, most_bytes)
             yield self._observations(reply, id, count)
+
+    def reload(self, timeout: float) -> None:
+        """Only the harness for a page can. After a Crash, close the process."""
+        self._unsent += RELOAD
+        if self._receive(timeout).get("type") != "reloaded":
+            raise self._crash("did not reload")
+        self._tail.clear()
 
     @property
     def stderr(self) -> str:

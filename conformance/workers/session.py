@@ -75,6 +75,16 @@ class Session:
             self._process.close()
             self._process = None
 
+    def restart(self) -> None:
+        """The next program finds a new process. For a page, that is a new renderer in the same browser."""
+        if not (self._process and self.loading and self.loading.language == "javascript"):
+            return self.close()
+        try:
+            self._process.reload(START_SECONDS + 2 * self.timeout)
+            self._identity = object()
+        except Crash:
+            self.close()
+
     def observe(
         self, work: Sequence[tuple[Binding, list[JsonObject]]], timeout: float | None = None
     ) -> Iterator[list[JsonObject]]:

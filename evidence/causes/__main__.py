@@ -62,7 +62,7 @@ def _report_singles(faults: Sequence[Fault], singles: Iterator[Single]) -> bool:
     click.echo(f"\nExactly one cause: {counts['one']} of {len(faults)} faults")
     good = counts["saved"] - counts["bad"]
     click.echo(f"Reproducers that fail afresh and pass when right: {good} of {counts['saved']}")
-    for origin in ("all but the corpus", "enumerated", "sampler", "machines"):
+    for origin in ("all but the corpus", "enumerated", "drawn", "ladders"):
         click.echo(f"Caught by {origin}: {counts[origin]} of {len(faults)}")
     return counts["one"] >= LEAST_WITH_ONE_CAUSE * len(faults) and not counts["bad"]
 

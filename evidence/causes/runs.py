@@ -16,7 +16,15 @@ from conformance.run.reproduce import attempt
 from conformance.run.results import Trial
 from conformance.workers.session import Session
 from evidence.faults.catalogue import Fault, Pair
-from evidence.faults.trials import default_run_by_origin, diagnose, passes_when_right, run_batches, session_of
+from evidence.faults.trials import (
+    ORIGINS,
+    diagnose,
+    passes_when_right,
+    programs_from,
+    run_batches,
+    run_of,
+    session_of,
+)
 
 
 @dataclass
@@ -42,11 +50,11 @@ def _places(trial: Trial) -> list[str]:
 def _whole_run(
     session: Session, profiles: Sequence[ProfileName], clause: str = ""
 ) -> tuple[TargetRun, list[str]]:
-    run, found_by = TargetRun(session, KnownFailures([], session)), []
+    run, found_by = run_of(session), []
     for profile in profiles:
-        for origin, batches in default_run_by_origin(profile).items():
+        for origin in ORIGINS:
             before = run.results.failures[clause]
-            run_batches(session, batches, results=run.results)
+            run_batches(session, programs_from(session, profile, [origin]), results=run.results)
             found_by += [origin] * (run.results.failures[clause] > before)
     diagnose(run)
     return run, found_by

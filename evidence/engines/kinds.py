@@ -7,8 +7,8 @@ from typing import NamedTuple
 from conformance.files.programs import ProfileName
 from conformance.files.report import TargetResult
 from conformance.files.spec import KINDS
-from conformance.generate import fixed_programs
 from conformance.judge import plan
+from conformance.run.schedule import Schedule
 from evidence.engines.libraries import defects_named_in
 
 PLAIN = "2D RGBA8"
@@ -64,4 +64,5 @@ def _defects(failing: list[tuple[frozenset[str], str]], kinds: frozenset[str], *
 
 @cache
 def _needs_of_programs(profile: ProfileName) -> list[frozenset[str]]:
-    return list(dict.fromkeys(plan(each).needs for batch in fixed_programs([profile]) for each in batch))
+    fixed = Schedule((profile,), rounds=0)
+    return list(dict.fromkeys(plan(each).needs for batch in fixed for each in batch.programs))

@@ -1,7 +1,6 @@
 """Scores the suite: it must catch each faulty variant of the backends, and pass each right one."""
 
 import json
-import math
 import os
 import re
 import sys
@@ -20,13 +19,13 @@ from conformance.judge import plan
 from conformance.platforms import BROWSERS
 from conformance.run.results import Results
 from evidence.faults.trials import (
+    ORIGINS,
     Catch,
     Sweep,
     catch,
     examine,
+    is_found,
     passes_when_right,
-    programs_needed,
-    programs_of,
     sweep,
 )
 from evidence.faults.variants import FAULTS, RIGHT_VARIANTS, Fault, RightVariant, Variant
@@ -39,16 +38,18 @@ MOST_CORPUS_STEPS = 12
 @click.command(help=__doc__)
 @click.option("-k", "pattern", default="", help="Only variants whose line matches this regular expression.")
 @click.option("--seeds", type=click.IntRange(0), default=0, help="Sweep seeds 1 to N, and shrink nothing.")
-@click.option("--no-corpus", is_flag=True, help="Leave the corpus out.")
+@click.option(
+    "--from", "origins", multiple=True, type=click.Choice(ORIGINS), help="Only these programs; repeatable."
+)
 @click.option("--write-corpus", is_flag=True, help="Rebuild the corpus, or with -k add to it.")
-@click.option("--count", is_flag=True, help="Count the programs that each fault needs, and shrink nothing.")
+@click.option("--count", is_flag=True, help="Only count the faults that show, and shrink nothing.")
 @click.option("--sample", type=click.IntRange(1), default=1, help="Only every Nth variant of each profile.")
 @click.option("--browser", type=click.Choice(BROWSERS), help="Only the JavaScript faults, in this browser.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Variants that run at once.")
 def main(
     pattern: str,
     seeds: int,
-    no_corpus: bool,
+    origins: Sequence[str],
     write_corpus: bool,
     count: bool,
     sample: int,
@@ -65,16 +66,16 @@ def main(
     faults, right = _sampled(faults, sample), [] if browser or count else right[::sample]
     if not faults and not right:
         raise click.UsageError(f"no variant matches {pattern!r}")
+    origins = origins or [each for each in ORIGINS if not (write_corpus and each == "corpus")]
     other_seeds, passed = range(1, seeds + 1), True
     pool = ThreadPoolExecutor(jobs)
     try:
         if faults and seeds:
             passed = _report_sweeps(faults, pool.map(partial(sweep, seeds=other_seeds), faults), seeds)
         elif count:
-            needed = pool.map(partial(programs_needed, with_corpus=not no_corpus), faults)
-            passed = _report_counts(faults, needed, with_corpus=not no_corpus)
+            passed = _report_counts(faults, pool.map(partial(is_found, origins=origins), faults))
         elif faults:
-            trial = partial(catch, with_corpus=not (no_corpus or write_corpus))
+            trial = partial(catch, origins=origins)
             passed, programs = _report_catches(faults, pool.map(trial, faults))
             if write_corpus:
                 _write_corpus(programs + (corpus() if pattern else []))
@@ -94,7 +95,7 @@ def _sampled(faults: Sequence[Fault], step: int) -> list[Fault]:
 
 
 def _line(variant: Variant) -> str:
-    return f"{getattr(variant, 'breaks', 'right'):9} {variant.target:8} {variant.name}"
+    return f"{getattr(variant, 'breaks', 'right'):9} {variant.target:8} {variant.name} [{variant.group}]"
 
 
 def _report_catches(faults: Sequence[Fault], catches: Iterable[Catch]) -> tuple[bool, list[Program]]:
@@ -130,19 +131,11 @@ def _verdict(fault: Fault, result: Catch) -> str:
     return "caught" if passes_when_right(fault, result.reproducer) else "FAILS RIGHT"
 
 
-def _report_counts(faults: Sequence[Fault], counts: Iterable[int | None], *, with_corpus: bool) -> bool:
-    needed = defaultdict[str, list[int]](list)
-    for fault, count in zip(faults, counts, strict=True):
-        click.echo(f"{count or 'ESCAPED':>7}  {_line(fault)}")
-        needed[fault.profile] += [count] if count else []
-    click.echo(
-        "\n| Profile | Faults found | Median | 90% | Most | Programs in a run |\n|---|--:|--:|--:|--:|--:|"
-    )
-    for profile in filter(needed.get, PROFILES):
-        own, whole = sorted(needed[profile]), programs_of(profile, with_corpus=with_corpus)
-        shares = (own[math.ceil(share * len(own)) - 1] for share in (0.5, 0.9, 1))
-        click.echo(f"| `{profile}` | {len(own)} | {' | '.join(map(str, shares))} | {whole} |")
-    found = sum(map(len, needed.values()))
+def _report_counts(faults: Sequence[Fault], outcomes: Iterable[bool]) -> bool:
+    found = 0
+    for fault, has_shown in zip(faults, outcomes, strict=True):
+        click.echo(f"{'found' if has_shown else 'ESCAPED':>7}  {_line(fault)}")
+        found += has_shown
     click.echo(f"Found {found} of {len(faults)} faults")
     return found == len(faults)
 

@@ -13,6 +13,7 @@ from conformance.workers.targets import Target
 from evidence.faults.planting import PYTHON_TARGETS, Replacement
 
 ROOT = Path(__file__).parents[2]
+INDEPENDENT = Path(__file__).with_name("independent")
 # The exports of backends/web/index.js that a JavaScript variant may replace.
 WEB_MEMBERS = (
     "Scene, Texture, createWebGLEngine, createWebGLRenderer, createWebGPUEngine, createWebGPURenderer, "
@@ -31,6 +32,11 @@ class Variant:
     @property
     def language(self) -> str:
         return "Python" if self.target in PYTHON_TARGETS else "JavaScript"
+
+    @property
+    def group(self) -> str:
+        """The name of its module, by which `-k` can pick it."""
+        return Path(self.module).stem if self.language == "JavaScript" else self.module.rpartition(".")[2]
 
     def parts(self) -> list[tuple[str, str]]:
         """The module and the name of each variant that is planted."""
@@ -87,6 +93,8 @@ class Pair(Variant):
     @classmethod
     def of(cls, *faults: Fault) -> "Pair | None":
         """None if they need different drivers, or cannot both replace what they replace."""
+        if any(isinstance(fault, Independent) for fault in faults):
+            return None
         drivers = {fault.target for fault in faults} - {"python"}
         replacements = [each for fault in faults for each in fault.replacements]
         olds = [id(each.old) for each in replacements if not each.is_subclass]
@@ -111,6 +119,45 @@ class RightVariant(Variant):
     profiles: Sequence[ProfileName]
     warns: Sequence[str] = ()
     """The SHOULD clauses that it is warned about."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Independent(Variant):
+    """It is in an engine of independent/, which was written from the manual alone, and is a whole adapter."""
+
+    member: str = "Target"
+    """The class, in Python."""
+
+    @property
+    def group(self) -> str:
+        return INDEPENDENT.name
+
+    def build(self, directory: Path) -> Target:
+        shutil.copytree(
+            INDEPENDENT, directory, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True
+        )
+        if self.language == "Python":
+            return Target(f"{directory / self.module}:{self.member}")
+        if self.module == "engine.js":
+            return Target(str(directory / self.module))
+        entry = directory / "variant.js"
+        entry.write_text(
+            'export { kinds } from "./engine.js";\n'
+            f'import faults from "./{self.module}";\n'
+            f"export const {{ createWebGLEngine }} = faults[{json.dumps(self.name)}]();\n",
+            encoding="utf-8",
+        )
+        return Target(str(entry))
+
+
+@dataclass(frozen=True, kw_only=True)
+class IndependentFault(Independent, Fault):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class IndependentEngine(Independent, RightVariant):
+    pass
 
 
 class Catalogue:

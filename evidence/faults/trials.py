@@ -6,28 +6,33 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
+from functools import cache, lru_cache, partial
+from itertools import chain, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from conformance import generate
 from conformance.files.programs import ProfileName
-from conformance.files.spec import CLAUSES
+from conformance.files.spec import CLAUSES, ENGINE_PROFILES
 from conformance.judge import Plan, plan
-from conformance.machines.drawing import machine_programs, sampled_programs
+from conformance.judge.offers import Offer
 from conformance.run.batches import BatchRunner
 from conformance.run.conclusion import TargetRun
 from conformance.run.diagnosis import SHRINK_SECONDS
 from conformance.run.known_failures import KnownFailures
+from conformance.run.lanes import Lanes
 from conformance.run.reproduce import run_before
 from conformance.run.results import Finding, Results
+from conformance.run.schedule import Batch, Schedule
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
 from evidence.faults.variants import RIGHT_VARIANTS, Fault, RightVariant, Variant
 
 DEFAULT_SEED = 0
 PROGRAMS_PER_BATCH = 6
+FIXED, FRESH = ("corpus", "enumerated"), ("drawn", "ladders")
+ORIGINS = (*FIXED, *FRESH)
+ROUNDS_KEPT = 200
 # Seconds for one program. A busy machine must not look like a hang.
 TIMEOUT = 120
 # The built-in Textures are 2D, so a right variant stands in where a program has layers.
@@ -47,58 +52,48 @@ _planning = threading.Lock()
 _using_right_backends = threading.Lock()
 
 
-@cache
-def _corpus(profile: ProfileName) -> list[Plan]:
-    return [plan(program) for program in generate.corpus() if program["profile"] == profile]
+Planned = tuple[Batch, list[Plan]]
 
 
 @cache
-def _enumerated(profile: ProfileName) -> list[Plan]:
-    """With the examples of SPEC.md."""
-    programs = list(chain.from_iterable(generate.fixed_programs([profile])))
-    return [plan(program) for program in programs[len(_corpus(profile)) :]]
+def _fixed(profile: ProfileName, origin: str) -> list[Planned]:
+    schedule = Schedule((profile,))
+    return list(map(_planned, schedule.corpus() if origin == "corpus" else schedule.enumerated()))
 
 
-@cache
-def _round(profile: ProfileName, seed: int, round: int) -> list[Plan]:
-    return [plan(program) for program in sampled_programs([profile], seed, round)]
+@lru_cache(ROUNDS_KEPT)
+def _round(
+    profile: ProfileName, origin: str, seed: int, round: int, offers: frozenset[Offer]
+) -> list[Planned]:
+    schedule = Schedule((profile,), seed)
+    batches = schedule.drawn if origin == "drawn" else schedule.ladders
+    return list(map(_planned, batches(round, lambda _: offers)))
 
 
-@cache
-def _machines(profile: ProfileName, seed: int) -> list[Plan]:
-    return [plan(program) for program in machine_programs([profile], seed, generate.DEFAULT_ROUNDS)]
+def _planned(batch: Batch) -> Planned:
+    return batch, list(map(plan, batch.programs))
 
 
-def _batches(planner: Callable[..., list[Plan]], *key: object) -> Iterator[list[Plan]]:
+def _in_parts(planner: Callable[..., list[Planned]], *key: object) -> Iterator[Planned]:
+    """Episodes stay together, so that they make the lives that a run has."""
     with _planning:
-        plans = planner(*key)
-    for start in range(0, len(plans), PROGRAMS_PER_BATCH):
-        yield plans[start : start + PROGRAMS_PER_BATCH]
+        batches = planner(*key)
+    for batch, plans in batches:
+        size = len(plans) if batch.is_joined else PROGRAMS_PER_BATCH
+        for start in range(0, len(plans), size or 1):
+            yield batch, plans[start : start + size]
 
 
-def _fresh(profile: ProfileName, seed: int) -> Iterator[list[Plan]]:
-    for round in range(generate.DEFAULT_ROUNDS):
-        yield from _batches(_round, profile, seed, round)
-    yield from _batches(_machines, profile, seed)
-
-
-def default_run_by_origin(profile: ProfileName, seed: int = DEFAULT_SEED) -> dict[str, Iterator[list[Plan]]]:
-    rounds = (_batches(_round, profile, seed, round) for round in range(generate.DEFAULT_ROUNDS))
-    return {
-        "corpus": _batches(_corpus, profile),
-        "enumerated": _batches(_enumerated, profile),
-        "sampler": chain.from_iterable(rounds),
-        "machines": _batches(_machines, profile, seed),
-    }
-
-
-def _default_run(
-    profile: ProfileName, seed: int = DEFAULT_SEED, *, with_corpus: bool = True
-) -> Iterator[list[Plan]]:
-    parts = default_run_by_origin(profile, seed)
-    return chain.from_iterable(
-        batches for origin, batches in parts.items() if with_corpus or origin != "corpus"
-    )
+def programs_from(
+    session: Session, profile: ProfileName, origins: Collection[str], seed: int = DEFAULT_SEED
+) -> Iterator[Planned]:
+    """Those of a default run, in its order."""
+    session.start()
+    offers = frozenset(each.offer for each in session.bindings if each.profile == profile in ENGINE_PROFILES)
+    for origin in filter(origins.__contains__, FIXED):
+        yield from _in_parts(_fixed, profile, origin)
+    for round, origin in product(range(generate.DEFAULT_ROUNDS), filter(origins.__contains__, FRESH)):
+        yield from _in_parts(_round, profile, origin, seed, round, offers)
 
 
 @contextmanager
@@ -111,14 +106,19 @@ def session_of(variant: Variant) -> Iterator[Session]:
 
 
 def run_batches(
-    session: Session, batches: Iterable[list[Plan]], until: str | None = None, results: Results | None = None
+    session: Session, batches: Iterable[Planned], until: str | None = None, results: Results | None = None
 ) -> Results:
     runner = BatchRunner(session, results or Results())
-    for batch in batches:
-        runner.run(batch, is_fixed=False)
+    for batch, plans in batches:
+        own = [each for each in session.bindings if batch.offer in (None, each.offer.digest)]
+        runner.run(batch, plans, own)
         if until in runner.results.failures or until in runner.results.unobserved:
             break
     return runner.results
+
+
+def run_of(session: Session) -> TargetRun:
+    return TargetRun(Lanes(session), KnownFailures([], session))
 
 
 def diagnose(run: TargetRun, clauses: Collection[str] = CLAUSES) -> None:
@@ -154,10 +154,10 @@ class Catch:
     blamed: list[str]
 
 
-def catch(fault: Fault, *, with_corpus: bool) -> Catch:
+def catch(fault: Fault, origins: Collection[str]) -> Catch:
     with session_of(fault) as session:
-        run = TargetRun(session, KnownFailures([], session))
-        run_batches(session, _default_run(fault.profile, with_corpus=with_corpus), fault.breaks, run.results)
+        run = run_of(session)
+        run_batches(session, programs_from(session, fault.profile, origins), fault.breaks, run.results)
         diagnose(run, [fault.breaks])
     found = min(
         (cause.finding for cause in run.causes),
@@ -167,21 +167,17 @@ def catch(fault: Fault, *, with_corpus: bool) -> Catch:
     return Catch(found, fault.breaks in run.results.unobserved, list(run.results.failures))
 
 
-def programs_needed(fault: Fault, *, with_corpus: bool) -> int | None:
-    """How many of its profile's programs a default run has begun when the fault shows. None if it escapes."""
+def is_found(fault: Fault, origins: Collection[str]) -> bool:
+    """Nothing is shrunk."""
     with session_of(fault) as session:
-        runner = BatchRunner(session, results := Results())
-        seen = results.unobserved if fault.is_unseen else results.failures
-        plans = chain.from_iterable(_default_run(fault.profile, with_corpus=with_corpus))
-        for count, each in enumerate(plans, 1):
-            runner.run([each], is_fixed=False)
-            if fault.breaks in seen:
-                return count
-    return None
+        return _shows(fault, session, origins, DEFAULT_SEED)
 
 
-def programs_of(profile: ProfileName, *, with_corpus: bool) -> int:
-    return sum(map(len, _default_run(profile, with_corpus=with_corpus)))
+def _shows(fault: Fault, session: Session, origins: Collection[str], seed: int) -> bool:
+    # What a fault left in the process in one part must not decide another.
+    session.restart()
+    results = run_batches(session, programs_from(session, fault.profile, origins, seed), fault.breaks)
+    return fault.breaks in (results.unobserved if fault.is_unseen else results.failures)
 
 
 @dataclass
@@ -198,20 +194,14 @@ class Sweep:
 
 def sweep(fault: Fault, seeds: Sequence[int]) -> Sweep:
     with session_of(fault) as session:
-
-        def is_caught(batches: Iterable[list[Plan]]) -> bool:
-            # What a fault left in the process in one part must not decide another.
-            session.close()
-            results = run_batches(session, batches, fault.breaks)
-            return fault.breaks in (results.unobserved if fault.is_unseen else results.failures)
-
-        by_corpus = is_caught(_batches(_corpus, fault.profile))
-        if is_caught(_batches(_enumerated, fault.profile)):
+        is_caught = partial(_shows, fault, session)
+        by_corpus = is_caught(["corpus"], DEFAULT_SEED)
+        if is_caught(["enumerated"], DEFAULT_SEED):
             return Sweep(by_corpus, True, [], len(seeds))
-        by_seeds = [is_caught(_fresh(fault.profile, seed)) for seed in seeds]
+        by_seeds = [is_caught(FRESH, seed) for seed in seeds]
         # A fault in the state of the process may need more programs than any one part has.
         whole_runs = sum(
-            by_corpus or by_seed or is_caught(_default_run(fault.profile, seed))
+            by_corpus or by_seed or is_caught(ORIGINS, seed)
             for seed, by_seed in zip(seeds, by_seeds, strict=True)
         )
         return Sweep(by_corpus, False, by_seeds, whole_runs)
@@ -219,7 +209,9 @@ def sweep(fault: Fault, seeds: Sequence[int]) -> Sweep:
 
 def examine(variant: RightVariant, seeds: Sequence[int]) -> Results:
     """Runs the whole default run, and the fresh programs of the other seeds."""
-    runs = [_default_run(profile) for profile in variant.profiles]
-    runs += [_fresh(profile, seed) for profile in variant.profiles for seed in seeds]
     with session_of(variant) as session:
+        runs = [programs_from(session, profile, ORIGINS) for profile in variant.profiles]
+        runs += [
+            programs_from(session, profile, FRESH, seed) for profile in variant.profiles for seed in seeds
+        ]
         return run_batches(session, chain.from_iterable(runs))

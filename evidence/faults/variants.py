@@ -2,7 +2,8 @@
 
 A Python module declares its variants in its `catalogue`. A JavaScript module exports a function for each,
 by name, which returns the members of the target that it replaces. The TOML file beside it has the rest of
-each variant's fields, so that listing the variants needs no browser.
+each variant's fields, so that listing the variants needs no browser. independent/ has two whole
+engines, with their faults.
 """
 
 import importlib
@@ -11,7 +12,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from evidence.faults.catalogue import ROOT, Fault, RightVariant, Variant
+from evidence.faults.catalogue import (
+    INDEPENDENT,
+    ROOT,
+    Fault,
+    IndependentEngine,
+    IndependentFault,
+    RightVariant,
+    Variant,
+)
 
 __all__ = ["FAULTS", "RIGHT_VARIANTS", "Fault", "RightVariant", "Variant"]
 
@@ -29,5 +38,19 @@ def _load(kind: type[Kind], directory: str) -> Iterator[Kind]:
                 yield kind(name=name, target="chromium", module=script, **fields)
 
 
-FAULTS = list(_load(Fault, "faulty"))
-RIGHT_VARIANTS = list(_load(RightVariant, "right"))
+def _independent_faults() -> Iterator[Fault]:
+    for name, fields in tomllib.loads((INDEPENDENT / "faults.toml").read_text(encoding="utf-8")).items():
+        target, module = ("moderngl", "faults.py") if "member" in fields else ("chromium", "faults.js")
+        yield IndependentFault(name=name, target=target, module=module, **fields)
+
+
+FAULTS = [*_load(Fault, "faulty"), *_independent_faults()]
+RIGHT_VARIANTS = [
+    *_load(RightVariant, "right"),
+    *(
+        IndependentEngine(
+            name=f"The independent {module}", target=target, module=module, profiles=("content", "lifetime")
+        )
+        for target, module in (("moderngl", "engine.py"), ("chromium", "engine.js"))
+    ),
+]

@@ -13,7 +13,8 @@ from conformance.harness.python.harness import PythonHarness
 from conformance.judge import Plan, plan
 from conformance.judge.compare import judge
 from conformance.run.schedule import Schedule
-from conformance.workers.session import DEFAULT_TIMEOUT, Binding
+from conformance.workers.bindings import Binding
+from conformance.workers.session import DEFAULT_TIMEOUT
 from evidence.mutation.arena import favourites_first
 
 TARGETS = {"moderngl": "ModernglTarget", "wgpu": "WgpuTarget"}

@@ -122,13 +122,13 @@ class StopsGrowing(Condition):
     warm_up: int
     slack: int = 0
     steady: int = 0
-    """If it is not 0, the amounts may end early, after so many cycles that changed nothing."""
+    """If it is not 0, the amounts may end early, after so many cycles with no new peak."""
     may_grow_once: bool = False
     """Growth counts only if there was some in the second half of the warm-up too."""
 
     def check(self, seen: Observation) -> Mismatch | None:
         amounts = seen[self.field]
-        if 0 < self.steady < len(amounts) < self.cycles and len(set(amounts[-self.steady - 1 :])) == 1:
+        if 0 < self.steady < len(amounts) < self.cycles and max(amounts) == max(amounts[: -self.steady]):
             return None
         if len(amounts) != self.cycles:
             raise Malformed

@@ -120,10 +120,10 @@ def _storage_bytes(request: Step) -> int:
 
 
 def _resized(step: Step, cycle: int) -> Step:
-    """To a size that no other cycle has, with about as many bytes."""
+    """To a size that no other cycle has, with nearly as many bytes."""
     if isinstance(step, DefineTexture | DefineTarget):
         width = step.width + cycle
-        return replace(step, width=width, height=-(-step.width * step.height // width))
+        return replace(step, width=width, height=step.width * step.height // width)
     if isinstance(step, DefineBuffer):
-        return replace(step, length=step.length + 4 * cycle)
+        return replace(step, length=step.length - 4 * cycle)
     return step

@@ -11,7 +11,7 @@ from refmodel.steps import Step
 # An engine that uploads at a draw makes one upload in each turn.
 TURNS, TURNS_BETWEEN_READS = 1100, 8
 TURNS_BETWEEN_NEWCOMERS = 4
-STREAMED_BYTES = 66 << 20
+STREAMED_BYTES, BALLAST_BYTES = 34 << 20, 40 << 20
 RESTS = ((130, 70), (1030, 3700))
 # The steps that `lifetime` adds, and the most that one turn has.
 SPARE_STEPS = 12
@@ -82,22 +82,28 @@ def many_steps(climber: Climber) -> Iterator[list[Step]]:
 
 
 def many_bytes(climber: Climber) -> Iterator[list[Step]]:
-    """Uploads of uneven sizes, each of which is read, so that one straddles the end of any ring."""
-    choices, most = (
-        climber.choices,
-        climber.offer.up_to("uploaded-bytes", STREAMED_BYTES + (8 << 20)) - (4 << 20),
-    )
+    """Uploads of uneven sizes, each of which is read, so that one straddles the end of any ring. All stay
+    alive, and with the ballast they are more than a budget for resident textures."""
+    choices, up_to = climber.choices, climber.offer.up_to
+    room = up_to("uploaded-bytes", 2 * STREAMED_BYTES + BALLAST_BYTES) - BALLAST_BYTES // 2
     elder = climber.texture(5, 3, name="elder")
     steps: list[Step] = [elder, Draw("elder", read=False), climber.some_part(elder), Draw("elder")]
+    names: list[str] = []
     sent = 0
-    while sent < min(most, STREAMED_BYTES) and len(steps) < climber.offer.up_to("steps", 400) - SPARE_STEPS:
+    while sent < min(room, STREAMED_BYTES + BALLAST_BYTES) and len(names) < up_to("resources", 100) - 1:
+        names.append(f"t{len(names)}")
         # They grow, since a small ring takes only small uploads.
-        side = 130 + min(sent >> 16, 380)
-        texture = climber.texture(choices.number(side, side + 60), side, name=f"t{len(steps)}")
-        steps += [texture, Draw(texture.name), climber.whole(texture), Draw(texture.name)]
-        sent += 2 * BYTES_PER_TEXEL * texture.width * texture.height
-    yield [*steps, Draw("elder"), *(Draw(f"t{index}") for index in range(4, min(len(steps), 16), 4))]
+        side = 130 + min(sent >> 15, 340)
+        texture = climber.texture(choices.number(side, side + 60), side, name=names[-1])
+        if sent < STREAMED_BYTES:
+            steps += [texture, Draw(texture.name), climber.whole(texture), Draw(texture.name)]
+            sent += BYTES_PER_TEXEL * texture.width * texture.height
+        else:
+            texture = replace(climber.texture(2048, 2048, name=texture.name), fill="solid")
+            steps += [texture, Draw(texture.name, read=False)]
+        sent += BYTES_PER_TEXEL * texture.width * texture.height
+    yield [*steps, Draw("elder"), *map(Draw, names[:3]), *map(DisposeResource, names)]
     for role in [each for each in climber.roles if each != "uniform"][:1]:
         buffer = climber.buffer(role, 900_000)
-        turns = [(climber.part(buffer, choices.below(40) / 100, 1), Draw("a")) for _ in range(26)]
+        turns = [(climber.part(buffer, choices.below(40) / 100, 1), Draw("a")) for _ in range(50)]
         yield [buffer, *(step for turn in turns for step in turn)]

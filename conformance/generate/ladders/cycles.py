@@ -29,13 +29,17 @@ def ever_new_sizes(climber: Climber) -> Iterator[list[Step]]:
     for resource in _resources(climber, BUFFER_BYTES[:1]):
         yield [Repeat([resource, DRAW, DISPOSE], resizes=True)]
         if climber.offer.has("redefinition"):
-            yield [resource, Repeat([resource, DRAW], resizes=True), DISPOSE]
+            yield [resource, Repeat([resource, DRAW], brief=True, resizes=True), DISPOSE]
         if not isinstance(resource, DefineBuffer) and climber.offer.has("render-targets"):
             target, through = DefineTarget("t", resource.width, resource.height), Draw("a", "t")
             if climber.offer.has("redefinition"):
-                yield [target, Repeat([resource, target, through, DISPOSE], resizes=True)]
+                yield [target, Repeat([resource, target, through, DISPOSE], brief=True, resizes=True)]
             else:
-                yield [Repeat([resource, target, through, DISPOSE, DisposeResource("t")], resizes=True)]
+                yield [
+                    Repeat(
+                        [resource, target, through, DISPOSE, DisposeResource("t")], brief=True, resizes=True
+                    )
+                ]
 
 
 def _resources(climber: Climber, sizes: tuple[int, ...]) -> Iterator[Definition]:

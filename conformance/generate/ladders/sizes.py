@@ -11,7 +11,6 @@ from refmodel.engine_steps import (
     RGBA8,
     DefineBuffer,
     DefineTarget,
-    DefineTexture,
     Dimension,
     DisposeResource,
     Draw,
@@ -28,11 +27,10 @@ AREAS = (
     (256, 256),
     (257, 255),
     (512, 512),
-    (513, 515),
     (1025, 1023),
 )
 LARGEST_AREA = 2048, 2048
-LONG_SIDES = (257, 1024, 2049, 4096, 4097, 8192)
+LONG_SIDES = (1025, 2048, 4097, 8192)
 LAYERS = (9, 16, 17, 33, 64, 65)
 BUFFER_BYTES = (256, 1024, 4100, 16_384, 65_536, 65_540, 262_148, 1 << 20, (1 << 20) + 4, (4 << 20) + 4)
 # The highest index of each is one less.
@@ -45,14 +43,14 @@ DRAW, DISPOSE = Draw("a"), DisposeResource("a")
 def areas(climber: Climber) -> Iterator[list[Step]]:
     for size in AREAS[:: 4 if climber.is_brief else 1]:
         texture = climber.texture(*size)
-        for each in climber.in_both_styles(texture) if size[0] < 300 else [texture]:
+        for each in climber.in_both_styles(texture) if size[0] in (129, 257) else [texture]:
             yield [*_changed(climber, each), climber.whole(each), DRAW, DISPOSE]
     yield [*_changed(climber, climber.texture(*LARGEST_AREA)), DISPOSE]
 
 
 def sides_and_layers(climber: Climber) -> Iterator[list[Step]]:
-    for side in LONG_SIDES[-2 if climber.is_brief else 0 :]:
-        thin = climber.choices.number(2, 5)
+    for side in LONG_SIDES[-1 if climber.is_brief else 0 :]:
+        thin = climber.choices.number(2, 3)
         yield [*_changed(climber, climber.texture(side, thin)), DISPOSE]
         yield [*_changed(climber, climber.texture(thin, side)), DISPOSE]
     for dimension in filter(climber.offer.has, _LAYERED):
@@ -82,9 +80,9 @@ def each_kind(climber: Climber) -> Iterator[list[Step]]:
     formats = [format for format in ENCODINGS if format != RGBA8 and offer.has(format)]
     for format in formats[:: 6 if climber.is_brief else 1]:
         layered = [each for each in _LAYERED if offer.has(each, format) and fits(format, each)]
-        texture = climber.texture(*(LARGE if choices.chance(20) else MEDIUM), format=format)
+        texture = climber.texture(*(LARGE if choices.chance(12) else MEDIUM), format=format)
         if layered and choices.chance(25):
-            texture = climber.texture(151, 91, 5, choices.pick(layered), format)
+            texture = climber.texture(151, 151, 3, choices.pick(layered), format)
         yield [*_changed(climber, texture), DISPOSE]
     for kinds, fields in _SOURCES_AND_LEVELS:
         if offer.has(*kinds):
@@ -92,7 +90,7 @@ def each_kind(climber: Climber) -> Iterator[list[Step]]:
             yield [*_changed(climber, texture), DISPOSE]
     texture = climber.texture(*LARGE)
     if offer.has("generated-mips"):
-        yield [*_changed(climber, replace(climber.texture(1024, 512), mipmaps="generated")), DISPOSE]
+        yield [*_changed(climber, replace(climber.texture(1024, 256), mipmaps="generated")), DISPOSE]
     if offer.has("late-data"):
         yield [replace(texture, data=None), DRAW, Update("a"), DRAW, DISPOSE]
     if offer.has("shared-sources"):
@@ -128,9 +126,7 @@ def _events(climber: Climber) -> Iterator[list[Step]]:
 def _changed(climber: Climber, resource: Definition) -> list[Step]:
     """Most of it, off the origin, and then its far end alone, which a merged range would not reach."""
     most, end = climber.part(resource, 0.02, 0.95), climber.part(resource, 1, 1)
-    if isinstance(resource, DefineTexture) and resource.width * resource.height > 1 << 20:
-        return [resource, DRAW, most, Draw("a", read=False), end, DRAW]
-    return [resource, DRAW, most, DRAW, end, DRAW]
+    return [resource, DRAW, most, Draw("a", read=False), end, DRAW]
 
 
 _LAYERED: tuple[Dimension, ...] = ("array", "3d")

@@ -27,7 +27,8 @@ export function takeOverClocks() {
   performance.now = () => realNow() + skippedMs;
   RealDate.now = () => realDateNow() + Math.round(skippedMs);
   globalThis.Date = new Proxy(RealDate, {
-    construct: (_, args, subclass) => Reflect.construct(RealDate, args.length ? args : [Date.now()], subclass),
+    construct: (_, args, subclass) =>
+      Reflect.construct(RealDate, args.length ? args : [Date.now()], subclass),
   });
   globalThis.requestAnimationFrame = (callback) => realFrame((time) => callback(time + skippedMs));
   takeOverTimer("setTimeout", "clearTimeout");

@@ -20,7 +20,8 @@ export const bytesOf = (view) => new Uint8Array(view.buffer, view.byteOffset, vi
 export function makeArray({ array, source }, bytes) {
   const View = Reflect.get(globalThis, array);
   const margin = source === "view" ? VIEW_MARGIN : 0;
-  const whole = new Uint8Array(bytes.length + 2 * margin).fill(MARGIN_BYTE);
+  const whole = new Uint8Array(bytes.length + 2 * margin);
+  whole.fill(MARGIN_BYTE, 0, margin).fill(MARGIN_BYTE, margin + bytes.length);
   whole.set(bytes, margin);
   return new View(whole.buffer, margin, bytes.length / View.BYTES_PER_ELEMENT);
 }

@@ -126,7 +126,7 @@ class Program {
     await nextTask();
   }
 
-  /** Gives what tells whether the last `untilSteady` cycles changed nothing. @param {number} [untilSteady] */
+  /** Gives what tells whether the last `untilSteady` cycles had no new peak. @param {number} [untilSteady] */
   #measureCycles(untilSteady) {
     let steady = 0;
     const seen = Object.assign(this.#seen, {
@@ -136,7 +136,8 @@ class Program {
     this.#onFrame = (_, isIdle) => {
       if (!isIdle) return;
       const { bytes, objects } = this.#watch.live();
-      steady = bytes === seen.liveBytes.at(-1) && objects === seen.liveObjects.at(-1) ? steady + 1 : 0;
+      const isPeak = bytes > Math.max(...seen.liveBytes) || objects > Math.max(...seen.liveObjects);
+      steady = isPeak ? 0 : steady + 1;
       seen.liveBytes.push(bytes);
       seen.liveObjects.push(objects);
     };
@@ -164,13 +165,13 @@ class Program {
         throw new Error(
           "draw() made no draw call on WebGL2 or WebGPU, and returned neither {texture} nor {buffer}",
         );
+      this.#takeErrors();
       this.#owed.push([this.#seen, read]);
     };
   }
 
   /** Never rejects, since a later draw may make the answer needless. @param {Drawn} drawn @param {Reads} reads */
   async #read({ textures, buffers }, reads) {
-    this.#takeErrors();
     /** @type {Observation} */
     const failure = {};
     try {
@@ -204,8 +205,7 @@ class Program {
 
   /** The first error of a step stands, since any other may follow from it. */
   async #collectAnswers() {
-    const host = this.#host;
-    if ("sendForAnswers" in host) unwatched(() => host.sendForAnswers());
+    unwatched(() => this.#host.sendForAnswers());
     for (const [seen, answer] of this.#owed.splice(0)) {
       const { error, ...fields } = await answer;
       Object.assign(seen, fields);

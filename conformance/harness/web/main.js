@@ -9,12 +9,17 @@ import { describe } from "./steps.js";
 import { watchThePage } from "./watching.js";
 
 const LOG_CHARACTERS = 4000;
+/** Playwright's time for a message grows with the square of its length, so a longer one is posted. */
+const LONGEST_RETURNED = 1 << 17;
+const POSTED = "posted";
 const CONSOLE_METHODS = "debug log info warn error trace dir dirxml table group groupCollapsed".split(" ");
 
 /** @type {Map<string, import("./runners.js").Runner>} */
 const runners = new Map();
 /** The console since the last program, which becomes the target's stderr. */
 let log = "";
+let inbox = "";
+const realFetch = fetch.bind(globalThis);
 
 function captureConsole() {
   const note = (/** @type {unknown[]} */ ...values) => {
@@ -27,8 +32,9 @@ function captureConsole() {
   addEventListener("unhandledrejection", (event) => (event.preventDefault(), note(event.reason)));
 }
 
-/** @param {import("../../observe/web/resources.js").Formats} formats */
-export function prepare(formats) {
+/** @param {import("../../observe/web/resources.js").Formats} formats @param {string} address Of page.py's inbox. */
+export function prepare(formats, address) {
+  inbox = address;
   captureConsole();
   watchThePage(formats);
 }
@@ -95,6 +101,14 @@ export const resume = () => Promise.race([running, nextProgress()]);
  * @param {string} request
  */
 async function replyTo(request) {
+  const reply = await resultOf(request);
+  if (reply.length <= LONGEST_RETURNED) return reply;
+  await realFetch(inbox, { method: "POST", body: new Blob([reply]) });
+  return POSTED;
+}
+
+/** @param {string} request */
+async function resultOf(request) {
   const { id, profile, api, steps } = JSON.parse(request);
   const observations = await runners.get(`${profile} ${api}`)?.(steps);
   const result = { type: "result", id, observations };

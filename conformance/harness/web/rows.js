@@ -27,12 +27,23 @@ export function unpacked(data) {
 export function packed(bytes, rowBytes) {
   if (bytes.length <= MOST_SPELT_BYTES) return toHex(bytes);
   const [rows, order] = [/** @type {DataView[]} */ ([]), /** @type {number[]} */ ([])];
-  for (let start = 0; start < bytes.length && rows.length * rowBytes <= MOST_DISTINCT_BYTES; start += rowBytes) {
-    const row = new DataView(bytes.buffer, bytes.byteOffset + start, Math.min(rowBytes, bytes.length - start));
+  for (
+    let start = 0;
+    start < bytes.length && rows.length * rowBytes <= MOST_DISTINCT_BYTES;
+    start += rowBytes
+  ) {
+    const row = new DataView(
+      bytes.buffer,
+      bytes.byteOffset + start,
+      Math.min(rowBytes, bytes.length - start),
+    );
     const place = rows.findLastIndex((other) => areEqual(row, other));
     order.push(place < 0 ? rows.push(row) - 1 : place);
   }
-  return { rows: rows.map((row) => toHex(new Uint8Array(row.buffer, row.byteOffset, row.byteLength))), order };
+  return {
+    rows: rows.map((row) => toHex(new Uint8Array(row.buffer, row.byteOffset, row.byteLength))),
+    order,
+  };
 }
 
 /** @param {DataView} one @param {DataView} other */

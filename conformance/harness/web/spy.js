@@ -75,17 +75,17 @@ export function setWitness(next) {
 const pristine = new Map();
 
 let calls = 0;
-/** @type {WeakMap<GPUDevice, number>} */
+/** By context or device. @type {WeakMap<object, number>} */
 const callsAtLastError = new WeakMap();
 
-/** Only a call can raise an error, and to ask for one takes a message to the GPU process. @param {GPUDevice} device */
-export const mayHaveError = (device) => callsAtLastError.get(device) !== calls;
-/** @param {GPUDevice} device */
-export const noteErrorsTaken = (device) => callsAtLastError.set(device, calls);
+/** Only a call can raise an error, and to ask for one takes a message to the GPU process. @param {object} handle */
+export const mayHaveError = (handle) => callsAtLastError.get(handle) !== calls;
+/** @param {object} handle */
+export const noteErrorsTaken = (handle) => callsAtLastError.set(handle, calls);
 
-/** For what needs no spy, but can raise an error. @param {object} prototype */
-export function countCallsOn(prototype) {
-  patch(prototype, ".*", (original, receiver, args) => {
+/** For what needs no spy, but can raise an error. @param {object} owner A prototype, or an extension. */
+export function countCallsOn(owner) {
+  patch(owner, ".*", (original, receiver, args) => {
     calls++;
     return original.apply(receiver, args);
   });
@@ -95,7 +95,7 @@ export function countCallsOn(prototype) {
 export function spyOn(prototype) {
   /** @type {Parameters<typeof patch>[2]} */
   const spied = (original, receiver, args, name) => {
-    calls++;
+    if (name !== "isContextLost") calls++;
     if (witness?.name !== name) {
       if (witness && !HARMLESS.test(name)) witness.effects.push(`called ${name}`);
       return original.apply(receiver, args);

@@ -81,8 +81,14 @@ function verdict({ check, field, actual }, seen) {
     case "HasBuffer":
       return buffer(check, value ?? []);
     case "StopsAfter": {
-      const [before, after] = [Math.max(...value.slice(0, check.cycles)), Math.max(...value.slice(check.cycles), value.at(-1))];
-      return [after > before + (check.slack ?? 0), `${after}, after a peak of ${before} in the first ${check.cycles} cycles`];
+      const [before, after] = [
+        Math.max(...value.slice(0, check.cycles)),
+        Math.max(...value.slice(check.cycles), value.at(-1)),
+      ];
+      return [
+        after > before + (check.slack ?? 0),
+        `${after}, after a peak of ${before} in the first ${check.cycles} cycles`,
+      ];
     }
     case "HasTexels":
       return texels(check, value ?? []);
@@ -98,21 +104,14 @@ function verdict({ check, field, actual }, seen) {
 function buffer({ start, first = 0 }, bound) {
   const buffers = bound.map((each) => toHex(unpacked(each).subarray(first, first + start.length / 2)));
   if (buffers.some((each) => each.startsWith(start))) return [false, "every byte is as expected"];
-  return [
-    true,
-    `${buffers
-      .join(" and ")
-      .slice(0, 300)}, in the place of ${start.slice(0, 300)}`,
-  ];
+  return [true, `${buffers.join(" and ").slice(0, 300)}, in the place of ${start.slice(0, 300)}`];
 }
 
 /** @param {Json} check @param {Data[]} images @returns {Verdict} */
 function texels({ image, scalar, lows, highs, first: start = null }, images) {
   let bytes = unpacked(images[image] ?? "");
   if (start !== null) bytes = bytes.slice(start * TEXEL_BYTES, (start + lows.length / 4) * TEXEL_BYTES);
-  const found = Array.from(
-    new ARRAYS[/** @type {keyof typeof ARRAYS} */ (scalar)](bytes.buffer),
-  );
+  const found = Array.from(new ARRAYS[/** @type {keyof typeof ARRAYS} */ (scalar)](bytes.buffer));
   if (found.length !== lows.length) return [true, "an image of another size"];
   const wrong = new Set(found.flatMap((each, at) => (isBetween(each, lows[at], highs[at]) ? [] : at >> 2)));
   if (!wrong.size) return [false, "every texel is as expected"];

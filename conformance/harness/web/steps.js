@@ -75,7 +75,8 @@ export function toHex(bytes) {
 export function fromHex(text) {
   const bytes = new Uint8Array(text.length / 2);
   for (let index = 0; index < bytes.length; index++)
-    bytes[index] = (DIGIT_VALUES[text.charCodeAt(2 * index)] << 4) | DIGIT_VALUES[text.charCodeAt(2 * index + 1)];
+    bytes[index] =
+      (DIGIT_VALUES[text.charCodeAt(2 * index)] << 4) | DIGIT_VALUES[text.charCodeAt(2 * index + 1)];
   return bytes;
 }
 

@@ -1,5 +1,6 @@
 /** Patches the page's APIs. This comes before a target is loaded. */
 
+import { patch } from "../../observe/web/patch.js";
 import { watch } from "../../observe/web/watch.js";
 import { makeTexturesCopyable } from "../../observe/web/webgpu-uploads.js";
 import { takeOverClocks } from "./clocks.js";
@@ -27,6 +28,18 @@ function together(...listeners) {
   return Object.fromEntries(listeners.flatMap(Object.keys).map((event) => [event, tell(event)]));
 }
 
+function countExtensionCalls() {
+  const seen = new WeakSet();
+  patch(WebGL2RenderingContext.prototype, "getExtension", (original, gl, args) => {
+    const extension = original.apply(gl, args);
+    if (extension && !seen.has(extension)) {
+      seen.add(extension);
+      countCallsOn(extension);
+    }
+    return extension;
+  });
+}
+
 /** @param {import("../../observe/web/resources.js").Formats} formats */
 export function watchThePage(formats) {
   takeOverClocks();
@@ -42,6 +55,7 @@ export function watchThePage(formats) {
   const spied = navigator.gpu
     ? [GPUDevice, GPUQueue, GPUBuffer, GPUTexture, GPUCommandEncoder, GPURenderPassEncoder]
     : [];
+  countExtensionCalls();
   for (const name of UNSPIED) if (name in globalThis) countCallsOn(Reflect.get(globalThis, name).prototype);
   for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext, ...spied]) spyOn(prototype);
 }

@@ -1,4 +1,7 @@
-/** Fetches every texel of a WebGL texture through a shader. It needs no extension, and puts back all that it borrows. */
+/**
+ * Fetches every texel of a WebGL texture through a shader, into one buffer that is read only when the answers are
+ * needed. It needs no extension, and puts back all that it borrows.
+ */
 
 import { stateOf } from "../../observe/web/webgl-state.js";
 import { TEXEL_BYTES, texelsIn } from "./read-back.js";
@@ -9,6 +12,7 @@ import { linkProgram } from "./webgl-probe.js";
 const GL = WebGL2RenderingContext;
 /** Texels are laid out in rows of this many, whatever the texture's size. */
 const ROW = 2048;
+const ARENA_BYTES = 1 << 20;
 const DIMENSIONS = {
   "2d": {
     type: "2D",
@@ -75,6 +79,10 @@ export class TexelFetcher {
   /** @type {Map<string, WebGLProgram>} */
   #programs = new Map();
   #rows = 0;
+  #arenaBytes = 0;
+  #used = 0;
+  /** What the arena will hold once it is downloaded. @type {PromiseWithResolvers<Uint8Array>} */
+  #contents = Promise.withResolvers();
 
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
@@ -82,6 +90,7 @@ export class TexelFetcher {
     this.vertexArray = gl.createVertexArray();
     this.framebuffer = gl.createFramebuffer();
     this.renderbuffer = gl.createRenderbuffer();
+    this.arena = gl.createBuffer();
     this.nearest = [GL.NEAREST, GL.NEAREST_MIPMAP_NEAREST].map((minFilter) => {
       const sampler = gl.createSampler();
       gl.samplerParameteri(sampler, GL.TEXTURE_MIN_FILTER, minFilter);
@@ -93,18 +102,37 @@ export class TexelFetcher {
   /**
    * Level 0 is fetched with the draw's own sampler, because a texture that is incomplete under it reads as black.
    * @param {WebGLTexture} texture @param {WebGLSampler | null} sampler @param {TextureReads} reads @param {number[][]} sizes
-   * @returns {Uint8Array[]} For each level.
+   * @returns {Promise<Uint8Array[]>} For each level.
    */
   fetch(texture, sampler, reads, sizes) {
     const passes = sizes.map((size, level) => ({ size, level, sampler: level ? this.nearest[1] : sampler }));
     if (reads.dimension !== "cube") return this.#borrowing(texture, reads, passes);
     // A cube map can only be sampled, and the draw's filter might blur it.
-    const [unfiltered, asDrawn, ...smaller] = this.#borrowing(texture, reads, [
-      { ...passes[0], sampler: this.nearest[0] },
-      ...passes,
-    ]);
-    const isBlack = new Uint32Array(asDrawn.slice().buffer).every((bits, index) => !bits || index % 4 === 3);
-    return [isBlack ? asDrawn : unfiltered, ...smaller];
+    return this.#borrowing(texture, reads, [{ ...passes[0], sampler: this.nearest[0] }, ...passes]).then(
+      unblurred,
+    );
+  }
+
+  /** Sends for all that was fetched so far. */
+  download() {
+    if (!this.#used) return;
+    const [{ gl }, bytes] = [this, new Uint8Array(this.#used)];
+    const before = gl.getParameter(GL.PIXEL_PACK_BUFFER_BINDING);
+    gl.bindBuffer(GL.PIXEL_PACK_BUFFER, this.arena);
+    gl.getBufferSubData(GL.PIXEL_PACK_BUFFER, 0, bytes);
+    gl.bindBuffer(GL.PIXEL_PACK_BUFFER, before);
+    this.#contents.resolve(bytes);
+    [this.#contents, this.#used] = [Promise.withResolvers(), 0];
+  }
+
+  /** Gives where those bytes start in the arena, which is bound. @param {number} bytes */
+  #reserve(bytes) {
+    if (this.#used + bytes > this.#arenaBytes) this.download();
+    if (bytes > this.#arenaBytes) {
+      this.#arenaBytes = Math.max(bytes, ARENA_BYTES);
+      this.gl.bufferData(GL.PIXEL_PACK_BUFFER, this.#arenaBytes, GL.STREAM_COPY);
+    }
+    return (this.#used += bytes) - bytes;
   }
 
   /** @typedef {{size: number[], level: number, sampler: WebGLSampler | null}} Pass */
@@ -122,7 +150,7 @@ export class TexelFetcher {
       [GL.DRAW_FRAMEBUFFER_BINDING, (it) => gl.bindFramebuffer(GL.DRAW_FRAMEBUFFER, it), this.framebuffer],
       [GL.READ_FRAMEBUFFER_BINDING, (it) => gl.bindFramebuffer(GL.READ_FRAMEBUFFER, it), this.framebuffer],
       [GL.RENDERBUFFER_BINDING, (it) => gl.bindRenderbuffer(GL.RENDERBUFFER, it), this.renderbuffer],
-      [GL.PIXEL_PACK_BUFFER_BINDING, (it) => gl.bindBuffer(GL.PIXEL_PACK_BUFFER, it), null],
+      [GL.PIXEL_PACK_BUFFER_BINDING, (it) => gl.bindBuffer(GL.PIXEL_PACK_BUFFER, it), this.arena],
       [binding, (it) => gl.bindTexture(target, it), texture],
       [GL.SAMPLER_BINDING, (it) => gl.bindSampler(unit, it), null],
       [GL.VIEWPORT, ([x, y, width, height]) => gl.viewport(x, y, width, height), [0, 0, 1, 1]],
@@ -177,11 +205,27 @@ export class TexelFetcher {
       gl.viewport(0, firstRows[index], width, firstRows[index + 1] - firstRows[index]);
       gl.drawArrays(GL.TRIANGLES, 0, 3);
     });
-    const bits = new Uint32Array(4 * width * height);
-    gl.readPixels(0, 0, width, height, GL.RGBA_INTEGER, GL.UNSIGNED_INT, bits);
-    return passes.map(
-      ({ size }, index) =>
-        new Uint8Array(bits.buffer, firstRows[index] * width * TEXEL_BYTES, texelsIn(size) * TEXEL_BYTES),
-    );
+    const start = this.#reserve(width * height * TEXEL_BYTES);
+    gl.readPixels(0, 0, width, height, GL.RGBA_INTEGER, GL.UNSIGNED_INT, start);
+    const parts = passes.map(({ size }, index) => [
+      start + firstRows[index] * width * TEXEL_BYTES,
+      texelsIn(size) * TEXEL_BYTES,
+    ]);
+    return partsOf(this.#contents.promise, parts);
   }
+}
+
+/**
+ * It has none of the engine's objects in scope, so that it keeps none alive while it waits.
+ * @param {Promise<Uint8Array>} contents @param {number[][]} parts The start and the length of each.
+ */
+async function partsOf(contents, parts) {
+  const bytes = await contents;
+  return parts.map(([start, length]) => bytes.subarray(start, start + length));
+}
+
+/** @param {Uint8Array[]} images Level 0 with no filter, and then each level. */
+function unblurred([unfiltered, asDrawn, ...smaller]) {
+  const isBlack = new Uint32Array(asDrawn.slice().buffer).every((bits, index) => !bits || index % 4 === 3);
+  return [isBlack ? asDrawn : unfiltered, ...smaller];
 }

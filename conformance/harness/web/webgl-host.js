@@ -8,6 +8,7 @@ import { stepsIn } from "./engine-steps.js";
 import { glErrorText, unwatched } from "./engine-watch.js";
 import { TEXEL_BYTES, levelsToRead, lodField, requireDimension } from "./read-back.js";
 import { BUFFER_ROW_BYTES, packed } from "./rows.js";
+import { mayHaveError, noteErrorsTaken } from "./spy.js";
 import { nextTask } from "./steps.js";
 import { restoreDefaults } from "./webgl-defaults.js";
 import { TexelFetcher } from "./webgl-fetch.js";
@@ -38,6 +39,10 @@ export class WebGLHost {
   /** Those that the program has lost. @type {WebGL2RenderingContext[]} */
   #lost = [];
   #hasLateExtension = false;
+  /** @type {Set<TexelFetcher>} */
+  #owing = new Set();
+  /** An error of the engine's that a read-back came upon. @type {string | undefined} */
+  #setAside;
 
   /** The context that the engine is offered. */
   get given() {
@@ -125,10 +130,18 @@ export class WebGLHost {
     gl.deleteSync(fence);
   }
 
-  /** Clears all the error flags, so that none is blamed on a later step. */
   async takeError() {
+    const [earlier, latest] = [this.#setAside, this.#clearErrors()];
+    this.#setAside = undefined;
+    return earlier ?? latest;
+  }
+
+  /** Clears all the error flags, so that none is blamed on a later step. Gives the first. */
+  #clearErrors() {
+    if (!mayHaveError(this.handle)) return undefined;
     let first;
     for (let code; (code = this.handle.getError());) first ??= glErrorText(code);
+    noteErrorsTaken(this.handle);
     return first;
   }
 
@@ -141,32 +154,57 @@ export class WebGLHost {
     const { owner } = stateOf(this.handle);
     const fetcher = this.#fetchers.get(owner) ?? new TexelFetcher(this.handle);
     this.#fetchers.set(owner, fetcher);
-    const levels = fetcher.fetch(texture, sampler, reads, sizes);
-    const values = levels.map((texels, level) => packed(texels, sizes[level][0] * TEXEL_BYTES));
+    this.#owing.add(fetcher);
+    const levels = this.#unlessRefused(() => fetcher.fetch(texture, sampler, reads, sizes));
     const sampling = { ...samplerState(texture, sampler), ...lodField(numbers[GL.TEXTURE_MIN_LOD]) };
-    return this.#unlessRefused({ ...sampling, sizes, values });
+    return answerFrom(levels, sizes, sampling);
   }
 
   /** @param {BoundBuffer[]} bound @param {BufferReads} reads */
   async readBuffers(bound, reads) {
     const gl = this.handle;
     const before = gl.getParameter(GL.COPY_READ_BUFFER_BINDING);
-    const buffers = bound.map(({ buffer, offset = 0, size = Infinity }) => {
+    const read = (/** @type {BoundBuffer} */ { buffer, offset = 0, size = Infinity }) => {
       gl.bindBuffer(GL.COPY_READ_BUFFER, buffer);
-      const rest = gl.getBufferParameter(GL.COPY_READ_BUFFER, GL.BUFFER_SIZE) - offset;
+      const rest = (resourceOf(buffer)?.bytes ?? 0) - offset;
       const bytes = new Uint8Array(Math.max(0, Math.min(rest, size, reads.bytes)));
       if (bytes.length) gl.getBufferSubData(GL.COPY_READ_BUFFER, offset, bytes);
+      gl.bindBuffer(GL.COPY_READ_BUFFER, before);
       return packed(bytes, BUFFER_ROW_BYTES);
-    });
-    gl.bindBuffer(GL.COPY_READ_BUFFER, before);
-    return this.#unlessRefused({ buffers });
+    };
+    return { buffers: this.#unlessRefused(() => bound.map(read)) };
   }
 
-  /** @param {object} fields */
-  async #unlessRefused(fields) {
-    const error = await this.takeError();
-    return error ? { error: `what the draw bound cannot be read as it was described: ${error}` } : fields;
+  /** No answer to a read of a texture comes before this. */
+  sendForAnswers() {
+    for (const fetcher of this.#owing) fetcher.download();
+    this.#owing.clear();
   }
+
+  /**
+   * To ask for errors waits for the GPU process, so that is done once, after the read. An error is the engine's
+   * unless a second read raises one too.
+   * @template T @param {() => T} read
+   */
+  #unlessRefused(read) {
+    const result = read();
+    const first = this.#clearErrors();
+    if (!first) return result;
+    read();
+    const again = this.#clearErrors();
+    if (first !== again) this.#setAside ??= first;
+    if (again) throw new Error(`what the draw bound cannot be read as it was described: ${again}`);
+    return result;
+  }
+}
+
+/**
+ * It has none of the engine's objects in scope, so that it keeps none alive while it waits.
+ * @param {Promise<Uint8Array[]>} levels @param {number[][]} sizes @param {object} others
+ */
+async function answerFrom(levels, sizes, others) {
+  const values = (await levels).map((texels, level) => packed(texels, sizes[level][0] * TEXEL_BYTES));
+  return { ...others, sizes, values };
 }
 
 /** From the base level on, as far as there are levels. @param {Resource} texture */

@@ -83,7 +83,11 @@ export class GpuFetcher {
     }
     pass.end();
     device.queue.submit([encoder.finish()]);
-    return dataOf(this.#contents.promise, parts, sizes.map(([width]) => width * TEXEL_BYTES));
+    return dataOf(
+      this.#contents.promise,
+      parts,
+      sizes.map(([width]) => width * TEXEL_BYTES),
+    );
   }
 
   /** @param {{buffer: GPUBuffer, offset: number, size: number}[]} ranges @returns {Promise<Data[]>} */

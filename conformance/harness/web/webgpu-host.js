@@ -34,6 +34,8 @@ export class WebGPUHost {
   /** @type {Set<GpuFetcher>} */
   #owing = new Set();
   #isLost = false;
+  /** The engine's errors from before a read-back. @type {Promise<string | undefined>[]} */
+  #setAside = [];
 
   /** The device that the engine is offered. */
   get given() {
@@ -100,8 +102,13 @@ export class WebGPUHost {
     return !this.#isLost && ownerOf(this.handle).isLost;
   }
 
-  /** A scope is always open, so this covers the time since the last call. */
   async takeError() {
+    const errors = await Promise.all([...this.#setAside.splice(0), this.#popError()]);
+    return errors.find(Boolean);
+  }
+
+  /** A scope is always open, so this covers the time since the last call. */
+  async #popError() {
     if (ownerOf(this.handle).isLost || !mayHaveError(this.handle)) return undefined;
     const popped = this.handle.popErrorScope();
     this.handle.pushErrorScope("validation");
@@ -127,7 +134,7 @@ export class WebGPUHost {
     const sampling = sampler ? samplerState(sampler, shown.mipLevelCount) : { bindsNoSampler: true };
     const lod = lodField(descriptorOf(sampler)?.lodMinClamp);
     const values = this.#fetcher().fetchTexels(texture, shown, scalar, sizes);
-    return answerFrom(values, this.takeError(), "values", { ...sampling, ...lod, sizes });
+    return answerFrom(values, this.#popError(), "values", { ...sampling, ...lod, sizes });
   }
 
   /** @param {BoundBuffer[]} bound @param {BufferReads} reads */
@@ -138,7 +145,7 @@ export class WebGPUHost {
       const rest = buffer.size - (buffer.size % COPY_ALIGNMENT) - offset;
       return { buffer, offset, size: Math.max(0, Math.min(rest, size, bytes)) };
     });
-    return answerFrom(this.#fetcher().fetchBytes(ranges), this.takeError(), "buffers", {});
+    return answerFrom(this.#fetcher().fetchBytes(ranges), this.#popError(), "buffers", {});
   }
 
   /** No answer to a read comes before this. */
@@ -148,6 +155,7 @@ export class WebGPUHost {
   }
 
   #fetcher() {
+    this.#setAside.push(this.#popError());
     const fetcher = this.#fetchers.get(this.handle) ?? new GpuFetcher(this.handle);
     this.#fetchers.set(this.handle, fetcher);
     this.#owing.add(fetcher);

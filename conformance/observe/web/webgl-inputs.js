@@ -10,7 +10,15 @@ import { GL, on, parametersOf, prototypes } from "./webgl-state.js";
 
 /** The bytes of one component. Any other type packs a whole attribute into four. @type {Record<number, number>} */
 const COMPONENT_BYTES = {
-  [GL.BYTE]: 1, [GL.UNSIGNED_BYTE]: 1, [GL.SHORT]: 2, [GL.UNSIGNED_SHORT]: 2, [GL.HALF_FLOAT]: 2, [GL.INT]: 4, [GL.UNSIGNED_INT]: 4, [GL.FLOAT]: 4 };
+  [GL.BYTE]: 1,
+  [GL.UNSIGNED_BYTE]: 1,
+  [GL.SHORT]: 2,
+  [GL.UNSIGNED_SHORT]: 2,
+  [GL.HALF_FLOAT]: 2,
+  [GL.INT]: 4,
+  [GL.UNSIGNED_INT]: 4,
+  [GL.FLOAT]: 4,
+};
 
 /** The texture target that each type of sampler reads. @type {Map<number, number>} */
 const SAMPLER_TARGETS = new Map(

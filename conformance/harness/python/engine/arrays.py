@@ -17,7 +17,12 @@ class HostBytes(bytearray):
 def new_array(data: bytes, array_class: str, source: str) -> Array:
     """Its `base` is a HostBytes, which every view of it keeps alive."""
     dtype, margin = np.dtype(DTYPES[array_class]), VIEW_MARGIN if source == "view" else b""
-    return np.ndarray(len(data) // dtype.itemsize, dtype, HostBytes(margin + data + margin), len(margin))
+    return np.ndarray(
+        len(data) // dtype.itemsize,
+        dtype,
+        HostBytes(b"".join((margin, data, margin)) if margin else data),
+        len(margin),
+    )
 
 
 def blank_levels(texture: TextureStep) -> list[Array]:

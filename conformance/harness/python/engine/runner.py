@@ -161,8 +161,10 @@ class _Program:
                 self._perform(each)
             self._idle()
             size, count = self._ledger.live()
-            is_unchanged = (seen["liveBytes"][-1:], seen["liveObjects"][-1:]) == ([size], [count])
-            steady = steady + 1 if is_unchanged else 0
+            is_peak = size > max(seen["liveBytes"], default=-1) or count > max(
+                seen["liveObjects"], default=-1
+            )
+            steady = 0 if is_peak else steady + 1
             seen["liveBytes"].append(size)
             seen["liveObjects"].append(count)
             if steady == step.get("untilSteady"):

@@ -1,0 +1,214 @@
+"""The sizes, counts and ages of an engine's program, each with the way to lower it and the words for it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import prod
+from typing import Any, NamedTuple
+
+from refmodel.encodings import ENCODINGS
+from refmodel.engine_buffers import element_bytes
+from refmodel.engine_steps import RGBA8, VERTICES
+
+Step = dict[str, Any]
+
+DEFINITIONS, CHANGES = ("texture", "buffer", "target"), ("update", "write")
+# Up to these a number is an accident of the example, such as an odd width, and tells of no threshold.
+PLAIN_TEXELS, PLAIN_BYTES, PLAIN_COUNT, PLAIN_STEPS = 64, 128, 4, 40
+ORDINALS = {5: "fifth", 6: "sixth", 7: "seventh", 8: "eighth", 9: "ninth", 10: "tenth"}
+
+
+class Rung(NamedTuple):
+    height: int
+    lowered: Callable[[int], list[Step]]
+    """The steps, with this at a lesser height."""
+    words: str | None
+    """What it means if the failure needs all of the height."""
+
+
+def resources(steps: list[Step]) -> Iterator[Rung]:
+    own = {steps[-1].get(key) for key in ("name", "through")}
+    others = [name for name in dict.fromkeys(step.get("name") for step in steps) if name and name not in own]
+
+    def keeping(count: int) -> list[Step]:
+        gone = set(others[count - 1 :])
+        return complete([step for step in steps if step.get("name") not in gone])
+
+    count, peak = 1 + len(others), _most_alive(steps)
+    words = f"{peak:,} resources at once" if peak == count else f"the {_ordinal(count)} resource of an engine"
+    yield Rung(count, keeping, words if count > PLAIN_COUNT else None)
+
+
+def changes(steps: list[Step]) -> Iterator[Rung]:
+    """Those that the last step is the first to draw."""
+    name, places = steps[-1].get("name"), list[int]()
+    for index, step in enumerate(steps[:-1]):
+        if step.get("name") == name:
+            places = [*places, index] if step["op"] in CHANGES else []
+
+    def keeping(count: int) -> list[Step]:
+        gone = set(places[count:])
+        return [step for index, step in enumerate(steps) if index not in gone]
+
+    words = f"the {_ordinal(len(places))} change between two draws"
+    yield Rung(len(places), keeping, words if len(places) > PLAIN_COUNT else None)
+
+
+def idleness(steps: list[Step]) -> Iterator[Rung]:
+    for index, step in enumerate(steps):
+        for key in ("frames", "seconds") if step["op"] == "idle" else ():
+            words = f"{step.get(key, 0):,} idle {key}" if step.get(key, 0) > 1 else None
+            yield Rung(step.get(key, 0), partial(_with_number, steps, index, key), words)
+
+
+def sizes(steps: list[Step]) -> Iterator[Rung]:
+    """Definitions of one size are lowered together, since one may be drawn into another."""
+    definitions = [step for step in _flat(steps) if step["op"] in DEFINITIONS]
+    for size, step in {_size_of(step): step for step in definitions}.items():
+        words = _size_words(step)
+        for keys in (("width", "height"), ("height",), ("width",), ("layers",), ("length",)):
+            if keys[0] in step and (len(keys) > 1 or step.get("dimension") != "cube"):
+                yield Rung(max(step[key] for key in keys), partial(_resized, steps, size, keys), words)
+    for index, step in enumerate(steps):
+        if step.get("vertices", 0) > VERTICES:
+            words = f"from index {step['vertices'] - 1:,} up"
+            yield Rung(step["vertices"], partial(_with_number, steps, index, "vertices"), words)
+
+
+def regions(steps: list[Step]) -> Iterator[Rung]:
+    for index, step in enumerate(steps):
+        if step["op"] == "write" and step["length"] > PLAIN_TEXELS:
+            words = f"a change of {step['length']:,} elements or more"
+            yield Rung(step["length"], partial(_with_number, steps, index, "length"), words)
+        elif (box := step.get("region")) and box["width"] * box["height"] > PLAIN_TEXELS:
+            words = f"a change of {box['width']}×{box['height']} or more"
+            for key in ("height", "width"):
+                yield Rung(box[key], partial(_with_region, steps, index, key), words)
+
+
+def age(steps: list[Step]) -> Iterator[Rung]:
+    """The earliest steps go, but for those that define what the later ones use."""
+
+    def keeping(count: int) -> list[Step]:
+        earlier, later = steps[:-count], steps[-count:]
+        used = {step.get(key) for step in _flat(later) for key in ("name", "through", "sourceOf")}
+        return complete(
+            [*(step for step in earlier if step["op"] in DEFINITIONS and step["name"] in used), *later]
+        )
+
+    draws = Counter(step["op"] for step in steps)["draw"]
+    is_old = len(steps) > PLAIN_STEPS and draws > max(PLAIN_STEPS // 4, 2 * _most_alive(steps))
+    yield Rung(
+        len(steps), keeping, f"an age of {len(steps):,} steps, with {draws:,} draws" if is_old else None
+    )
+
+
+LADDERS = (resources, changes, idleness, sizes, regions, age)
+
+
+def complete(steps: list[Step]) -> list[Step]:
+    """Less the steps that name a resource which is not there, and a loss or a restore that is out of turn."""
+    kept, alive, is_lost = [], set[str](), False
+    for step in steps:
+        needed = (
+            [step.get("sourceOf")] if step["op"] in DEFINITIONS else [step.get("name"), step.get("through")]
+        )
+        if not alive.issuperset(filter(None, needed)) or step["op"] == ("lose" if is_lost else "restore"):
+            continue
+        kept.append(step)
+        is_lost ^= step["op"] in ("lose", "restore")
+        for each in _flat([step]):
+            _follow(each, alive)
+    return kept
+
+
+def _follow(step: Step, alive: set[str]) -> None:
+    if step["op"] in DEFINITIONS:
+        alive.add(step["name"])
+    elif step["op"] == "dispose":
+        alive.discard(step["name"])
+
+
+def _most_alive(steps: list[Step]) -> int:
+    alive, most = set[str](), 0
+    for step in steps:
+        _follow(step, alive)
+        most = max(most, len(alive))
+    return most
+
+
+def _flat(steps: list[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield from step.get("steps", [step])
+
+
+def _size_of(step: Step) -> tuple[int, ...]:
+    return tuple(step.get(key, 1) for key in ("width", "height", "layers", "length"))
+
+
+def _size_words(step: Step) -> str | None:
+    if step["op"] == "buffer":
+        size = step["length"] * element_bytes(step["element"])
+        return f"from {size:,} bytes up" if size > PLAIN_BYTES else None
+    sides = [step[key] for key in ("width", "height", "layers") if key in step]
+    block = ENCODINGS[step.get("format", RGBA8)].block
+    is_large = prod(sides) > PLAIN_TEXELS * block.width * block.height or step.get("layers", 1) > PLAIN_COUNT
+    return f"from {'×'.join(map(str, sides))} up" if is_large else None
+
+
+def _with_number(steps: list[Step], index: int, key: str, number: int) -> list[Step]:
+    return [*steps[:index], steps[index] | {key: number}, *steps[index + 1 :]]
+
+
+def _with_region(steps: list[Step], index: int, key: str, number: int) -> list[Step]:
+    region = steps[index]["region"] | {key: number}
+    return [*steps[:index], steps[index] | {"region": region}, *steps[index + 1 :]]
+
+
+def _resized(steps: list[Step], size: tuple[int, ...], keys: tuple[str, ...], most: int) -> list[Step]:
+    """A change that no longer fits is pushed back inside."""
+    definitions: dict[str, Step] = {}
+
+    def fitted(step: Step) -> Step:
+        if "steps" in step:
+            return step | {"steps": list(map(fitted, step["steps"]))}
+        if step["op"] in DEFINITIONS:
+            if _size_of(step) == size:
+                step = step | {
+                    key: min(step[key], _in_whole_units(step, key, most)) for key in keys if key in step
+                }
+            definitions[step["name"]] = step
+        elif step["op"] == "write":
+            step = _inside(step, "offset", "length", definitions[step["name"]]["length"])
+        elif region := step.get("region"):
+            texture, level = definitions[step["name"]], step.get("level", 0)
+            region = _inside(region, "x", "width", texture["width"] >> level or 1)
+            region = _inside(region, "y", "height", texture["height"] >> level or 1)
+            step = step | {
+                "region": _inside(region, "z", "layers", texture["layers"]) if "layers" in texture else region
+            }
+        return step
+
+    return list(map(fitted, steps))
+
+
+def _in_whole_units(step: Step, key: str, number: int) -> int:
+    block = ENCODINGS[step.get("format", RGBA8)].block
+    unit = {
+        "width": block.width,
+        "height": block.height,
+        "length": 4 if step.get("role") == "uniform" else 1,
+    }.get(key, 1)
+    return max(number // unit, 1) * unit
+
+
+def _inside(span: Step, start: str, length: str, side: int) -> Step:
+    if span.get(start, 0) + span.get(length, 1) <= side:
+        return span
+    shorter = min(span.get(length, 1), side)
+    return span | {start: side - shorter, length: shorter}
+
+
+def _ordinal(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return ORDINALS.get(number, f"{number:,}{suffix}")
