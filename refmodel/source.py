@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
@@ -100,6 +101,7 @@ def level_sizes(width: int, height: int, mipmaps: bool) -> list[tuple[int, int]]
     return sizes
 
 
+@lru_cache(maxsize=1024)
 def chain_bytes(width: int, height: int, mipmaps: bool) -> int:
     return sum(BYTES_PER_TEXEL * across * down for across, down in level_sizes(width, height, mipmaps))
 

@@ -1,6 +1,7 @@
 """The `texture` profile: the TEX clauses."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from refmodel import observations as seen
@@ -19,7 +20,7 @@ from refmodel.expectations import EVERYTHING, Expectation, PlannedStep
 from refmodel.history import RECOMMENDED_DEPTH, REQUIRED_DEPTH
 from refmodel.named_textures import Applied, NamedTextures, Tracked
 from refmodel.region import Box, Region
-from refmodel.source import DimensionNotImplemented, InvalidSource, byte_length, describe
+from refmodel.source import Description, DimensionNotImplemented, InvalidSource, byte_length, describe
 from refmodel.steps import (
     Ask,
     Assign,
@@ -61,6 +62,8 @@ class TextureOracle:
         self.needs: set[str] = set()
         self.textures = NamedTextures()
         self.live: dict[str, Tracked] = {}
+        self.settled_sizes: dict[str, int] = {}
+        """Of the live textures whose size can change only in a step of their own."""
         self.created_at: dict[str, int] = {}
         self.moments: dict[str, Moment] = {}
         self.switched: set[str] = set()
@@ -113,6 +116,7 @@ class TextureOracle:
         texture = tracked.texture
         if texture.disposed:
             self.live.pop(step.texture, None)
+            self.settled_sizes.pop(step.texture, None)
             self.disposed_versions.setdefault(step.texture, texture.version)
         else:
             self.live[step.texture] = tracked
@@ -120,6 +124,10 @@ class TextureOracle:
             self.switched |= {
                 name for name, each in self.live.items() if each.texture.source is texture.source
             }
+        if not texture.disposed:
+            self.settled_sizes[step.texture] = texture.byte_length
+        for name in self.switched:
+            self.settled_sizes.pop(name, None)
 
     def _refusal(self, refusal: InvalidSource, *, has_layers: bool) -> Expectation:
         self.needs.add("validation")
@@ -144,45 +152,34 @@ class TextureOracle:
                 yield Expectation(clause, Equals(seen.DATA, "null"), (name, "data"))
 
     def _alive(self, name: str, tracked: Tracked, clause: str, *, is_refused: bool) -> Iterator[Expectation]:
-        def reads(own_clause: str, field: seen.Field[object], value: object) -> Expectation:
-            # A refused source that left a trace breaks TEX-8, whichever field shows it.
-            blamed, subject = ("TEX-8", EVERYTHING) if is_refused else (own_clause, (name, field.name))
-            return Expectation(blamed, Equals(field, value), subject)
-
         texture, current = tracked.texture, describe(tracked.texture.source)
         if max(current.width, current.height, current.layers) > LARGEST_DEVICE_SIDE:
             self.needs.add("huge-textures")
-        yield reads("TEX-7", seen.SOURCE_HELD, True)
-        if has_layers := current.dimension != "2d":
-            yield reads("TEX-18", seen.PROPERTIES["dimension"], current.dimension)
-            yield reads("TEX-18", seen.LAYERS, current.layers)
         named_clause = "TEX-2" if clause in ("TEX-2", "TEX-8") else "TEX-7"
-        for attribute, field in seen.PROPERTIES.items():
-            if (value := getattr(current, attribute)) == getattr(tracked.announced, attribute):
-                yield reads(DERIVED_PROPERTIES.get(attribute, named_clause), field, value)
-        yield Expectation("TEX-14", Equals(seen.DISPOSED, False), (name, "disposed"))
-        yield (
-            reads("TEX-2", seen.DATA, "null")
-            if texture.data is None
-            else reads("TEX-7", seen.DATA, "current")
+        yield from _properties(
+            name,
+            current,
+            tracked.announced,
+            named_clause,
+            has_data=texture.data is not None,
+            is_refused=is_refused,
         )
+        has_layers = current.dimension != "2d"
         chain_clause, flat_clause = ("TEX-19", "TEX-19") if has_layers else ("TEX-6", "TEX-5")
         if name in self.switched:
             yield Expectation(chain_clause, OneOf(seen.BYTE_LENGTH, self._sizes(name)), "size")
         else:
             size_clause = "TEX-8" if is_refused else chain_clause if current.mipmaps else flat_clause
-            yield Expectation(size_clause, Equals(seen.BYTE_LENGTH, texture.byte_length), "size")
+            yield Expectation(size_clause, Equals(seen.BYTE_LENGTH, byte_length(current)), "size")
 
     def _sizes(self, name: str) -> list[int]:
-        texture = self.live[name].texture
-        if name not in self.switched:
-            return [texture.byte_length]
-        source = describe(texture.source)
+        """Those that a texture may have after its `mipmaps` was switched in place."""
+        source = describe(self.live[name].texture.source)
         return sorted({byte_length(source._replace(mipmaps=mipmaps)) for mipmaps in (False, True)})
 
     def _totals(self, clause: str, step: TextureStep) -> Iterator[Expectation]:
-        live, totals = self.live, {0}
-        for name in live:
+        live, totals = self.live, {sum(self.settled_sizes.values())}
+        for name in self.switched & live.keys():
             sizes = self._sizes(name)
             totals = {total + size for total in totals for size in sizes}
         clause = clause if clause in ("TEX-8", "TEX-14", "TEX-15") else "TEX-16"
@@ -230,6 +227,37 @@ class TextureOracle:
         if behind:
             field = seen.BOX if isinstance(region, Box) else seen.REGION
             yield Expectation("TEX-12.a", OneOf(field, [region, None]), index)
+
+
+@lru_cache(maxsize=256)
+def _properties(
+    name: str,
+    current: Description,
+    announced: Description,
+    named_clause: str,
+    *,
+    has_data: bool,
+    is_refused: bool,
+) -> tuple[Expectation, ...]:
+    """They are read after every step, and few steps change them."""
+
+    def reads(own_clause: str, field: seen.Field[object], value: object) -> Expectation:
+        # A refused source that left a trace breaks TEX-8, whichever field shows it.
+        blamed, subject = ("TEX-8", EVERYTHING) if is_refused else (own_clause, (name, field.name))
+        return Expectation(blamed, Equals(field, value), subject)
+
+    expectations = [reads("TEX-7", seen.SOURCE_HELD, True)]
+    if current.dimension != "2d":
+        expectations.append(reads("TEX-18", seen.PROPERTIES["dimension"], current.dimension))
+        expectations.append(reads("TEX-18", seen.LAYERS, current.layers))
+    for attribute, field in seen.PROPERTIES.items():
+        if (value := getattr(current, attribute)) == getattr(announced, attribute):
+            expectations.append(reads(DERIVED_PROPERTIES.get(attribute, named_clause), field, value))
+    return (
+        *expectations,
+        Expectation("TEX-14", Equals(seen.DISPOSED, False), (name, "disposed")),
+        reads("TEX-7", seen.DATA, "current") if has_data else reads("TEX-2", seen.DATA, "null"),
+    )
 
 
 def _layered_dimension(step: TextureStep) -> str | None:
