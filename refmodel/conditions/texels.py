@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from refmodel.expectations import Condition, Images, Mismatch
 from refmodel.mip_levels import ranges_beneath
@@ -15,6 +16,8 @@ SAMPLE_TOLERANCE = 6
 PICTURE_TOLERANCE = 1
 # Hardware may sharpen the blend between two levels.
 LOD_TOLERANCE = 0.2
+# Most of a large image is right, so it is compared in runs before it is taken apart into texels.
+RUN_BYTES = 1024
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,8 @@ class LevelZeroFrom(OnImages):
         if actual in self.images:
             return None
         if len(actual) == len(nearest) and len(self.images) > 1:
-            choices = zip(*map(_split, (actual, *self.images)), strict=True)
-            nearest = b"".join(texel if texel in allowed else allowed[0] for texel, *allowed in choices)
+            runs = zip(*(_split(image, RUN_BYTES) for image in (actual, *self.images)), strict=True)
+            nearest = b"".join(_nearest(run, allowed) for run, *allowed in runs)
         return difference(nearest, actual, self.width, "texel")
 
 
@@ -151,20 +154,37 @@ def difference(expected: bytes, actual: bytes, width: int, what: str, tolerance:
         return Mismatch(
             f"{len(expected) // BYTES_PER_TEXEL} texels", f"{len(actual) // BYTES_PER_TEXEL} texels"
         )
-    pairs = list(zip(_split(expected), _split(actual), strict=True))
-    wrong = [index for index, (a, b) in enumerate(pairs) if a != b and _distance(a, b) > tolerance]
+    runs = zip(_split(expected, RUN_BYTES), _split(actual, RUN_BYTES), strict=True)
+    wrong: list[int] = []
+    for index, (right, found) in enumerate(runs):
+        if right != found:
+            wrong += [index * RUN_BYTES + start for start in _wrong_starts(right, found, tolerance)]
     if not wrong:
         return None
-    (y, x), (right, found) = divmod(wrong[0], width), pairs[wrong[0]]
+    y, x = divmod(wrong[0] // BYTES_PER_TEXEL, width)
+    right, found = (image[wrong[0] : wrong[0] + BYTES_PER_TEXEL] for image in (expected, actual))
     return Mismatch(
         f"{list(right)} at {what} ({x}, {y})",
-        f"{list(found)} ({len(wrong)} of {len(pairs)} differ)",
+        f"{list(found)} ({len(wrong)} of {len(expected) // BYTES_PER_TEXEL} differ)",
         Images(width, expected, actual),
     )
 
 
-def _split(image: bytes) -> list[bytes]:
-    return [image[start : start + BYTES_PER_TEXEL] for start in range(0, len(image), BYTES_PER_TEXEL)]
+def _nearest(run: bytes, allowed: Sequence[bytes]) -> bytes:
+    if run in allowed:
+        return run
+    choices = zip(*map(_split, (run, *allowed)), strict=True)
+    return b"".join(texel if texel in own else own[0] for texel, *own in choices)
+
+
+@lru_cache(maxsize=64)
+def _wrong_starts(right: bytes, found: bytes, tolerance: int) -> Sequence[int]:
+    pairs = enumerate(zip(_split(right), _split(found), strict=True))
+    return [BYTES_PER_TEXEL * index for index, (a, b) in pairs if a != b and _distance(a, b) > tolerance]
+
+
+def _split(image: bytes, size: int = BYTES_PER_TEXEL) -> list[bytes]:
+    return [image[start : start + size] for start in range(0, len(image), size)]
 
 
 def _distance(first: Sequence[float], second: Sequence[float]) -> float:

@@ -40,7 +40,7 @@ class BytesOfBuffer(Limited):
 
     def amounts(self, seen: Observation) -> Iterable[int]:
         for data in (upload.data for upload in seen[UPLOADS] if isinstance(upload, BufferUpload)):
-            is_part = len(data) >= LEAST_IDENTIFIABLE_BYTES and _is_telling(data) and data in self.content
+            is_part = len(data) >= LEAST_IDENTIFIABLE_BYTES and data in self.content and _is_telling(data)
             yield len(data) if is_part else len(self.content) * data.count(self.content)
 
 
