@@ -10,7 +10,9 @@ from conformance.harness.python.steps import Observation
 from conformance.harness.python.traffic import WATCHER
 from conformance.harness.python.wgpu_device import open_device
 
-ARENA_BYTES = 8 << 20
+# Each new device has to clear its buffer, so that starts small and grows.
+FIRST_ARENA_BYTES = 256 << 10
+MOST_TEXELS = 2048 * 2048
 ROW_ALIGNMENT = 256
 MAX_ANISOTROPY = 16
 PROBE_SHADER = Path(__file__).with_name("probe.wgsl").read_text()
@@ -36,7 +38,7 @@ class WgpuGpu:
 
     def _open(self) -> None:
         self.handle = self._open_device()
-        self._arena = self.handle.create_buffer(size=ARENA_BYTES, usage="COPY_DST|MAP_READ")
+        self._arena = self._new_arena(FIRST_ARENA_BYTES)
         self._used = 0
         self._pending: list[_Pending] = []
         self._pipeline: Any = None
@@ -68,7 +70,7 @@ class WgpuGpu:
             state = sampler_state(sampler, viewed.get("mip_level_count") or len(sizes))
             anisotropy = descriptor_of(sampler).get("max_anisotropy", 1)
             seen.update(state, wrap=state["wrap"][:2], anisotropy=anisotropy, maxAnisotropy=MAX_ANISOTROPY)
-        encoder = self._encoder()
+        encoder = self._encoder([*sizes, [len(probes), 1]])
         seen["texels"] = [None] * len(sizes)
         for level, size in enumerate(sizes):
             self._copy(encoder, texture, level, size, seen["texels"], level)
@@ -77,7 +79,7 @@ class WgpuGpu:
         self.handle.queue.submit([encoder.finish()])
 
     def read_pictures(self, textures: list[Any], seen: Observation) -> None:
-        encoder = self._encoder()
+        encoder = self._encoder([texture.size[:2] for texture in textures])
         seen["pictures"] = [None] * len(textures)
         for index, texture in enumerate(textures):
             self._copy(encoder, texture, 0, texture.size[:2], seen["pictures"], index)
@@ -94,23 +96,30 @@ class WgpuGpu:
             into[key] = (texels[..., [2, 1, 0, 3]] if is_bgra else texels).tobytes().hex()
         self._used, self._pending = 0, []
 
-    def _encoder(self) -> Any:
-        # Half the buffer holds any one step's read-back.
-        if self._used > ARENA_BYTES // 2:
+    def _new_arena(self, size: int) -> Any:
+        return self.handle.create_buffer(size=size, usage="COPY_DST|MAP_READ")
+
+    def _encoder(self, sizes: list[list[int]]) -> Any:
+        """Also makes room for images of these sizes."""
+        for width, height in sizes:
+            if width * height > MOST_TEXELS:
+                raise ValueError(f"cannot read back storage of {width}×{height}")
+        needed = sum(_stride(width) * height for width, height in sizes)
+        if self._used + needed > self._arena.size:
             self.flush()
+        if needed > self._arena.size:
+            self._arena.destroy()
+            self._arena = self._new_arena(needed)
         return self.handle.create_command_encoder()
 
     def _reserve(self, into: Any, key: Any, width: int, height: int, *, is_bgra: bool = False) -> _Pending:
-        stride = -(-4 * width // ROW_ALIGNMENT) * ROW_ALIGNMENT
+        stride = _stride(width)
         self._pending.append(_Pending(into, key, self._used, stride, width, height, is_bgra))
         self._used += stride * height
         return self._pending[-1]
 
     def _copy(self, encoder: Any, texture: Any, level: int, size: list[int], into: Any, key: int) -> None:
-        if (
-            not texture.format.startswith(("rgba8unorm", "bgra8unorm"))
-            or 4 * size[0] * size[1] > ARENA_BYTES // 4
-        ):
+        if not texture.format.startswith(("rgba8unorm", "bgra8unorm")):
             raise ValueError(f"cannot read back {texture.format} storage of {size[0]}×{size[1]}")
         slot = self._reserve(into, key, *size, is_bgra=texture.format.startswith("bgra"))
         destination = {"buffer": self._arena, "offset": slot.offset, "bytes_per_row": slot.stride}
@@ -139,6 +148,10 @@ class WgpuGpu:
         encoder.copy_buffer_to_buffer(
             colors, 0, self._arena, self._reserve(seen, "samples", len(probes), 1).offset, colors.size
         )
+
+
+def _stride(width: int) -> int:
+    return -(-4 * width // ROW_ALIGNMENT) * ROW_ALIGNMENT
 
 
 def descriptor_of(handle: object) -> dict[str, Any]:

@@ -5,8 +5,11 @@ import { openDevice } from "./contexts.js";
 import { toHex } from "./steps.js";
 
 /** @import { Observation } from "./steps.js" */
+/** @typedef {{buffer: GPUBuffer, used: number, pending: ((bytes: Uint8Array) => void)[]}} Arena */
 
-const ARENA_BYTES = 8 << 20;
+/** Each new device has to clear its buffer, so that is small, and more are made when it is full. */
+const ARENA_BYTES = 256 << 10;
+const MOST_TEXELS = 2048 * 2048;
 const ROW_ALIGNMENT = 256;
 const MAX_ANISOTROPY = 16;
 /** Samples a texture at each probe's (u, v, level of detail). */
@@ -23,13 +26,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }`;
 
 export class WebGPUGpu {
-  #used = 0;
-  /** @type {((arena: Uint8Array) => void)[]} */
-  #pending = [];
+  /** Only the last has room. @type {Arena[]} */
+  #arenas = [];
   /** @type {Promise<unknown>[]} */
   #errors = [];
-  /** @type {GPUBuffer | undefined} */
-  #arenaBuffer;
   /** @type {GPUComputePipeline | undefined} */
   #pipeline;
 
@@ -43,11 +43,16 @@ export class WebGPUGpu {
     device.pushErrorScope("validation");
   }
 
-  get #arena() {
-    return (this.#arenaBuffer ??= this.handle.createBuffer({
-      size: ARENA_BYTES,
-      usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ,
-    }));
+  /** @param {number} bytes */
+  #arenaWithRoom(bytes) {
+    const last = this.#arenas.at(-1);
+    if (last && last.used + bytes <= last.buffer.size) return last;
+    const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
+    const buffer = this.handle.createBuffer({ size: bytes + ARENA_BYTES, usage });
+    /** @type {Arena} */
+    const arena = { buffer, used: 0, pending: [] };
+    this.#arenas.push(arena);
+    return arena;
   }
 
   /** Forgets the errors that an earlier program left behind. */
@@ -61,7 +66,8 @@ export class WebGPUGpu {
     await this.handle.lost;
     this.handle = await openDevice();
     this.handle.pushErrorScope("validation");
-    this.#arenaBuffer = this.#pipeline = undefined;
+    this.#arenas = [];
+    this.#pipeline = undefined;
   }
 
   /** A scope is always open, so that like WebGL's `getError` this covers the time since the last call. */
@@ -76,18 +82,18 @@ export class WebGPUGpu {
     this.#errors.push(
       this.#takeError().then((error) => error && (seen.error ??= error.message.slice(0, 2000))),
     );
-    // Half the buffer holds any one step's read-back.
-    return this.#used > ARENA_BYTES / 2 ? this.flush() : undefined;
+    return this.#arenas.length > 1 ? this.flush() : undefined;
   }
 
   async flush() {
-    if (this.#used) {
-      await this.#arena.mapAsync(GPUMapMode.READ, 0, this.#used);
-      const arena = new Uint8Array(this.#arena.getMappedRange(0, this.#used));
-      for (const complete of this.#pending.splice(0)) complete(arena);
-      this.#arena.unmap();
-      this.#used = 0;
+    for (const arena of this.#arenas.filter(({ used }) => used)) {
+      await arena.buffer.mapAsync(GPUMapMode.READ, 0, arena.used);
+      const bytes = new Uint8Array(arena.buffer.getMappedRange(0, arena.used));
+      for (const complete of arena.pending.splice(0)) complete(bytes);
+      arena.buffer.unmap();
+      arena.used = 0;
     }
+    for (const { buffer } of this.#arenas.splice(0, this.#arenas.length - 1)) buffer.destroy();
     await Promise.all(this.#errors.splice(0));
   }
 
@@ -138,15 +144,20 @@ export class WebGPUGpu {
    * @param {(hex: string) => void} deliver
    */
   #reserve([width, height], isBgra, deliver) {
-    const [offset, bytesPerRow] = [this.#used, Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT];
-    this.#used += bytesPerRow * height;
-    this.#pending.push((arena) => {
-      const rows = Array.from({ length: height }, (_, row) =>
-        toHex(arena.subarray(offset + row * bytesPerRow).subarray(0, 4 * width)),
-      );
-      deliver(isBgra ? rows.join("").replace(/(..)(..)(..)(..)/g, "$3$2$1$4") : rows.join(""));
+    const bytesPerRow = Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+    const arena = this.#arenaWithRoom(bytesPerRow * height);
+    const offset = arena.used;
+    arena.used += bytesPerRow * height;
+    arena.pending.push((bytes) => {
+      const texels = new Uint8Array(4 * width * height);
+      for (let row = 0; row < height; row++) {
+        const start = offset + row * bytesPerRow;
+        texels.set(bytes.subarray(start, start + 4 * width), 4 * width * row);
+      }
+      if (isBgra) swapRedAndBlue(texels);
+      deliver(toHex(texels));
     });
-    return { buffer: this.#arena, offset, bytesPerRow };
+    return { buffer: arena.buffer, offset, bytesPerRow };
   }
 
   /**
@@ -157,7 +168,7 @@ export class WebGPUGpu {
    */
   #copy(encoder, texture, mipLevel, deliver) {
     const size = levelSize(texture, mipLevel);
-    if (!/^(rgba|bgra)8unorm/.test(texture.format) || 4 * size[0] * size[1] > ARENA_BYTES / 4) {
+    if (!/^(rgba|bgra)8unorm/.test(texture.format) || size[0] * size[1] > MOST_TEXELS) {
       throw new Error(`cannot read back ${texture.format} storage of ${size.join("×")}`);
     }
     encoder.copyTextureToBuffer(
@@ -214,6 +225,11 @@ export function samplerState(sampler, levels) {
       mode.replace("mirror-", "mirrored-"),
     ),
   };
+}
+
+/** @param {Uint8Array} texels */
+function swapRedAndBlue(texels) {
+  for (let at = 0; at < texels.length; at += 4) [texels[at], texels[at + 2]] = [texels[at + 2], texels[at]];
 }
 
 /**
