@@ -3,8 +3,8 @@
 import { FACES, resourceOf } from "../../observe/web/resources.js";
 import { parametersOf } from "../../observe/web/webgl-state.js";
 import { closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
-import { toHex } from "./steps.js";
 import { baseSize } from "./traffic.js";
+import { PixelReader } from "./webgl-pixels.js";
 import { Probe } from "./webgl-probe.js";
 
 /** @import { Observation } from "./steps.js" */
@@ -46,6 +46,7 @@ export function samplerState(texture, sampler) {
 
 export class WebGLGpu {
   handle = openContext();
+  #pixels = new PixelReader(this.handle);
   /** @type {Probe | undefined} */
   #probe;
   /** @type {WebGLFramebuffer | undefined} */
@@ -70,6 +71,7 @@ export class WebGLGpu {
     // Some engines lose their context when they are destroyed.
     if (this.handle.isContextLost()) {
       this.handle = openContext();
+      this.#pixels = new PixelReader(this.handle);
       this.#probe = this.#framebuffer = undefined;
     }
     const gl = this.handle;
@@ -78,8 +80,10 @@ export class WebGLGpu {
   }
 
   async lose() {
+    this.#pixels.flush();
     await loseContext(this.handle);
     await restoreContext(this.handle);
+    this.#pixels = new PixelReader(this.handle);
     this.#probe = this.#framebuffer = undefined;
     while (this.handle.getError());
   }
@@ -90,8 +94,8 @@ export class WebGLGpu {
     if (error) seen.error ??= `GL error 0x${error.toString(16)}`;
   }
 
-  /** WebGL reads back at once, so all that is left is to see that the context has survived. */
   async flush() {
+    this.#pixels.flush();
     if (this.handle.isContextLost()) throw new Error("the WebGL context was lost");
   }
 
@@ -114,13 +118,19 @@ export class WebGLGpu {
     // Left-over levels that no draw can reach are no part of the storage.
     const chain = sizes.slice(0, Math.floor(Math.log2(Math.max(...(sizes[0] ?? [1])))) + 1);
     seen.sizes = seen.minFilter.includes("mipmap") ? chain : chain.slice(0, own?.freshLevels);
-    seen.texels = seen.sizes.map((/** @type {number[]} */ size, /** @type {number} */ level) =>
-      this.#readLevel(texture, level, size),
+    seen.texels = [];
+    seen.sizes.forEach((/** @type {number[]} */ size, /** @type {number} */ level) =>
+      this.#readLevel(texture, level, size, (hex) => (seen.texels[level] = hex)),
     );
     if (probes) {
       const probe = (this.#probe ??= new Probe(this.handle));
       probe.draw(texture, sampler, probes);
-      seen.samples = this.#read(probe.framebuffer, [probes.length, 1], () => {});
+      this.#read(
+        probe.framebuffer,
+        [probes.length, 1],
+        () => {},
+        (hex) => (seen.samples = hex),
+      );
     }
   }
 
@@ -129,15 +139,19 @@ export class WebGLGpu {
    * @param {Observation} seen
    */
   readPictures(textures, seen) {
-    seen.pictures = textures.map((texture) => this.#readLevel(texture, 0, baseSize(resourceOf(texture))));
+    seen.pictures = [];
+    textures.forEach((texture, index) =>
+      this.#readLevel(texture, 0, baseSize(resourceOf(texture)), (hex) => (seen.pictures[index] = hex)),
+    );
   }
 
   /**
    * @param {WebGLTexture} texture
    * @param {number} level
    * @param {number[]} size
+   * @param {(hex: string) => void} deliver
    */
-  #readLevel(texture, level, size) {
+  #readLevel(texture, level, size, deliver) {
     const gl = this.handle;
     const attach = (/** @type {boolean} */ isAttached) =>
       gl.framebufferTexture2D(
@@ -147,25 +161,22 @@ export class WebGLGpu {
         isAttached ? texture : null,
         level,
       );
-    return this.#read((this.#framebuffer ??= gl.createFramebuffer()), size, attach);
+    this.#read((this.#framebuffer ??= gl.createFramebuffer()), size, attach, deliver);
   }
 
   /**
    * @param {WebGLFramebuffer} framebuffer
    * @param {number[]} size
    * @param {(isAttached: boolean) => void} attach
+   * @param {(hex: string) => void} deliver
    */
-  #read(framebuffer, [width, height], attach) {
+  #read(framebuffer, size, attach, deliver) {
     const gl = this.handle;
-    const [bound, texels] = [
-      gl.getParameter(gl.READ_FRAMEBUFFER_BINDING),
-      new Uint8Array(4 * width * height),
-    ];
+    const bound = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING);
     gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
     attach(true);
-    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+    this.#pixels.read(size, deliver);
     attach(false);
     gl.bindFramebuffer(gl.READ_FRAMEBUFFER, bound);
-    return toHex(texels);
   }
 }
