@@ -48,15 +48,20 @@ export function runnersOf(target, api) {
   const runners = {};
   /** @type {Promise<import("./readers.js").Gpu>[]} */
   const gpus = [];
-  const readers = () => new Readers(target[renderer], (reader) => (gpus[reader] ??= Gpu.open()));
+  /** @param {import("./steps.js").Step[]} steps */
+  const readers = (steps) => {
+    // Losses get contexts of their own, so that the others keep the shaders that the driver has compiled.
+    const first = steps.some(({ op }) => op === "lose") ? 2 : 0;
+    return new Readers(target[renderer], (reader) => (gpus[first + reader] ??= Gpu.open()));
+  };
   /** @param {import("./engine-types.js").Handle} handle */
   const makeEngine = async (handle) =>
     has(engine) ? target[engine](handle) : new CacheBridge(target.Texture, await target[renderer](handle));
 
   if (has(wrap, "readCounters"))
     runners.counters = countersRunner(Surface.open, target[wrap], target.readCounters);
-  if (has(renderer, "Texture")) runners.cache = (steps) => runCache(target, readers(), steps);
-  if (has(renderer, "Scene")) runners.frame = (steps) => runFrame(target, readers(), steps);
+  if (has(renderer, "Texture")) runners.cache = (steps) => runCache(target, readers(steps), steps);
+  if (has(renderer, "Scene")) runners.frame = (steps) => runFrame(target, readers(steps), steps);
   if (has(engine) || has(renderer, "Texture"))
     runners.content = runners.lifetime = (steps) => runEngine(makeEngine, host, steps);
   return runners;

@@ -95,8 +95,9 @@ export async function loadImages(value) {
   const found = [];
   (function collect(part) {
     if (typeof part !== "object" || part === null) return;
-    if (part.$ in IMAGE_MAKERS) found.push(part);
-    else for (const key in part) collect(part[key]);
+    if (Array.isArray(part)) part.forEach(collect);
+    else if (!part.$) Object.values(part).forEach(collect);
+    else if (part.$ in IMAGE_MAKERS) found.push(part);
   })(value);
   for (const description of found) {
     const key = JSON.stringify(description);
