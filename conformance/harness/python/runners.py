@@ -24,8 +24,8 @@ from conformance.messages.errors import CannotJudge
 Runner = Callable[[Any], list[Observation]]
 """Takes the steps as they were decoded from the request."""
 
-# Mesa's software drivers would spend longer on waking threads and optimising shaders than on tiny draws.
-SOFTWARE_DRIVER_SETTINGS = {"LP_NUM_THREADS": "0", "GALLIVM_PERF": "nopt"}
+# Mesa's software drivers would spend longer on threads, optimisation and wide vectors than on tiny draws.
+SOFTWARE_DRIVER_SETTINGS = {"LP_NUM_THREADS": "0", "GALLIVM_PERF": "nopt", "LP_NATIVE_VECTOR_WIDTH": "128"}
 BARE_TEXTURE_MEMBERS = (
     "texture_memory_bytes",
     "live_texture_count",
