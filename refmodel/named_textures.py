@@ -29,7 +29,7 @@ from refmodel.texture import Texture, World
 
 SETTABLE = {each.name: name for name, each in PROPERTIES.items() if name not in ("width", "height")}
 SPECIAL_VALUES = {"undefined": None, "NaN": math.nan, "Infinity": math.inf}
-MAX_DATA_BYTES = 1 << 20
+MAX_DATA_BYTES = 5 << 20
 
 
 @dataclass

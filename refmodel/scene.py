@@ -72,6 +72,8 @@ def draw(scene: Scene, meshes: Sequence[str]) -> bytes:
         colors, matrices = scene.buffers[mesh.colors].data, scene.buffers[mesh.matrices]
         for index in range(mesh.count):
             column = column_of(matrices, index)
+            if column < 0:
+                continue
             quad = colors[index * COLOR_BYTES : (index + 1) * COLOR_BYTES] + other_columns
             picture[column * COLOR_BYTES : column * COLOR_BYTES + len(quad)] = quad
     return bytes(picture)

@@ -7,7 +7,8 @@ from refmodel.steps import InvalidProgram, MakeScene, MaterialOutline, pattern, 
 
 QUAD_WIDTH = 4
 SLOTS_PER_INSTANCE = 2
-MAX_INSTANCES = 256
+MAX_SHOWN_INSTANCES = 256
+MAX_INSTANCES = 1 << 15
 IMAGE_MAPS = ("host", "host2", "atlas", "atlas2")
 
 
@@ -17,7 +18,9 @@ class SceneBuilder:
     def __init__(self, step: MakeScene) -> None:
         self.serial = 0
         self._past_colors: set[bytes] = set()
-        self.first_slots: dict[str, int] = {}
+        self.slots: dict[str, range] = {}
+        """For each buffer of matrices, the places in a picture that its instances may take."""
+        self._shown_every: dict[str, int] = {}
         passes = [list(step.meshes)] if step.passes is None else list(map(list, step.passes))
         self.scene = scene = Scene(0, self.color(), {}, {}, {}, {}, passes)
         for name in step.meshes:
@@ -25,7 +28,7 @@ class SceneBuilder:
         for name, buffer in scene.buffers.items():
             buffer.data[:] = (
                 self.matrices(name, range(len(buffer.data) // MATRIX_BYTES))
-                if name in self.first_slots
+                if name in self.slots
                 else self.noise(len(buffer.data))
             )
         for name in step.dynamic:
@@ -75,14 +78,16 @@ class SceneBuilder:
 
     def matrices(self, name: str, instances: range, slot: int = 0) -> bytes:
         """Each instance is in one of its two slots. The z scale only makes each matrix unique."""
-        matrices = b""
+        matrices = bytearray()
         for index in instances:
             self.serial += 1
-            column = (self.first_slots[name] + SLOTS_PER_INSTANCE * index + slot) * QUAD_WIDTH
+            shown, skipped = divmod(index, self._shown_every[name])
+            first_slot = -SLOTS_PER_INSTANCE if skipped else self.slots[name][SLOTS_PER_INSTANCE * shown]
+            column = (first_slot + slot) * QUAD_WIDTH
             matrices += struct.pack(
                 "<16f", 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 + self.serial / 8191, 0, column, 0, 0, 1
             )
-        return matrices
+        return bytes(matrices)
 
     def _add_mesh(self, name: str, step: MakeScene) -> None:
         scene, outline, count = self.scene, step.meshes[name], step.meshes[name].count
@@ -90,11 +95,15 @@ class SceneBuilder:
         scene.meshes[name] = mesh
         # A reader of a target sees only its first column, so a mesh with no neighbours stands there.
         is_in_a_pass = any(name in names for names in scene.passes)
-        self.first_slots[mesh.matrices] = scene.width // QUAD_WIDTH if is_in_a_pass else 0
-        scene.width += count * SLOTS_PER_INSTANCE * QUAD_WIDTH
-        require(
-            count >= 1 and scene.width <= MAX_INSTANCES * 8, f"a scene has 1 to {MAX_INSTANCES} instances"
-        )
+        first_slot = scene.width // QUAD_WIDTH if is_in_a_pass else 0
+        require(1 <= count <= MAX_INSTANCES, f"a mesh has 1 to {MAX_INSTANCES} instances")
+        require(outline.every >= 1, "every must be 1 or more")
+        slots = SLOTS_PER_INSTANCE * len(range(0, count, outline.every))
+        self.slots[mesh.matrices] = range(first_slot, first_slot + slots)
+        self._shown_every[mesh.matrices] = outline.every
+        scene.width += slots * QUAD_WIDTH
+        widest = MAX_SHOWN_INSTANCES * SLOTS_PER_INSTANCE * QUAD_WIDTH
+        require(scene.width <= widest, f"a scene shows 1 to {MAX_SHOWN_INSTANCES} instances")
         scene.buffers[mesh.matrices] = Buffer(bytearray(MATRIX_BYTES * count))
         colors = scene.buffers.setdefault(mesh.colors, Buffer(bytearray())).data
         colors += bytes(max(COLOR_BYTES * count - len(colors), 0))

@@ -196,6 +196,7 @@ class Use(TextureStep):
     reader: Reader = 0
     sample: bool | tuple[Probe, ...] = False
     probes: tuple[Probe, ...] = ()
+    times: int = 1
 
 
 @dataclass(frozen=True)
@@ -209,6 +210,8 @@ class MeshOutline:
     count: int = 1
     colors: str | None = None
     material: str | None = None
+    every: int = 1
+    """One instance in so many is in the picture. The others lie to its left."""
 
 
 @dataclass(frozen=True)
@@ -263,3 +266,4 @@ class DrawFrame(Step):
     op = "frame"
     passes: tuple[int, ...] | None = None
     reader: Reader = 0
+    times: int = 1

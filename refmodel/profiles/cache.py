@@ -29,6 +29,7 @@ from refmodel.named_textures import NamedTextures, Tracked
 from refmodel.region import BYTES_PER_TEXEL
 from refmodel.source import Description, level_sizes, like_min_filters
 from refmodel.steps import (
+    MAX_TIMES,
     Assign,
     Create,
     Dispose,
@@ -144,6 +145,8 @@ class CacheOracle:
         return PlannedStep(step, expectations, "CACHE-14", suspect=_suspect(outcome))
 
     def _use(self, index: int, step: Use) -> PlannedStep:
+        # All uses but the first are up to date, so together they may do no more than one.
+        require(1 <= step.times <= MAX_TIMES, f"times must be 1 to {MAX_TIMES}")
         entry, tracked, outcome = self._take_in(step)
         if outcome.occasion is Occasion.DISPOSED:
             skipped = (Contains(seen.SKIPPED, SKIP_REPORT), Equals(seen.UPLOADED, 0))

@@ -22,7 +22,7 @@ from refmodel.frame import FrameReader, Limit, maps_of, meshes_drawn
 from refmodel.frame_room import Room, RoomKeeper
 from refmodel.observations import DRAWS, ERROR, PICTURES, UPLOADS
 from refmodel.scene import MATRIX_BYTES, Scene, draw
-from refmodel.scene_builder import QUAD_WIDTH, SLOTS_PER_INSTANCE, SceneBuilder
+from refmodel.scene_builder import QUAD_WIDTH, SceneBuilder
 from refmodel.scene_requests import floats, host_texels, scene_request
 from refmodel.steps import (
     MAX_TIMES,
@@ -99,7 +99,7 @@ class FrameOracle:
         buffer, start = self.scene.buffers[step.buffer], step.offset or 0
         stop = len(buffer.data) if step.length is None else start + step.length
         require(0 <= start < stop <= len(buffer.data), "the range must be inside the buffer")
-        if step.buffer in self.builder.first_slots:
+        if step.buffer in self.builder.slots:
             require(start % MATRIX_BYTES == stop % MATRIX_BYTES == 0, "matrices are edited whole")
             data = self.builder.moved(step.buffer, range(start // MATRIX_BYTES, stop // MATRIX_BYTES))
         else:
@@ -116,9 +116,12 @@ class FrameOracle:
         scene, backend = self.scene, self.backends[step.reader]
         pictures = {each: draw(scene, scene.passes[each]) for each in passes}
         limits, drawn = backend.reader.draw(scene, passes), meshes_drawn(scene, passes)
-        by_content = [each for limit in limits for each in self._traffic(limit)]
+        is_idle = any(limit.clause == "FRAME-7" for limit in limits)
+        require(1 <= step.times <= MAX_TIMES, f"times must be 1 to {MAX_TIMES}")
+        require(is_idle or step.times == 1, "only an idle frame is repeated")
+        by_content = [each for limit in limits for each in self._traffic(limit, step.times)]
         expectations = [NO_ERROR, *self._pictures(step.reader, pictures), *by_content]
-        expectations += _all_traffic(backend, passes, backend.keeper.room(scene, drawn, limits))
+        expectations += _all_traffic(backend, passes, backend.keeper.room(scene, drawn, limits), step.times)
         # Two backends may share what one of them has sent.
         is_alone = not self.backends[1 - step.reader].frames
         if is_alone and not backend.frames:
@@ -127,7 +130,7 @@ class FrameOracle:
             expectations += _nothing_repeated(backend) if backend.has_idled else []
             is_visible = pictures != backend.last_pictures
             expectations += _evidence_of(backend.changes[0], by_content) if is_alone and is_visible else []
-        backend.has_idled |= any(limit.clause == "FRAME-7" for limit in limits)
+        backend.has_idled |= is_idle
         backend.frames.append(index)
         backend.passes_drawn.update(passes)
         backend.last_pictures, backend.changes = pictures, []
@@ -145,8 +148,7 @@ class FrameOracle:
         for position, (index, picture) in enumerate(pictures.items()):
             columns = {"FRAME-1": list(range(0, scene.width, QUAD_WIDTH)), "FRAME-4": []}
             for mesh in (scene.meshes[name] for name in scene.passes[index]):
-                first = self.builder.first_slots[mesh.matrices] * QUAD_WIDTH
-                quads = range(first, first + mesh.count * SLOTS_PER_INSTANCE * QUAD_WIDTH, QUAD_WIDTH)
+                quads = [slot * QUAD_WIDTH for slot in self.builder.slots[mesh.matrices]]
                 columns["FRAME-4"] += [quad + column for quad in quads for column in (1, 2)]
                 if map := scene.materials[mesh.material].map:
                     clause = "FRAME-5" if scene.maps[map].kind == "target" else "FRAME-6"
@@ -154,7 +156,7 @@ class FrameOracle:
             for clause, shown in columns.items():
                 yield Expectation(clause, ShowsColumns(PICTURES, position, picture, shown), reader)
 
-    def _traffic(self, limit: Limit) -> Iterator[Expectation]:
+    def _traffic(self, limit: Limit, times: int) -> Iterator[Expectation]:
         scene, (clause, name, most) = self.scene, limit
         if name in scene.buffers:
             sent = BytesOfBuffer(UPLOADS, name, most, bytes(scene.buffers[name].data))
@@ -162,7 +164,7 @@ class FrameOracle:
         elif name in scene.maps:
             size, is_target = (scene.maps[name].width, scene.maps[name].height), clause == "FRAME-5"
             if is_target:
-                yield Expectation(clause, InstancesInto(DRAWS, name, most, size), name)
+                yield Expectation(clause, InstancesInto(DRAWS, name, times * most, size), name)
             yield Expectation(clause, BytesOfTexture(UPLOADS, name, 0 if is_target else most, size), name)
         elif name == "shared":
             content = struct.pack("<4f", *floats(scene.shared))
@@ -171,8 +173,8 @@ class FrameOracle:
             yield Expectation(clause, BytesOfAll(UPLOADS, name, most), "idle")
 
 
-def _all_traffic(backend: _Backend, passes: Sequence[int], room: Room) -> Iterator[Expectation]:
-    yield _correction("FRAME-2", BytesOfUniformCalls(UPLOADS, "uniform calls", room.uniform_calls))
+def _all_traffic(backend: _Backend, passes: Sequence[int], room: Room, times: int) -> Iterator[Expectation]:
+    yield _correction("FRAME-2", BytesOfUniformCalls(UPLOADS, "uniform calls", times * room.uniform_calls))
     # The first time, a backend may also send what is its own, such as a quad or a table.
     if backend.has_idled and backend.passes_drawn.issuperset(passes):
         yield _correction("FRAME-2", BytesOfAll(UPLOADS, "all uploads", room.whole))

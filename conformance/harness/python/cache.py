@@ -26,7 +26,7 @@ def run_cache(
         if last_storage is not None and hasattr(texture, "get_dirty_region") and last_version != version:
             region = region_fields(texture.get_dirty_region(last_version))
             seen["dirtyBytes"] = region and 4 * region["width"] * region["height"]
-        result, traffic = readers.bill(*key, lambda: renderer.use(texture))
+        result, traffic = readers.bill(*key, lambda: renderer.use(texture), step.get("times", 1))
         result = _drawn_with(traffic) if result is None else result
         seen.update(uploaded=traffic.texture_bytes(), versionAdded=difference(texture.version, version))
         if (skipped := getattr(result, "skipped", None)) is not None:

@@ -45,7 +45,9 @@ def run_frame(
                 return change(step)
         reader = step.get("reader", 0)
         renderer, gpu = readers.activate(reader)
-        pictures, traffic = readers.bill(reader, SCENE, lambda: list(renderer.render(scene, step["passes"])))
+        pictures, traffic = readers.bill(
+            reader, SCENE, lambda: list(renderer.render(scene, step["passes"])), step.get("times", 1)
+        )
         seen.update(uploads=traffic.uploads, draws=traffic.draws)
         return gpu.read_pictures(pictures, seen)
 

@@ -60,9 +60,10 @@ class Readers:
 
         return TRAFFIC.recording(account)
 
-    def bill(self, reader: int, subject: str, work: Callable[[], Any]) -> tuple[Any, Traffic]:
+    def bill(self, reader: int, subject: str, work: Callable[[], Any], times: int = 1) -> tuple[Any, Traffic]:
         with self.record(subject, reader):
-            result = work()
+            for _ in range(times):
+                result = work()
         return result, self._unbilled.pop((reader, subject), Traffic())
 
     def forget(self, *, reader: int | None = None, subject: str | None = None) -> None:

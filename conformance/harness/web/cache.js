@@ -1,5 +1,6 @@
 /** Runs a program of the cache profile. */
 
+import { repeated } from "./readers.js";
 import { difference, performAll } from "./steps.js";
 import { Textures } from "./textures.js";
 
@@ -18,7 +19,7 @@ export async function runCache(target, readers, steps) {
 
   /** @type {Record<string, (step: Step, seen: Observation) => Promise<void>>} */
   const operations = {
-    use({ texture: name, reader = 0, probes }, seen) {
+    use({ texture: name, reader = 0, probes, times }, seen) {
       const [texture, key] = [textures.byName.get(name), `${reader} ${name}`];
       const [{ version }, last] = [texture, lastUses.get(key)];
       if (last && texture.getDirtyRegion && last.version !== version) {
@@ -29,7 +30,7 @@ export async function runCache(target, readers, steps) {
         reader,
         name,
         seen,
-        (renderer) => renderer.use(texture),
+        (renderer) => repeated(times, () => renderer.use(texture)),
         (returned, traffic, gpu) => {
           const use = returned ?? drawnWith(traffic);
           if (!use.texture && !use.skipped) throw new Error("use() returned neither {texture} nor {skipped}");

@@ -1,5 +1,6 @@
 /** Runs a program of the frame profile. */
 
+import { repeated } from "./readers.js";
 import { fromHex, performAll } from "./steps.js";
 import { Traffic } from "./traffic.js";
 import { canvasOf } from "./values.js";
@@ -45,12 +46,12 @@ export async function runFrame(target, readers, steps) {
       repaint(description.hosts[host], data);
       scene.markHostFrame(host);
     },
-    frame({ reader, passes }, seen) {
+    frame({ reader, passes, times }, seen) {
       return readers.observe(
         reader,
         SCENE,
         seen,
-        (renderer) => renderer.render(scene, passes),
+        (renderer) => repeated(times, () => renderer.render(scene, passes)),
         (pictures, { uploads, draws }, gpu) => {
           Object.assign(seen, { uploads, draws });
           gpu.readPictures(pictures, seen);

@@ -6,6 +6,16 @@ import { Traffic, recording } from "./traffic.js";
 /** @import { Observation } from "./steps.js" */
 /** @typedef {import("./webgl-gpu.js").WebGLGpu | import("./webgpu-gpu.js").WebGPUGpu} Gpu */
 
+/**
+ * Gives the last result.
+ * @param {number | undefined} times
+ * @param {() => any} work
+ */
+export async function repeated(times, work) {
+  for (let left = times ?? 1; left > 1; left--) await work();
+  return work();
+}
+
 export class Readers {
   /** @type {Map<number, {renderer: any, gpu: Gpu, unbilled: Map<string, Traffic>}>} */
   #open = new Map();
