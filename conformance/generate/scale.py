@@ -12,10 +12,13 @@ from conformance.generate import webgl_calls
 from conformance.generate.calls import DIALECTS
 from conformance.generate.choices import Choices
 from conformance.generate.invalid_calls import large_calls
-from refmodel.scene_builder import MAX_INSTANCES
+from refmodel.scene import COLOR_BYTES, MATRIX_BYTES
+from refmodel.scene_builder import MAX_SHOWN_INSTANCES
 from refmodel.steps import (
+    MAX_TIMES,
     Area,
     Ask,
+    Assign,
     Call,
     Create,
     Dispose,
@@ -26,6 +29,7 @@ from refmodel.steps import (
     MaterialOutline,
     MeshOutline,
     Paint,
+    Prepare,
     Read,
     SetMaterial,
     SetShared,
@@ -36,20 +40,29 @@ from refmodel.steps import (
 
 LONG_SIDES = (255, 256, 257, 2048)
 SHAPES = ((2048, 3), (3, 2048), (257, 65))
-CROWD = 130
+CROWD = 300
+CHANGES = 130
 LIFETIMES = 2060
 STAIRS = 260
 # A version or a history that wraps around is wrong only at exactly its own length.
 PERIODS = (16, 17, 32, 33, 64, 65, 128, 129, 256, 257)
-MATERIALS = 34
+MATERIALS = 130
 IDLE_FRAMES = 65
-RED, GREEN = (255, 0, 0, 255), (0, 255, 0, 255)
+RED, GREEN, ZERO = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 0, 0)
+# Just past 4 MiB, and just past 1 MiB.
+LARGE_WIDTH, LARGE_HEIGHT = 1027, 1025
+MEBIBYTE = Source(513, 512, data=GREEN)
+MEBIBYTES = 66
 FRAME = DrawFrame()
 
 
 def programs(profile: ProfileName) -> Iterator[Program]:
     if profile == "counters":
         yield from (encode_calls("webgl", _long_webgl_calls()), encode_calls("webgpu", _long_queue_writes()))
+        yield from (
+            encode_calls("webgl", _heavy_webgl_calls()),
+            encode_calls("webgpu", _heavy_queue_writes()),
+        )
         yield from (encode_calls(each.api, large_calls(Choices(lambda bound: 0), *each)) for each in DIALECTS)
     yield from (encode_program(profile, script()) for script in SCRIPTS.get(profile, ()))
 
@@ -87,9 +100,40 @@ def _long_queue_writes() -> Iterator[Step]:
         yield Call("writeTexture", [destination, view, layout, size])
 
 
+def _heavy_ranges() -> Iterator[tuple[object, ...]]:
+    view = {"$": "Float32Array", "length": 1_300_001}
+    yield from ((view,), (view, 70_000), (view, 2, 1_100_001))
+
+
+def _heavy_webgl_calls() -> Iterator[Step]:
+    for view, *rest in _heavy_ranges():
+        yield Call("bufferData", ["ARRAY_BUFFER", view, "STATIC_DRAW", *rest])
+        yield Call("bufferSubData", ["ARRAY_BUFFER", 4, view, *rest])
+    tail = ["RGBA", "UNSIGNED_BYTE", {"$": "Uint8Array", "length": 5_000_000}]
+    for name in webgl_calls.PIXEL_CALLS:
+        target, size = "TEXTURE_2D", [LARGE_WIDTH, LARGE_HEIGHT, 1]
+        if "3D" in name:
+            target, size = "TEXTURE_2D_ARRAY", [129, 127, 65]
+        yield webgl_calls.texture_step(name, [target, 0], "RGBA8", [0] * 3, size, tail)
+
+
+def _heavy_queue_writes() -> Iterator[Step]:
+    for rest in _heavy_ranges():
+        yield Call("writeBuffer", [{"$": "GPUBuffer"}, 4, *rest])
+    destination = {"texture": {"$": "GPUTexture", "format": "rgba8unorm"}}
+    view, layout = {"$": "Uint8Array", "length": 5_000_000}, {"bytesPerRow": 4 * LARGE_WIDTH}
+    yield Call("writeTexture", [destination, view, layout, [LARGE_WIDTH, LARGE_HEIGHT, 1]])
+
+
 def _crowd() -> Iterator[Step]:
     yield from (Create(f"t{index}", Source(1 + index % 3, 1)) for index in range(CROWD))
     yield from (Dispose(f"t{index}") for index in range(CROWD))
+
+
+def _high_totals() -> Iterator[Step]:
+    """Each size fits in 31 bits, and their sum passes 32."""
+    yield from (Create(name, Source(20_001, 20_001)) for name in "abc")
+    yield from (Create("d", Source(1, 1)), *map(Dispose, "abcd"))
 
 
 def _lifetimes() -> Iterator[Step]:
@@ -118,8 +162,8 @@ def _far_regions() -> Iterator[Step]:
 
 def _much_data() -> Iterator[Step]:
     yield from (
-        Create("a", Source(512, 257, data=1)),
-        Paint("a", Area(511, 256, 1, 1), 2),
+        Create("a", MEBIBYTE),
+        Paint("a", Area(512, 511, 1, 1), 2),
         Mark("a"),
         Dispose("a"),
     )
@@ -133,6 +177,55 @@ def _large_uploads() -> Iterator[Step]:
         yield from (Mark(name, Area(1, 1, width - 1, height - 1), 3), Use(name))
 
 
+def _many_bytes() -> Iterator[Step]:
+    """They share a source and are only prepared, so that their texels cross to the target once."""
+    yield from (Create("small", Source(2, 2, data=1)), Use("small"), Create("t0", MEBIBYTE), Prepare("t0"))
+    for index in range(1, MEBIBYTES):
+        yield from (Create(f"t{index}", source_of="t0"), Prepare(f"t{index}"))
+    yield from (Use("small"), Mark("small", data=2), Use("small"), Prepare("t0"))
+    yield from (Paint("t0", Area(301, 203, 1, 1), 2), Mark("t0"), Use("t0"))
+
+
+def _telling_data() -> Iterator[Step]:
+    """What a backend that looks at the data might think it need not send."""
+    width, height, use = 67, 33, Use("a")
+    source, most = Source(width, height, data=1), Area(1, 1, width - 2, height - 1)
+    yield from (Create("a", source), use)
+    for area in (None, most):
+        for data in (ZERO, 1, 1, 2, 1):
+            yield from (Mark("a", area, data), use)
+        for x, y in ((1, 1), (width // 2, height // 2), (width - 2, height - 1)):
+            yield from (Paint("a", Area(x, y, 1, 1), 2 + y), Mark("a", area), use)
+    yield from (Assign("a", source), use, Assign("a", source), use)
+    # Two textures of equal data part ways.
+    yield from (Create("b", source), Use("b"), Mark("b", Area(30, 20, 1, 1), 2), Use("b"), use)
+    yield from (Assign("a", source_of="b"), use, Assign("a", Source(width, height, data=ZERO)), use)
+
+
+def _many_spans() -> Iterator[list[tuple[int, int]]]:
+    """Starts and lengths: apart, touching, overlapping and nested. Each reaches past those before it."""
+    steps = range(CHANGES)
+    yield [(2 * step, 1) for step in steps]
+    yield [(CHANGES - step, 1) for step in steps]
+    yield [(2 * step, 3) for step in steps]
+    yield [(CHANGES - step, 2 * step + 1) for step in steps]
+
+
+def _many_regions() -> Iterator[Step]:
+    yield from (Create("a", Source(2 * CHANGES + 1, 3, data=1)), Use("a"))
+    for kind, spans in enumerate(_many_spans()):
+        for start, length in spans:
+            yield Mark("a", Area(start, 1, length, 1), data=2 + kind + 4 * start)
+        yield Use("a")
+
+
+def _long_disuse() -> Iterator[Step]:
+    for name in "abc":
+        yield from (Create(name, Source(3, 2, data=ord(name))), Use(name))
+    yield from (Use("c", times=MAX_TIMES), Use("c", times=IDLE_FRAMES))
+    yield from (Use("a"), Mark("b", Area(1, 1, 1, 1), 2), Use("b"))
+
+
 def _aligned_rows() -> Iterator[Step]:
     """WebGPU pads a staged row to 256 bytes."""
     for name, width in (("a", 64), ("b", 131)):
@@ -144,7 +237,7 @@ def _aligned_rows() -> Iterator[Step]:
 def _resident_crowd() -> Iterator[Step]:
     for index in range(CROWD):
         yield from (Create(f"t{index}", Source(1, 1, data=index)), Use(f"t{index}"))
-    yield from (Use(f"t{index}") for index in (0, 1, CROWD // 2, CROWD - 1))
+    yield from (Use(f"t{index}") for index in (0, 1, 64, 128, 256, CROWD - 1))
 
 
 def _periods() -> Iterator[Step]:
@@ -155,10 +248,29 @@ def _periods() -> Iterator[Step]:
 
 
 def _many_instances() -> Iterator[Step]:
-    yield from (MakeScene({"a": MeshOutline(MAX_INSTANCES)}), FRAME, FRAME)
+    yield from (MakeScene({"a": MeshOutline(MAX_SHOWN_INSTANCES)}), FRAME, FRAME)
     for name, stride in (("a.matrices", 64), ("a.colors", 4)):
-        for first, count in ((MAX_INSTANCES - 1, 1), (1, MAX_INSTANCES - 2)):
+        for first, count in ((MAX_SHOWN_INSTANCES - 1, 1), (1, MAX_SHOWN_INSTANCES - 2)):
             yield from (EditBuffer(name, first * stride, count * stride), FRAME)
+
+
+def _large_buffers() -> Iterator[Step]:
+    """The matrices pass 64 KiB. The first instance and the last are among those that are shown."""
+    last = 1088
+    yield from (MakeScene({"a": MeshOutline(last + 1, every=17)}), FRAME, FRAME)
+    for first, count in ((last, 1), (1, last)):
+        for name, stride in (("a.matrices", MATRIX_BYTES), ("a.colors", COLOR_BYTES)):
+            yield EditBuffer(name, first * stride, count * stride)
+        yield FRAME
+
+
+def _many_edits() -> Iterator[Step]:
+    yield from (MakeScene({"a": MeshOutline(CHANGES + 1)}), FRAME, FRAME)
+    for spans in _many_spans():
+        yield from (EditBuffer("a.colors", 2 * start, 2 * length) for start, length in spans)
+        yield FRAME
+    yield from (EditBuffer("a.matrices", index * MATRIX_BYTES, MATRIX_BYTES) for index in range(CHANGES))
+    yield FRAME
 
 
 def _many_materials() -> Iterator[Step]:
@@ -169,7 +281,7 @@ def _many_materials() -> Iterator[Step]:
 def _long_rest() -> Iterator[Step]:
     """Mesh b sits out all frames but the first and the last."""
     yield MakeScene(dict.fromkeys("ab", MeshOutline()), {"b": MaterialOutline("host")}, [["a"], ["b"]])
-    yield from (FRAME, *[DrawFrame((0,))] * IDLE_FRAMES, FRAME)
+    yield from (FRAME, *[DrawFrame((0,))] * IDLE_FRAMES, DrawFrame((0,), times=MAX_TIMES), FRAME)
 
 
 def _buffer_periods() -> Iterator[Step]:
@@ -179,7 +291,16 @@ def _buffer_periods() -> Iterator[Step]:
 
 
 SCRIPTS = {
-    "texture": (_crowd, _lifetimes, _staircase, _high_versions, _far_regions, _much_data),
-    "cache": (_large_uploads, _aligned_rows, _resident_crowd, _periods),
-    "frame": (_many_instances, _many_materials, _long_rest, _buffer_periods),
+    "texture": (_crowd, _high_totals, _lifetimes, _staircase, _high_versions, _far_regions, _much_data),
+    "cache": (
+        _large_uploads,
+        _many_bytes,
+        _telling_data,
+        _many_regions,
+        _long_disuse,
+        _aligned_rows,
+        _resident_crowd,
+        _periods,
+    ),
+    "frame": (_many_instances, _large_buffers, _many_edits, _many_materials, _long_rest, _buffer_periods),
 }
