@@ -177,6 +177,13 @@ def _large_uploads() -> Iterator[Step]:
         yield from (Mark(name, Area(1, 1, width - 1, height - 1), 3), Use(name))
 
 
+def _million_texels() -> Iterator[Step]:
+    """Each use is read back whole, so there are only two. The last has one colour, so mips are judged."""
+    stripe = Area(LARGE_WIDTH - 3, 1, 3, LARGE_HEIGHT - 1)
+    yield Create("a", Source(LARGE_WIDTH, LARGE_HEIGHT, data=RED, mipmaps=True))
+    yield from (Paint("a", stripe, 1), Use("a"), Mark("a", stripe, RED), Use("a"))
+
+
 def _many_bytes() -> Iterator[Step]:
     """They share a source and are only prepared, so that their texels cross to the target once."""
     yield from (Create("small", Source(2, 2, data=1)), Use("small"), Create("t0", MEBIBYTE), Prepare("t0"))
@@ -294,6 +301,7 @@ SCRIPTS = {
     "texture": (_crowd, _high_totals, _lifetimes, _staircase, _high_versions, _far_regions, _much_data),
     "cache": (
         _large_uploads,
+        _million_texels,
         _many_bytes,
         _telling_data,
         _many_regions,

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from backends.cache import TextureCache
+from backends.cache import TextureCache, _upload
 from backends.frame import FrameCache
 from backends.gl.storage import ModernglStorage
 from backends.history import History
@@ -16,6 +16,21 @@ from evidence.faults.planting import instead_of
 
 catalogue = Catalogue(__name__)
 MIB = 1 << 20
+
+
+@catalogue.fault("CACHE-1", "An upload stops when a staging buffer of 4 MiB is full", "moderngl")
+class _(ModernglStorage):
+    def write(self, region, texels):
+        rows = min(region.height, 4 * MIB // (4 * region.width))
+        self._texture.write(texels[:rows], viewport=(region.x, region.y, region.width, rows))
+
+
+@catalogue.fault("CACHE-7", "A texture of a million texels keeps its levels after an update", "moderngl")
+@instead_of(_upload)
+def _(texture, entry):
+    if entry.version is not None and texture.width * texture.height >= MIB:
+        entry.storage.generate_mipmaps = lambda: None
+    _upload(texture, entry)
 
 
 @catalogue.fault("CACHE-2", "The cache holds 256 textures", "moderngl")
