@@ -108,7 +108,8 @@ class Resources:
             case DefineTexture():
                 climb("texels", prod(self.named(step.name, EngineTexture).sizes[0]))
                 climb("side", max(step.width, step.height))
-                climb("layers", step.layers)
+                if step.dimension in ("array", "3d"):
+                    climb("layers", step.layers)
             case DefineTarget():
                 climb("texels", step.width * step.height)
                 climb("side", max(step.width, step.height))

@@ -13,6 +13,7 @@ from refmodel.rows import map_rows
 
 # Of more, a restatement has only the part where the first difference is.
 MOST_TEXELS, MOST_BYTES = 1024, 4096
+MOST_TEXELS_PICTURED = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,8 @@ def _wrong_bytes(condition: resources.OneStartsWith, seen: Observation) -> HasBu
 def _as_pictured(condition: Condition, seen: Observation, mismatch: Mismatch) -> HasTexels | None:
     images = seen[condition.field]
     if not (mismatch.images and isinstance(images, list) and mismatch.images.actual in images):
+        return None
+    if len(mismatch.images.expected) > CHANNELS * MOST_TEXELS_PICTURED:
         return None
     image, tolerance = images.index(mismatch.images.actual), texels.MIP_TOLERANCE
     if isinstance(condition, texels.ShowsColumns):

@@ -14,12 +14,15 @@ from typing import Any
 from conformance.files.programs import JsonObject, Program
 from conformance.judge import Plan
 from conformance.judge.offers import Offer
+from refmodel.engine_requests import RepeatRequest
 from refmodel.ladders import CUMULATIVE, Ladder
+from refmodel.steps import Lose
 
 SHARED_OPERATIONS = ("lose", "restore", "collect", "close")
 NAMING_KEYS = ("name", "sourceOf", "through")
 # A failure that needs the whole life is shrunk from this much.
 MOST_EPISODES, MOST_STEPS = 40, 800
+LARGE_BYTES = 1 << 20
 
 Place = tuple[int, int]
 """An episode, and one of its steps."""
@@ -79,7 +82,7 @@ def lives_of(episodes: Iterable[Plan], offer: Offer) -> Iterator[Life]:
     """Episodes go together if they have the same shared steps, and the binding can run their sum."""
     by_shared_steps: defaultdict[tuple[str, ...], list[Life]] = defaultdict(list)
     for episode in episodes:
-        if _loses_in_a_cycle(episode):
+        if _needs_its_own_engine(episode):
             yield Life([episode])
             continue
         lives = by_shared_steps[tuple(each for each in _operations(episode) if each in SHARED_OPERATIONS)]
@@ -103,9 +106,11 @@ def _operations(episode: Plan) -> list[str]:
     return [step.request.op for step in episode.steps]
 
 
-def _loses_in_a_cycle(episode: Plan) -> bool:
-    cycles = (getattr(step.request, "steps", ()) for step in episode.steps)
-    return any(step.op == "lose" for cycle in cycles for step in cycle)
+def _needs_its_own_engine(episode: Plan) -> bool:
+    """A loss in a cycle cannot be shared, and a heap that one large cycle grew would hide the next."""
+    is_large = episode.reach.get("uploaded-bytes", 0) > LARGE_BYTES
+    cycles = (step.request for step in episode.steps if isinstance(step.request, RepeatRequest))
+    return any(Lose() in cycle.steps or (is_large and not cycle.until_steady) for cycle in cycles)
 
 
 def _stretches(operations: Sequence[str]) -> Iterator[range]:

@@ -62,8 +62,8 @@ class Program {
       const steps = (this.#steps ??= await this.#start());
       if (step.op === "draw" && step.reads) this.#readTheDraw(step.reads);
       if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step.untilSteady);
-      // Closing may destroy the device, with the answers that it owes.
-      if (step.op === "close") await this.#collectAnswers();
+      // Closing may destroy the device with the answers that it owes, and a read holds its texture until then.
+      if (step.op === "close" || step.op === "collect") await this.#collectAnswers();
       await steps.perform(step);
       if (step.op === "collect") seen.retained = await retainedAmong(steps.holdings);
       if (step.op === "close") {
