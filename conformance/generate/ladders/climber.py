@@ -36,6 +36,10 @@ class Climber:
     def roles(self) -> list[Role]:
         return [role for role in get_args(Role) if self.offer.has(f"{role}-buffers")]
 
+    @property
+    def layered_dimensions(self) -> list[Dimension]:
+        return [each for each in get_args(Dimension) if each != "2d" and self.offer.has(each)]
+
     def seed(self) -> int:
         return self.choices.number(2, 999)
 

@@ -14,6 +14,7 @@ from refmodel.engine_steps import (
     Draw,
     Update,
 )
+from refmodel.engine_textures import CUBE_FACES
 from refmodel.steps import Lose, Restore, Step
 
 MOST_CHANGES = 130
@@ -21,6 +22,10 @@ RUNS = (5, 8, 9, 16, 17, 32, 33, 64, 65)
 CROWD, CROWD_AT_A_LOSS = 300, 70
 # Changes lie on a line of this many cells. A texture's is folded into rows.
 LINE, ROW = 400, 20
+# In a large resource a cell has this many texels a side, or this many bytes.
+CELL_SIDE, CELL_BYTES = 15, 1500
+CELL_LAYERS = 5
+STREAMED_FRAMES, FRAMES_BETWEEN_READS = 70, 17
 
 Span = tuple[int, int]
 LAYOUTS: dict[str, Callable[[int], Span]] = {
@@ -52,6 +57,37 @@ def changes(climber: Climber) -> Iterator[list[Step]]:
                 spans = choices.pick([spans, spans[::-1], choices.shuffled(spans), choices.shuffled(spans)])
                 steps += [*(_change(climber, resource, *span, layout) for span in spans), Draw("a")]
             yield steps
+    if not climber.is_brief:
+        yield from _large_changes(climber)
+
+
+def _large_changes(climber: Climber) -> Iterator[list[Step]]:
+    """Many changes that add up to much, and lie far apart: first between two draws, then one in each frame."""
+    choices, side = climber.choices, ROW * CELL_SIDE
+    resources: list[Definition] = [climber.texture(side, side)]
+    resources += [climber.buffer(role, LINE * CELL_BYTES) for role in climber.roles]
+    resources += [climber.texture(45, 40, CELL_LAYERS, each) for each in climber.layered_dimensions]
+    for resource in resources:
+        cells = choices.shuffled(range(LINE))
+        many = [
+            _cell(climber, resource, cells.pop()) for _ in range(climber.offer.up_to("changes", MOST_CHANGES))
+        ]
+        steps: list[Step] = [resource, Draw("a", read=False), *many, Draw("a")]
+        for frame in range(STREAMED_FRAMES):
+            # Two frames in a row, since an engine may take turns between two copies.
+            is_read = frame % FRAMES_BETWEEN_READS < 2 and frame > 1
+            steps += [_cell(climber, resource, cells.pop()), Draw("a", read=is_read)]
+        yield [*steps, DisposeResource("a")]
+
+
+def _cell(climber: Climber, resource: Definition, index: int) -> Change:
+    if isinstance(resource, DefineBuffer):
+        return climber.part(resource, index / LINE, (index + 1) / LINE)
+    row, column = divmod(index, ROW)
+    x, y = column * resource.width // ROW, row * resource.height // ROW
+    layer = climber.choices.below(CUBE_FACES if resource.dimension == "cube" else resource.layers)
+    box = Box(x, y, max(resource.width // ROW, 1), max(resource.height // ROW, 1), layer, 1)
+    return Update(resource.name, box, data=climber.seed())
 
 
 def crowd(climber: Climber) -> Iterator[list[Step]]:
@@ -61,7 +97,16 @@ def crowd(climber: Climber) -> Iterator[list[Step]]:
             climber.small(f"r{index}") for index in range(climber.offer.up_to("resources", CROWD_AT_A_LOSS))
         ]
         first = [step for each in resources for step in (each, Draw(each.name, read=False))]
-        yield [*first, Lose(), Restore(), *(Draw(each.name) for each in resources)]
+        # The storage of those that go just before the loss must not come back from a pool.
+        leaving, staying = resources[: len(resources) // 8], resources[len(resources) // 8 :]
+        yield [
+            *first,
+            *(DisposeResource(each.name) for each in leaving),
+            Lose(),
+            Restore(),
+            *(Draw(each.name) for each in staying),
+            *(step for each in leaving for step in (replace(each, data=climber.seed()), Draw(each.name))),
+        ]
 
 
 def _crowd(climber: Climber, size: int) -> list[Step]:

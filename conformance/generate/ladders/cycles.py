@@ -12,6 +12,8 @@ from refmodel.steps import Step
 # A heap that doubles does so in the last third of a cycle of one of these, whatever size it began with.
 BUFFER_BYTES = 1_120_000, 1_600_000
 TEXTURE = 544, 512
+# A pool may treat what is too large for it in another way.
+UNPOOLED = 1100, 1024
 # Less would not fill the largest pool that is right.
 LEAST_BYTES = 1 << 20
 DRAW, DISPOSE = Draw("a"), DisposeResource("a")
@@ -21,6 +23,7 @@ def large(climber: Climber) -> Iterator[list[Step]]:
     for resource in _resources(climber, BUFFER_BYTES):
         is_texture = not isinstance(resource, DefineBuffer)
         yield [Repeat([resource, DRAW, DISPOSE], brief=is_texture)]
+    yield [Repeat([replace(climber.texture(*UNPOOLED), fill="solid"), DRAW, DISPOSE], brief=True)]
     for resource in _resources(climber, BUFFER_BYTES[:1]):
         yield [resource, Repeat([climber.whole(resource), DRAW], brief=True), DISPOSE]
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from conformance.generate.ladders.climber import Change, Climber, Definition
-from refmodel.engine_steps import DefineBuffer, DisposeResource, Draw, ResourceStep
+from refmodel.engine_steps import DefineBuffer, DisposeResource, Draw, Idle, ResourceStep
 from refmodel.steps import Step
 
 DRAW = Draw("a")
+FRAMES_IN_FLIGHT = 9
 
 
 def repeated_data(climber: Climber) -> Iterator[list[Step]]:
@@ -30,10 +31,11 @@ def _plain(climber: Climber, resource: Definition) -> list[Step]:
         *(replace(part, fill="zeros"), replace(whole, fill="zeros"), replace(part, fill="solid"), solid),
         *(replace(solid, spot=_somewhere(climber, resource)), replace(whole, fill="zeros", spot=-1), whole),
     ]
-    later = [DisposeResource("a"), zeros, DRAW, part, DRAW, DisposeResource("a")]
+    # Storage may wait for the frames in flight before it is used again.
+    in_flight = [Idle(FRAMES_IN_FLIGHT)] if climber.offer.allows({"idle-frames": FRAMES_IN_FLIGHT}) else []
     return [
         *_drawn([resource, *changes]),
-        *later,
+        *(DisposeResource("a"), *in_flight, zeros, DRAW, part, DRAW, DisposeResource("a")),
         *_drawn([replace(zeros, spot=_somewhere(climber, resource))]),
     ]
 
