@@ -19,6 +19,11 @@ class Choices:
         self.below = below
 
     @classmethod
+    def from_draws(cls, draw: st.DrawFn) -> Self:
+        """Each is a draw of its own, which Hypothesis can shrink."""
+        return cls(lambda bound: draw(_below(bound)))
+
+    @classmethod
     def from_bytes(cls, start: bytes) -> Self:
         """Two bytes make a choice. Past their end, the choices follow from a hash of them."""
         blocks = (shake_128(start + b" %d" % index).digest(BLOCK_BYTES) for index in count())
@@ -59,7 +64,7 @@ class Choices:
 @st.composite
 def drawn(draw: st.DrawFn, build: Callable[[Choices], Option]) -> Option:
     """A strategy in which Hypothesis makes each of the builder's choices."""
-    return build(Choices(lambda bound: draw(_below(bound))))
+    return build(Choices.from_draws(draw))
 
 
 @cache

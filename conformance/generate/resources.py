@@ -71,7 +71,7 @@ def fits(format: str, dimension: str) -> bool:
 
 
 def some_sampling(choices: Choices, kinds: Collection[str], texture: DefineTexture) -> Sampling:
-    if choices.chance(40):
+    if not choices.chance(60):
         return Sampling()
     min_filters = FILTERS if texture.mipmaps == "none" else WORDS["min_filter"]
     filter, min_filter = (
@@ -141,7 +141,7 @@ def _usual_or(choices: Choices, kinds: Collection[str], words: Sequence[Word]) -
 
 def _span(choices: Choices, side: int, unit: int) -> tuple[int, int]:
     """A start and a length in whole blocks, of which the last may be cut off by the edge."""
-    if choices.chance(25):
+    if not choices.chance(75):
         return 0, side
     blocks = -(-side // unit)
     start = choices.below(blocks)

@@ -1,21 +1,26 @@
 """What the machines of all profiles share.
 
-A rule only chooses steps. The target runs whole programs, because a round trip to a browser costs more than
-most steps do: one when the machine ends, and one whenever Hypothesis picks `run_so_far`.
+An action only chooses steps. The target runs whole programs, because a round trip to a browser costs more
+than most steps do: one at the end, and one at each turn that has no steps.
+
+Hypothesis sees one rule, which picks an action. With a rule and a precondition for each action, most of its
+attempts to shrink were invalid.
 """
 
+import inspect
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from conformance.files.programs import JsonObject, ProfileName, Program
 from conformance.files.steps import decode_step, encode_program, encode_step
-from conformance.generate.choices import Choices, drawn
+from conformance.generate.choices import Choices
 from conformance.judge.offers import Offer
 from conformance.machines.checking import check, session_for
 from conformance.workers.session import DEFAULT_TIMEOUT
@@ -25,13 +30,13 @@ Owner = TypeVar("Owner", bound="Machine")
 Precondition = Callable[[Any], object]
 
 USUAL_SHARE = 65
+TURNS_PER_RUN = 12
 
 
-def _steps_from(choose: Callable[[Any, Choices], list[Step]]) -> st.SearchStrategy[list[JsonObject]]:
+@st.composite
+def _steps_from(draw: st.DrawFn, choose: Callable[[Any, Choices], list[Step]]) -> list[JsonObject]:
     """As JSON, so that a failing example reads like a reproducer, and can be pasted into a test."""
-    return st.runner().flatmap(
-        lambda machine: drawn(lambda choices: list(map(encode_step, choose(machine, choices))))
-    )
+    return list(map(encode_step, choose(draw(st.runner()), Choices.from_draws(draw))))
 
 
 class Machine(RuleBasedStateMachine):
@@ -57,13 +62,29 @@ class Machine(RuleBasedStateMachine):
     def begin(self, steps: list[JsonObject]) -> None:
         self.perform(map(decode_step, steps))
 
-    @precondition(lambda machine: machine._session)
-    @rule()
-    def run_so_far(self) -> None:
-        """Being the simplest rule, it is also what lets the shrinker cut a failing program short."""
-        if len(self.steps) > self._steps_run:
+    @rule(steps=_steps_from(lambda machine, choices: machine.next_steps_or_none(choices)))
+    def act(self, steps: list[JsonObject]) -> None:
+        self.perform(map(decode_step, steps))
+        if self._session and not steps and len(self.steps) > self._steps_run:
             self._steps_run = len(self.steps)
-            check(self._session, self.program())
+            check(self._session, encode_program(self.profile, [*self.steps, *self.closing()]))
+
+    @classmethod
+    @cache
+    def actions(cls) -> list["Action[Any]"]:
+        members = (inspect.getattr_static(cls, name) for name in dir(cls))
+        return [each for each in members if isinstance(each, Action)]
+
+    def next_steps(self, choices: Choices, actions: Sequence["Action[Any]"]) -> list[Step]:
+        weights = {each: each.weight for each in actions}
+        # The first choice keeps its meaning when the steps before it change, which the second does not.
+        if not (chosen := choices.weighted(weights)).is_possible(self):
+            chosen = choices.weighted({each: each.weight for each in actions if each.is_possible(self)})
+        return self.follow_up(choices, list(chosen.script(self, choices)))
+
+    def next_steps_or_none(self, choices: Choices) -> list[Step]:
+        """None is the simplest, so one choice lets Hypothesis empty a turn, or cut a failing program short."""
+        return self.next_steps(choices, self.actions()) if choices.below(TURNS_PER_RUN) else []
 
     def opening(self, choices: Choices) -> list[Step]:
         raise NotImplementedError
@@ -103,7 +124,7 @@ class Machine(RuleBasedStateMachine):
 
 @dataclass(frozen=True, eq=False)
 class Action(Generic[Owner]):
-    """A rule, as a machine and a run both apply it."""
+    """One thing that an application may do next."""
 
     script: Callable[[Owner, Choices], Iterable[Step]]
     weight: int
@@ -114,9 +135,6 @@ class Action(Generic[Owner]):
     def is_possible(self, machine: Owner) -> bool:
         return bool(self.when is None or self.when(machine)) and machine.target_has(*self.needs)
 
-    def choose(self, machine: Owner, choices: Choices) -> list[Step]:
-        return machine.follow_up(choices, list(self.script(machine, choices)))
-
 
 def action(
     weight: int,
@@ -124,24 +142,10 @@ def action(
     when: Precondition | None = None,
     needs: Sequence[str] = (),
     share: int = USUAL_SHARE,
-) -> Callable[[Callable[[Owner, Choices], Iterable[Step]]], Callable[[Owner, list[JsonObject]], None]]:
-    """Makes a Hypothesis rule of a method that yields steps, and changes nothing itself.
+) -> Callable[[Callable[[Owner, Choices], Iterable[Step]]], Action[Owner]]:
+    """Makes an action of a method that yields steps, and changes nothing itself.
 
-    A run switches the rule on in `share` percent of its programs, so that the other rules get long
-    undisturbed runs in the rest, and then picks it by `weight`. A machine has Hypothesis's way to do both.
+    It is picked by `weight`. A run switches it on in only `share` percent of its programs, so that the other
+    actions get long undisturbed runs in the rest.
     """
-
-    def decorate(
-        script: Callable[[Owner, Choices], Iterable[Step]],
-    ) -> Callable[[Owner, list[JsonObject]], None]:
-        own = Action(script, weight, share, when, needs)
-
-        def apply(machine: Owner, steps: list[JsonObject]) -> None:
-            machine.perform(map(decode_step, steps))
-
-        apply.__name__, apply.__qualname__ = script.__name__, script.__qualname__
-        method = precondition(own.is_possible)(rule(steps=_steps_from(own.choose))(apply))
-        vars(method)["action"] = own
-        return method
-
-    return decorate
+    return lambda script: Action(script, weight, share, when, needs)

@@ -4,7 +4,7 @@ import atexit
 import inspect
 import json
 import warnings
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from hypothesis import assume
@@ -18,6 +18,8 @@ from conformance.messages.text import printable
 from conformance.workers.blame import run_blamed
 from conformance.workers.session import Session
 from conformance.workers.targets import Target
+
+PASSES_KEPT = 2000
 
 
 def session_for(
@@ -49,7 +51,13 @@ def check(session: Session | None, program: Program) -> None:
     """Raises AssertionError if a MUST clause is broken, and warns of a SHOULD."""
     if session is None:
         raise CannotJudge('the machine names no target: subclass it, and set target = "mine.py:Class"')
-    planned = plan(program)
+    _check_once(session, json.dumps(program))
+
+
+@lru_cache(PASSES_KEPT)
+def _check_once(session: Session, program: str) -> None:
+    """Shrinking comes upon the same program again and again. A failure is an exception, and is not kept."""
+    planned = plan(json.loads(program))
     bindings = [binding for binding in session.bindings if binding.can_run(planned)]
     assume(bindings and planned.steps)
     for binding in bindings:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis import strategies as st
@@ -16,7 +16,7 @@ from conformance.files.steps import encode_program
 from conformance.generate import ladders
 from conformance.generate.choices import Choices
 from conformance.judge.offers import Offer
-from conformance.machines.base import Action, Machine
+from conformance.machines.base import Machine
 
 Example = TypeVar("Example")
 
@@ -51,11 +51,9 @@ def program_of(profile: str, choices: Choices, offer: Offer = Offer()) -> Progra
     machine = MACHINES[profile]()
     machine.offers = [offer]
     machine.perform(machine.opening(choices))
-    weights = {each: each.weight for each in _actions(profile) if choices.chance(each.share)}
+    actions = [each for each in machine.actions() if choices.chance(each.share)]
     for _ in range(choices.number(1, machine.most_rules())):
-        if not (chosen := choices.weighted(weights)).is_possible(machine):
-            chosen = choices.weighted({each: each.weight for each in weights if each.is_possible(machine)})
-        machine.perform(chosen.choose(machine, choices))
+        machine.perform(machine.next_steps(choices, actions))
     return machine.finish()
 
 
@@ -92,9 +90,3 @@ def _drawn_choices(count: int, key: str) -> list[bytes]:
 def _scratch() -> TemporaryDirectory[str]:
     """Hypothesis keeps a cache, which does not belong in the user's directory."""
     return TemporaryDirectory(prefix="gpuconform-")
-
-
-@cache
-def _actions(profile: str) -> list[Action[Any]]:
-    members = (getattr(MACHINES[profile], name) for name in dir(MACHINES[profile]))
-    return [member.action for member in members if hasattr(member, "action")]

@@ -67,6 +67,8 @@ class EngineRules(Machine):
             if choices.chance(percent) and self.target_has(*kinds, name):
                 kinds.append(name)
         self.kinds = kinds
+        if not choices.chance(95):
+            return []
         return self.follow_up(choices, [make.some_texture(choices, kinds, NAMES[0])])
 
     def perform(self, steps: Iterable[Step]) -> None:
@@ -83,11 +85,14 @@ class EngineRules(Machine):
 
     @property
     def textures(self) -> list[EngineTexture]:
-        return [each for each in self.resources.by_name.values() if isinstance(each, EngineTexture)]
+        return [
+            each for name in self.drawable if isinstance(each := self.resources.by_name[name], EngineTexture)
+        ]
 
     @property
     def drawable(self) -> list[str]:
-        return [name for name in self.resources.by_name if name != TARGET]
+        """The newest first, so that a choice keeps its meaning when shrinking removes an older one."""
+        return [name for name in reversed(self.resources.by_name) if name != TARGET]
 
     @property
     def free_names(self) -> list[str]:
