@@ -83,7 +83,7 @@ class Machine(RuleBasedStateMachine):
         return self.follow_up(choices, list(chosen.script(self, choices)))
 
     def next_steps_or_none(self, choices: Choices) -> list[Step]:
-        """None is the simplest, so one choice lets Hypothesis empty a turn, or cut a failing program short."""
+        """None is the simplest, so one choice lets Hypothesis empty a turn, or cut a failure short."""
         return self.next_steps(choices, self.actions()) if choices.below(TURNS_PER_RUN) else []
 
     def opening(self, choices: Choices) -> list[Step]:

@@ -62,7 +62,7 @@ def changes(climber: Climber) -> Iterator[list[Step]]:
 
 
 def _large_changes(climber: Climber) -> Iterator[list[Step]]:
-    """Many changes that add up to much, and lie far apart: first between two draws, then one in each frame."""
+    """Many changes that add up to much, and lie far apart: between two draws, then one in each frame."""
     choices, side = climber.choices, ROW * CELL_SIDE
     resources: list[Definition] = [climber.texture(side, side)]
     resources += [climber.buffer(role, LINE * CELL_BYTES) for role in climber.roles]
