@@ -68,7 +68,7 @@ class TargetPart(Protocol[Native]):
 
 
 class Adapter(Protocol):
-    """May also have `buffer`, `target`, `restore(gpu)` and `lost()`. Each program gets a new one."""
+    """May also have `buffer`, `target`, `restore(gpu)` and `lost()`. One serves many programs."""
 
     @property
     def texture(self) -> TexturePart[Any]: ...

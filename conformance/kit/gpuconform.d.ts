@@ -63,6 +63,23 @@ declare module "gpuconform" {
   /** The module's `kinds`. */
   export type Kinds = Kind[] | { webgl?: Kind[]; webgpu?: Kind[] };
 
+  export type Ladder =
+    | "texels"
+    | "side"
+    | "layers"
+    | "buffer-bytes"
+    | "index"
+    | "resources"
+    | "changes"
+    | "steps"
+    | "uploaded-bytes"
+    | "idle-frames"
+    | "idle-seconds"
+    | "cycle-sizes";
+
+  /** The module's `limits`. */
+  export type Limits = Partial<Record<Ladder, { most: number; reason: string }>>;
+
   export type TypedArray =
     | Int8Array<ArrayBuffer>
     | Uint8Array<ArrayBuffer>
@@ -208,7 +225,7 @@ declare module "gpuconform" {
     fill(native: Native, texture: Texture, description: TargetDescription): unknown;
   }
 
-  /** What `createWebGLEngine(gl)` and `createWebGPUEngine(device)` return. Each program gets a new one. */
+  /** What `createWebGLEngine(gl)` and `createWebGPUEngine(device)` return. One serves many programs. */
   export interface Adapter<Texture = any, Buffer = any, Target = any> {
     texture: TexturePart<Texture>;
     /** For the kinds `vertex-buffers`, `index-buffers` and `uniform-buffers`. */

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
+ROOT = Path(__file__).parents[2]
 SAMPLE_SECONDS = 0.5
 
 
@@ -18,6 +19,7 @@ class Run(NamedTuple):
     seconds: float
     peak_bytes: int
     """Of the judge and its workers together."""
+    largest_process_bytes: int
 
 
 def cold(scratch: str) -> dict[str, str]:
@@ -26,15 +28,17 @@ def cold(scratch: str) -> dict[str, str]:
 
 
 def certify(*arguments: str, status: int = 0, python: Path = Path(sys.executable)) -> Run:
-    with TemporaryDirectory() as out:
+    # An engine's package is looked for above the current directory.
+    (ROOT / "build").mkdir(exist_ok=True)
+    with TemporaryDirectory(dir=ROOT / "build") as out:
         command = [str(python.with_name("gpuconform")), "certify", *arguments, "--timeout=120", "--out=."]
-        started, peak, quiet = time.perf_counter(), 0, subprocess.DEVNULL
+        started, peak, largest, quiet = time.perf_counter(), 0, 0, subprocess.DEVNULL
         judge = psutil.Popen(command, cwd=out, env=os.environ | cold(out), stdout=quiet, stderr=quiet)
         while judge.poll() is None:
             with suppress(psutil.Error):
-                family = judge, *judge.children(recursive=True)
-                peak = max(peak, sum(each.memory_info().rss for each in family))
+                sizes = [each.memory_info().rss for each in (judge, *judge.children(recursive=True))]
+                peak, largest = max(peak, sum(sizes)), max(largest, *sizes)
                 judge.wait(SAMPLE_SECONDS)
         if judge.returncode != status:
             raise RuntimeError(f"certify {' '.join(arguments)} exited with {judge.returncode}")
-        return Run(time.perf_counter() - started, peak)
+        return Run(time.perf_counter() - started, peak, largest)

@@ -1,73 +1,57 @@
-"""A default run of the built-in backends: against the first release, and against its workers alone."""
+"""Default runs against the last release: of the built-in backends, and of three real engines."""
 
 import os
 import subprocess
 import sys
-import time
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from conformance.files.spec import PROFILES
-from conformance.judge import Plan, plan
-from conformance.run.schedule import Schedule
-from conformance.workers.session import Session
-from conformance.workers.targets import Target
-from evidence.bench.commands import certify, cold
+from evidence.bench.commands import ROOT, Run, certify
 from evidence.bench.figures import Figure
 
-ROOT = Path(__file__).parents[2]
-FIRST_RELEASE = "0f5f43b"
-TARGETS = ("moderngl", "wgpu", "chromium")
+RELEASE = "b468344"
+BUILT_INS = ("moderngl", "wgpu", "chromium")
+ENGINES = ("three-webgl", "babylon-webgl", "pygfx")
+ENGINE_PROFILES = ("--profile=content", "--profile=lifetime")
 REPEATS = int(os.environ.get("REPEATS", 3))
+GIB = 1 << 30
+
+_run = partial(subprocess.run, check=True, capture_output=True, text=True)
 
 
 def measure() -> Iterator[Figure]:
-    python = _first_release()
-    plans = [plan(program) for batch in Schedule(tuple(PROFILES)) for program in batch.programs]
-    deque((each.requests for each in plans), maxlen=0)
-    four, six, judging = [], [], []
-    for _ in range(REPEATS):
-        released = certify(*TARGETS, python=python).seconds
-        four.append(released / certify(*TARGETS, "--spec=1.0").seconds)
-        whole = certify(*TARGETS).seconds
-        six.append(whole / released)
-        judging.append(whole / _unjudged_seconds(plans))
-    yield Figure("the first release's time / that of its four profiles now", four, "≥ 2")
-    yield Figure("six profiles / the first release's four", six, "≤ 1")
-    yield Figure("a default run / its workers replaying the programs unjudged", judging, "≤ 1.5")
+    python, runs = _release(), list[Run]()
+
+    def against_the_release(name: str, then: Sequence[str], now: Sequence[str], status: int = 0) -> Figure:
+        ratios = []
+        for _ in range(REPEATS):
+            released = certify(*then, status=status, python=python)
+            runs.append(certify(*now, status=status))
+            ratios.append(released.seconds / runs[-1].seconds)
+        return Figure(f"the release's time / ours: {name}", ratios)
+
+    yield against_the_release("the built-in backends", BUILT_INS, BUILT_INS)._replace(goal="≥ 1.5")
+    for engine in ENGINES:
+        plain, known = (engine, *ENGINE_PROFILES), f"evidence/engines/known/{engine}.toml"
+        yield against_the_release(engine, plain, plain, status=1)._replace(goal="≥ 2")
+        released = python.parents[1] / f"{engine}.toml"
+        released.write_text(_run(["git", "show", f"{RELEASE}:{known}"], cwd=ROOT).stdout)
+        then, now = ((*plain, f"--known-failures={each}") for each in (released, ROOT / known))
+        yield against_the_release(f"{engine}, with known failures", then, now)._replace(goal="≥ 4")
+    largest = max(each.largest_process_bytes for each in runs)
+    yield Figure("the largest process of those runs / 1 GiB", [largest / GIB], "≤ 1.5")
 
 
-def _first_release() -> Path:
+def _release() -> Path:
     """Its interpreter. It is installed from this repository's history, with the libraries that we have."""
-    home = ROOT / "build" / FIRST_RELEASE
+    home = ROOT / "build" / RELEASE
     python = home / "bin/python"
     if not python.with_name("gpuconform").exists():
-        run = partial(subprocess.run, check=True, capture_output=True, text=True)
-        run([sys.executable, "-m", "venv", home])
-        frozen = run([sys.executable, "-m", "pip", "freeze", "--exclude-editable"]).stdout
+        _run([sys.executable, "-m", "venv", home])
+        frozen = _run([sys.executable, "-m", "pip", "freeze", "--exclude-editable"]).stdout
         (home / "versions.txt").write_text(frozen)
-        release = f"gpuconform[all] @ git+{ROOT.as_uri()}@{FIRST_RELEASE}".replace(
-            "file:///", "file://localhost/"
-        )
-        run([python, "-m", "pip", "install", "--constraint", home / "versions.txt", release])
+        source = f"git+{ROOT.as_uri()}@{RELEASE}".replace("file:///", "file://localhost/")
+        release = f"gpuconform[all,pygfx] @ {source}"
+        _run([python, "-m", "pip", "install", "--constraint", home / "versions.txt", release])
     return python
-
-
-def _unjudged_seconds(plans: list[Plan]) -> float:
-    def replay(name: str) -> None:
-        with closing(Session(Target(name, environment=cold(scratch)), 120)) as session:
-            session.start()
-            work = [
-                (binding, each) for each in plans for binding in session.bindings if binding.can_run(each)
-            ]
-            deque(session.observe(work), maxlen=0)
-
-    with TemporaryDirectory() as scratch, ThreadPoolExecutor(len(TARGETS)) as pool:
-        started = time.perf_counter()
-        list(pool.map(replay, TARGETS))
-        return time.perf_counter() - started

@@ -56,6 +56,7 @@ class Climber:
         up_to, block = self.offer.up_to, ENCODINGS[format].block
         width, height, layers = up_to("side", width), up_to("side", height), up_to("layers", layers) or 1
         if dimension == "cube":
+            layers = 1
             width = height = isqrt(up_to("texels", CUBE_FACES * width * width) // CUBE_FACES)
         elif up_to("texels", width * height * layers) < width * height * layers:
             room = up_to("texels", width * height * layers) // layers
