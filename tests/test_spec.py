@@ -119,7 +119,7 @@ def test_every_example_holds_in_the_model_and_on_real_drivers(sessions):
             ]
             assert runs, clause.id
             for session, binding in runs:
-                [observations] = session.observe([(binding, planned)])
+                [observations] = session.observe([(binding, planned.requests)])
                 judgement = judge(planned, observations)
                 assert not [*judgement.violations, *judgement.unobserved], (clause.id, binding)
                 for index, stated in enumerate(example.results):

@@ -26,6 +26,6 @@ def test_it_lacks_what_was_edited_after_the_loss_and_passes(variant, tmp_path):
         bindings = [binding for binding in session.bindings if binding.can_run(planned)]
         assert bindings
         for binding in bindings:
-            [seen] = session.observe([(binding, planned)])
+            [seen] = session.observe([(binding, planned.requests)])
             assert (seen[4]["texels"], seen[8]["wrap"]) == (["000000ff" * 2], ["repeat", "repeat"])
             assert session.judged(binding, planned, seen).judgement.violations == {}

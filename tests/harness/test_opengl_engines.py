@@ -36,7 +36,7 @@ def run(session, profile, *steps):
     """The clauses that failed, and the observations."""
     binding = next(each for each in session.bindings if each.profile == profile)
     planned = plan({"profile": profile, "steps": list(steps)})
-    [seen] = session.observe([(binding, planned)])
+    [seen] = session.observe([(binding, planned.requests)])
     return set(session.judged(binding, planned, seen).judgement.violations), seen
 
 

@@ -49,7 +49,7 @@ def run(session, profile, *steps):
     """The clauses that failed, and the observations."""
     binding, planned = binding_of(session, profile), plan({"profile": profile, "steps": list(steps)})
     assert binding.can_run(planned)
-    [seen] = session.observe([(binding, planned)])
+    [seen] = session.observe([(binding, planned.requests)])
     return set(session.judged(binding, planned, seen).judgement.violations), seen
 
 

@@ -11,8 +11,9 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from conformance.files.spec import PROFILES
 from conformance.judge import plan
-from conformance.machines import CacheMachine, TextureMachine
-from conformance.machines.drawing import MACHINES, machine_programs
+from conformance.judge.offers import Offer
+from conformance.machines import CacheMachine, ContentMachine, TextureMachine
+from conformance.machines.drawing import MACHINES, PROGRAMS_PER_ROUND, fresh_programs
 from conformance.messages.errors import CannotJudge
 from tests.support import ROOT
 
@@ -106,6 +107,17 @@ def test_a_machine_that_cannot_be_satisfied_never_passes(machine, members, error
         )
 
 
-def test_hypothesis_draws_valid_programs_for_a_run():
-    programs = machine_programs(list(PROFILES), seed=0, rounds=1)
-    assert {plan(program).program["profile"] for program in programs} == set(PROFILES)
+def test_a_failure_of_an_engine_is_shrunk_to_its_three_steps():
+    class Mine(ContentMachine):
+        target = f"{ROOT}/tests/formats/engine-2/faulty.py:Target"
+
+    phases = [Phase.generate, Phase.shrink]
+    with pytest.raises(AssertionError, match="CONT-3") as raised:
+        run_state_machine_as_test(Mine, settings=settings(QUICK, max_examples=50, phases=phases))
+    assert re.findall(r'"op": "(\w+)"', str(raised.value)) == ["texture", "update", "draw"]
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_hypothesis_draws_valid_and_distinct_programs_for_a_run(profile):
+    programs = [plan(each).program for each in fresh_programs(profile, 0, 0, Offer())]
+    assert len(set(map(str, programs))) == PROGRAMS_PER_ROUND[profile]

@@ -1,0 +1,17 @@
+from conformance.kit.starters import gpuconform_adapter as starter
+
+
+class Textures(starter.Textures):
+    def update(self, native, change, texture):
+        native.write(change.data, (0, change.y, change.width, change.height))
+
+    def dispose(self, native, texture):
+        pass
+
+
+class Target(starter.Target):
+    def moderngl_engine(self, ctx):
+        engine = starter.Engine(ctx)
+        engine.close()
+        engine.texture = Textures(ctx)
+        return engine
