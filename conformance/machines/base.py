@@ -67,7 +67,7 @@ class Machine(RuleBasedStateMachine):
         self.perform(map(decode_step, steps))
         if self._session and not steps and len(self.steps) > self._steps_run:
             self._steps_run = len(self.steps)
-            check(self._session, encode_program(self.profile, [*self.steps, *self.closing()]))
+            check(self._session, self.program())
 
     @classmethod
     @cache

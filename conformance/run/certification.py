@@ -74,7 +74,8 @@ class Certification:
             threads = stack.enter_context(ThreadPoolExecutor(len(self.runs)))
             stack.callback(self._stop.set)
             _wait([threads.submit(run.session.start) for run in self.runs])
-            self._run_batches(batches_for(self._offers), progress)
+            # Drawing here could lose a Ctrl-C, in Hypothesis's callback for the garbage collector.
+            _wait([threads.submit(self._run_batches, batches_for(self._offers), progress)])
             arguments = time.monotonic() - started, self.options.is_recording, progress
             if self._is_over():
                 self.has_failed_fast = True
@@ -151,7 +152,7 @@ class Certification:
                 own = [program for program in mine if program["profile"] == profile]
                 size = PROGRAMS_PER_PART if self.options.fails_fast and not batch.is_joined else len(own)
                 for start in range(0, len(own), size):
-                    if self._is_over():
+                    if self._is_over() or self._stop.is_set():
                         return
                     yield batch._replace(programs=own[start : start + size])
 

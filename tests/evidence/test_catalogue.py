@@ -28,7 +28,9 @@ def test_each_javascript_module_has_just_the_variants_that_its_table_lists():
     listed = defaultdict(list)
     for variant in (*FAULTS, *RIGHT_VARIANTS):
         if variant.language == "JavaScript":
-            listed[variant.module].append(variant.name)
+            home = "evidence/faults/independent/" if variant.group == "independent" else ""
+            listed[home + variant.module].append(variant.name)
+    del listed["evidence/faults/independent/engine.js"]
     with serve({"/": "<!doctype html>", "/root/": ROOT}) as origin, open_browser() as browser:
         page = browser.new_page()
         page.goto(origin)

@@ -56,7 +56,7 @@ def test_hypothesis_shrinks_a_failure_and_finds_it_again_in_its_database(project
         file.write(FORGETFUL)
     first = run_pytest(project).stdout
     assert "1 failed" in first
-    assert len(re.findall(r"^E +state\.\w+\((?!\))", first, re.M)) == 2, first
+    assert len(re.findall(r"^E +state\.\w+\(steps=\[{", first, re.M)) == 2, first
     assert "TEX-11 Version" in first
 
     only_the_database = (

@@ -75,16 +75,17 @@ def test_a_draw_is_held_to_the_size_the_values_and_the_sampling():
             0,
             (2, 1, 1),
             "float",
-            [each / 255 for each in pattern(1, 8)],
+            [tuple(each / 255 for each in pattern(1, 8))],
             [STEP / 2] * 4,
         ),
         ("CONT-8", "filter", "Equals", "linear"),
+        ("CONT-8", "leastLod", "Equals", None),
         ("CONT-8", "minFilter", "OneOf", min_filters),
         ("CONT-8", "wrap", "StartsWith", ("repeat", "mirrored-repeat")),
     ]
     assert [each.unless and each.unless.name for each in step.expectations] == [None] * 3 + [
         "bindsNoSampler"
-    ] * 3
+    ] * 4
     for dimension, axes in (("array", 2), ("3d", 3), ("cube", 0)):
         assert len(stated(content(texture(width=1, dimension=dimension), DRAW))[-1][-1]) == axes
 
@@ -101,14 +102,15 @@ def test_smaller_levels_are_exact_if_supplied_and_bounded_if_generated():
             1,
             (1, 1, 1),
             "float",
-            [each / 255 for each in pattern(1001, 4)],
+            [tuple(each / 255 for each in pattern(1001, 4))],
             [STEP / 2] * 4,
         ),
     ]
     # The first is owed only by an engine that has `level-0-filters`.
-    assert supplied[5:8] == [
+    assert supplied[5:9] == [
         ("CONT-8", "minFilter", "OneOf", ["nearest"]),
         ("CONT-8", "filter", "Equals", "nearest"),
+        ("CONT-8", "leastLod", "Equals", None),
         ("CONT-8", "minFilter", "OneOf", ["nearest", "nearest-mipmap-nearest", "nearest-mipmap-linear"]),
     ]
     for dimension in ("2d", "3d"):
@@ -199,7 +201,10 @@ def test_freed_storage_is_looked_at_before_an_error_and_either_ends_the_program(
 )
 def test_a_cycle_must_stop_growing(cycle, times, warm_up):
     step = lifetime(Repeat(cycle))
-    growth = [("LIFE-1", field, "StopsGrowing", times, warm_up) for field in ("liveBytes", "liveObjects")]
+    growth = [
+        ("LIFE-1", field, "StopsGrowing", times, warm_up, 0, 0, False)
+        for field in ("liveBytes", "liveObjects")
+    ]
     assert stated(step) == [FREED, ERROR, *growth]
     assert type(step.expectations[-1].condition.warm_up) is int
     assert (step.request.op, step.request.times) == ("repeat", times)

@@ -18,7 +18,6 @@ from refmodel.engine_steps import (
     DisposeResource,
     Draw,
     ImageSource,
-    Repeat,
     Sampling,
     SetSampling,
     Update,
@@ -47,8 +46,8 @@ def applied(*steps):
 
 
 def codes(*steps, name="a", level=0):
-    values = applied(*steps)[0].by_name[name].values(level)
-    return [None if value is None else round(value * 255) for value in values]
+    rows = applied(*steps)[0].by_name[name].values(level)
+    return [None if value is None else round(value * 255) for row in rows for value in row]
 
 
 def test_the_short_form_has_the_words_and_the_defaults_of_the_manual():
@@ -62,7 +61,7 @@ def test_the_short_form_has_the_words_and_the_defaults_of_the_manual():
         "image",
         "video-frame",
     )
-    assert Update("a").region is Repeat([]).times is Collect().frames is None
+    assert Update("a").region is Collect().frames is None
 
 
 def test_a_request_is_a_value():
@@ -167,7 +166,7 @@ def test_the_other_steps_are_sent_with_every_field():
         ),
         ([texture(dimension="array", layers=4, mipmaps="generated"), Draw("a")], ["array", 2, "float"]),
         ([texture(mipmaps="generated"), TARGET, Draw("a", "t")], ["2d", 1, "float"]),
-        ([BUFFER, Draw("b")], ["vertex"]),
+        ([BUFFER, Draw("b")], ["vertex", 8]),
         ([texture(data=None), Draw("a")], None),
     ],
 )
@@ -316,10 +315,10 @@ def test_a_program_at_a_limit_is_valid(steps):
     [
         ([texture(format="rgba9")], "unknown format"),
         *(
-            ([texture(width=width, height=height)], "1 to 16384")
-            for width, height in ((0, 1), (2049, 1), (1, 2049), (145, 113))
+            ([texture(width=width, height=height)], "1 to 4194304")
+            for width, height in ((0, 1), (8193, 1), (1, 8193), (2049, 2048))
         ),
-        ([texture(dimension="array", layers=257)], "1 to 16384"),
+        ([texture(dimension="array", layers=257)], "1 to 4194304"),
         ([texture(dimension="3d", width=257)], "a volume is at most"),
         ([texture(layers=2)], "names its layers"),
         ([texture(dimension="cube")], "square"),
@@ -377,13 +376,13 @@ def test_a_program_at_a_limit_is_valid(steps):
         ),
         *(([BLOCKS, Update("a", box)], "whole blocks") for box in (Box(2, 0, 4, 4), Box(0, 0, 4, 6))),
         ([DefineBuffer("b", "index", "float32", 1)], "has no float32"),
-        *(([replace(BUFFER, length=length)], "1 to 4096") for length in (0, 4097)),
+        *(([replace(BUFFER, length=length)], "1 to 8388608") for length in (0, 8388609)),
         ([DefineBuffer("b", "uniform", "float32", 6)], "multiple of 16"),
         ([BUFFER, replace(BUFFER, role="index")], "keeps its role"),
         *(([BUFFER, Write("b", *span)], "inside the buffer") for span in ((-1, 2), (1, 0), (3, 2))),
         *(
             ([DefineTarget("t", *size)], "limited")
-            for size in ((0, 1), (1, 0), (2049, 1), (1, 2049), (145, 113))
+            for size in ((0, 1), (1, 0), (8193, 1), (1, 8193), (2049, 2048))
         ),
         *(
             ([A, step], "no resource")

@@ -11,7 +11,7 @@ TOLERANCES = [0.25, 0, 0, 0]
 
 
 def test_a_fetched_value_may_be_off_by_its_channels_tolerance_and_an_open_one_by_anything():
-    fetches = Fetches(VALUES, 0, (1, 1, 1), "float", [0.5, 1, None, 0], TOLERANCES)
+    fetches = Fetches(VALUES, 0, (1, 1, 1), "float", [[0.5, 1, None, 0]], TOLERANCES)
     for red in (0.25, 0.75):
         assert fetches.check(Seen(values=[floats(red, 1, math.nan, 0)])) is None
     for texel in ((0.76, 1, 0, 0), (0.24, 1, 0, 0), (0.5, 0.99, 0, 0), (math.nan, 1, 0, 0)):
@@ -21,7 +21,7 @@ def test_a_fetched_value_may_be_off_by_its_channels_tolerance_and_an_open_one_by
 def test_a_wrong_texel_is_named_with_its_place_and_pictured():
     values = [0.0] * 4 * 12
     actual = [*values[:32], 0.123456, -3, 2, 0.5, *values[:8], 1, 1, 1, 1]
-    expected, found, images, _ = Fetches(VALUES, 1, (3, 2, 2), "float", values, TOLERANCES).check(
+    expected, found, images, _ = Fetches(VALUES, 1, (3, 2, 2), "float", [values[:12]] * 4, TOLERANCES).check(
         Seen(values=[b"", floats(*actual)])
     )
     assert expected == "[0.1235, 0, 0, 0] at texel (2, 0) of layer 1 of level 1"
@@ -35,7 +35,7 @@ def test_a_wrong_texel_is_named_with_its_place_and_pictured():
 
 @pytest.mark.parametrize(("scalar", "shown"), [("uint", "4294967295"), ("sint", "-1")])
 def test_integers_are_compared_and_shown_whole(scalar, shown):
-    fetches = Fetches(VALUES, 0, (1, 2, 1), scalar, [1, 2, 3, 4, 123456, 0, 0, 0], [0] * 4)
+    fetches = Fetches(VALUES, 0, (1, 2, 1), scalar, [[1, 2, 3, 4], [123456, 0, 0, 0]], [0] * 4)
     mismatch = fetches.check(Seen(values=[struct.pack("<8i", 1, 2, 3, 4, -1, 0, 0, 0)]))
     assert mismatch[:3] == ("[123456, 0, 0, 0] at texel (0, 1)", f"[{shown}, 0, 0, 0] (1 of 2 differ)", None)
 

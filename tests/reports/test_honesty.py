@@ -75,19 +75,17 @@ def test_shards_of_two_versions_of_a_module_or_a_command_do_not_merge(tmp_path):
 
 
 def test_code_that_changes_during_a_run_is_not_judged(tmp_path):
-    # Of the two processes, the one that starts first waits for the other, and then edits the file.
+    # Each lane has a process, and the one that starts second edits the file.
     editing = """
-import os, time
-try:
-    os.mkdir("started")
-    while not os.path.exists("ran"):
-        time.sleep(0.1)
+import os
+from backends.targets.moderngl import ModernglTarget as Texture
+
+if os.path.exists("started"):
     with open(__file__, "a") as file:
         file.write("# edited")
-except FileExistsError:
-    Texture.__del__ = lambda self: open("ran", "w").close()
+open("started", "w").close()
 """
-    result = certify(tmp_path, RIGHT + editing, "--jobs=2")
+    result = certify(tmp_path, editing, "--profile=lifetime")
     assert (result.returncode, "changed during the run" in result.stdout) == (2, True)
 
 

@@ -86,7 +86,7 @@ def test_every_form_says_where_the_programs_came_from(passing):
         origin = "fixed" if batch["fixed"] else "machines" if "machines" in batch else "sampler"
         counts[origin] += len(batch["programs"])
     assert target_in(passing.out)["run"]["origins"] == counts
-    words = "{fixed:,} fixed, {machines:,} from the state machines, {sampler:,} from the sampler"
+    words = "{fixed:,} fixed, {machines:,} drawn by Hypothesis"
     assert words.format(**counts) in passing.stdout
     assert words.format(**counts) in (passing.out / "index.html").read_text()
 

@@ -1,4 +1,4 @@
-"""--jobs, --shard and `gpuconform report`."""
+"""--shard and `gpuconform report`."""
 
 import json
 
@@ -46,13 +46,6 @@ def sharded(tmp_path_factory):
     directory = tmp_path_factory.mktemp("shards")
     assert [result.returncode for result in run_shards(directory, RIGHT)] == [0, 0, 0]
     return directory
-
-
-def test_jobs_give_the_verdicts_and_counts_of_one_process(failing, tmp_path):
-    noting = "import os\nopen(f'process-{os.getpid()}', 'w').close()\n"
-    assert certify(tmp_path, WRONG_ID + noting, "--rounds", 10, "--jobs", 3).returncode == 1
-    assert verdicts(tmp_path / "out") | {"code": None} == verdicts(failing.out) | {"code": None}
-    assert len(list(tmp_path.glob("process-*"))) >= 3
 
 
 def test_three_shards_merged_in_any_order_are_the_report_of_one_run(passing, sharded):
