@@ -109,4 +109,5 @@ def test_kinds_that_are_lacked_together_are_still_tested_apart(tmp_path):
         session.start()
     content = session.bindings[0]
     assert content.lacks["cube+r8unorm"] == "cube maps are RGBA"
-    assert [content.has(each) for each in (["cube"], ["r8unorm"], ["cube", "r8unorm"])] == [True, True, False]
+    has = content.offer.has
+    assert (has("cube"), has("r8unorm"), has("cube", "r8unorm")) == (True, True, False)

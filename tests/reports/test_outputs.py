@@ -87,7 +87,9 @@ def test_every_form_says_where_the_programs_came_from(passing):
         counts[origin] += len(batch["programs"])
     assert target_in(passing.out)["run"]["origins"] == counts
     words = "{fixed:,} fixed, {machines:,} drawn by Hypothesis"
-    assert words.format(**counts) in passing.stdout
+    [binding] = target_in(passing.out)["bindings"]
+    assert counts["machines"] < binding["programs"] <= sum(counts.values())
+    assert f"{binding['programs']:,} of texture" in passing.stdout
     assert words.format(**counts) in (passing.out / "index.html").read_text()
 
 
