@@ -27,7 +27,7 @@ def certify(directory, *arguments, target="Target", fault=""):
 )
 def test_a_failure_names_the_least_that_it_needs(tmp_path, fault, least, most_steps):
     result = certify(tmp_path, "--fail-fast", fault=fault)
-    cause = target_in(tmp_path / "out")["causes"][0]
+    [cause] = (each for each in target_in(tmp_path / "out")["causes"] if "least" in each["failure"])
     assert result.returncode == 1
     assert re.search(f"needs: +{least}\n", result.stdout), result.stdout
     assert len(cause["failure"]["program"]["steps"]) <= most_steps
