@@ -2,7 +2,8 @@
 
 Each episode keeps its own plan, and is judged by its own steps' observations. In a life its names are its
 own, and its last draws come after the next episode, so its resources outlive that one. A step that is about
-the whole engine, such as a loss, is performed once for all the episodes.
+the whole engine, such as a loss, is performed once for all the episodes. What an episode does just before
+such a step stays there, with no other episode's frame in between.
 """
 
 from collections import defaultdict
@@ -19,6 +20,7 @@ from refmodel.ladders import CUMULATIVE, Ladder
 from refmodel.steps import Lose
 
 SHARED_OPERATIONS = ("lose", "restore", "collect", "close")
+FRAME_OPERATIONS = ("draw", "idle", "repeat")
 NAMING_KEYS = ("name", "sourceOf", "through")
 # A failure that needs the whole life is shrunk from this much.
 MOST_EPISODES, MOST_STEPS = 40, 800
@@ -66,14 +68,21 @@ class Life:
         order: list[list[Place]] = []
         operations = list(map(_operations, self.episodes))
         for stretches in zip(*map(_stretches, operations), strict=True):
+            is_before_a_shared_step = stretches[0].stop < len(operations[0])
             deferred: list[list[Place]] = []
+            undrawn: list[list[Place]] = []
             for episode, stretch in enumerate(stretches):
-                places = [[(episode, step)] for step in stretch]
-                cut = _start_of_last_draws(operations[episode][stretch.start : stretch.stop])
+                places, own = (
+                    [[(episode, step)] for step in stretch],
+                    operations[episode][stretch.start : stretch.stop],
+                )
+                end = _end_of_frames(own) if is_before_a_shared_step else len(own)
+                cut = _start_of_last_draws(own[:end])
                 order += [*places[:cut], *deferred]
-                deferred = places[cut:]
-            order += deferred
-            if stretches[0].stop < len(operations[0]):
+                deferred = places[cut:end]
+                undrawn += places[end:]
+            order += [*deferred, *undrawn]
+            if is_before_a_shared_step:
                 order.append([(episode, stretch.stop) for episode, stretch in enumerate(stretches)])
         return order
 
@@ -121,6 +130,13 @@ def _stretches(operations: Sequence[str]) -> Iterator[range]:
             yield range(start, index)
             start = index + 1
     yield range(start, len(operations))
+
+
+def _end_of_frames(operations: Sequence[str]) -> int:
+    end = len(operations)
+    while end and operations[end - 1] not in FRAME_OPERATIONS:
+        end -= 1
+    return end
 
 
 def _start_of_last_draws(operations: Sequence[str]) -> int:

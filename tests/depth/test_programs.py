@@ -71,6 +71,11 @@ def test_episodes_keep_their_own_names_outlive_the_next_and_share_a_loss():
     assert life.observations_by_episode(range(10)) == [[0, 1, 4, 6, 7, 8], [2, 3, 5, 6, 7, 9]]
 
 
+def test_no_frame_comes_between_a_loss_and_what_an_episode_did_just_before_it():
+    [life] = lives_of([episode(TEXTURE, DRAW, {"op": "dispose", "name": "a"}, *LOSS)] * 2, Offer())
+    assert [step["op"] for step in life.program["steps"]][3:7] == ["draw", "dispose", "dispose", "lose"]
+
+
 def test_a_life_keeps_within_the_limits_and_what_is_lacked_together():
     few = Offer(limits=frozenset({("resources", 2)}))
     assert [len(each.episodes) for each in lives_of([episode(TEXTURE, DRAW)] * 3, few)] == [2, 1]

@@ -54,6 +54,10 @@ class _(PoolingEngine):
     def _cost(self, layout):
         return 0 if isinstance(layout, TargetLayout) else super()._cost(layout)
 
+    def _release_oldest(self):
+        self._pool.sort(key=lambda storage: not self._cost(self._layouts[storage]))
+        super()._release_oldest()
+
 
 @catalogue.fault("CONT-5", "A texture of 1 MiB that is redefined shorter keeps its storage", "moderngl")
 @mixed_into(ModernglEngine)
