@@ -59,6 +59,17 @@ def changes(climber: Climber) -> Iterator[list[Step]]:
             yield steps
     if not climber.is_brief:
         yield from _large_changes(climber)
+        yield _spreading_changes(climber)
+
+
+def _spreading_changes(climber: Climber) -> list[Step]:
+    """Each lies outside the bounds of all before it, so none that is left out is made up for."""
+    strip = climber.texture(LINE, 1)
+    steps: list[Step] = [strip, Draw("a")]
+    for count in RUNS[::2]:
+        spans = map(LAYOUTS["apart"], range(climber.offer.up_to("changes", count)))
+        steps += [*(_change(climber, strip, *span, "apart") for span in spans), Draw("a")]
+    return steps
 
 
 def _large_changes(climber: Climber) -> Iterator[list[Step]]:

@@ -37,6 +37,7 @@ BUFFER_BYTES = (256, 1024, 4100, 16_384, 65_536, 65_540, 262_148, 1 << 20, (1 <<
 VERTICES = (65_535, 65_536, 65_537, 70_001)
 # Over 64 KiB at one byte a texel, and over 1 MiB at four.
 MEDIUM, LARGE = (301, 231), (523, 511)
+SRGB = "rgba8unorm-srgb"
 DRAW, DISPOSE = Draw("a"), DisposeResource("a")
 
 
@@ -121,6 +122,12 @@ def _events(climber: Climber) -> Iterator[list[Step]]:
             yield [*(step for each in (first, alike, small, first) for step in (each, DRAW)), DISPOSE]
         if climber.offer.has("loss"):
             yield [first, DRAW, climber.some_part(first), DRAW, Lose(), Restore(), DRAW, DISPOSE]
+    if climber.offer.has("redefinition") and not climber.is_brief:
+        texture = climber.texture(*LARGE)
+        # Each differs from the one before it in one property.
+        shorter = replace(texture, height=max(texture.height - 9, 1))
+        formats = [replace(shorter, format=SRGB)] if climber.offer.has("redefinition", SRGB) else []
+        yield [*(step for each in (texture, shorter, *formats) for step in (each, DRAW)), DISPOSE]
 
 
 def _changed(climber: Climber, resource: Definition) -> list[Step]:
