@@ -94,11 +94,18 @@ def test_a_crash_or_hang_fails_its_program_and_the_run_goes_on(tmp_path, misbeha
     assert target["clauses"]["TEX-10"]["status"] == target["clauses"]["TEX-17"]["status"] == "passed"
 
 
-def test_one_stall_that_does_not_repeat_fails_nothing(tmp_path):
-    stall = "os.path.exists('stalled') or (open('stalled', 'w'), time.sleep(1000))"
-    (tmp_path / "mine.py").write_text(PYTHON_TARGET.format(misbehaviour=stall))
-    result, target, _ = certify(tmp_path, "mine.py:Mine", "--timeout", "3", "--rounds=10")
-    assert (result.returncode, target["certified"], (tmp_path / "stalled").exists()) == (0, ["texture"], True)
+@pytest.mark.parametrize(
+    ("misbehaviour", "cause"), [("time.sleep(1000)", "did not reply within 3 s"), ("os._exit(3)", "status 3")]
+)
+def test_a_hang_or_crash_that_does_not_recur_fails_no_clause_and_earns_nothing(tmp_path, misbehaviour, cause):
+    once = f"os.path.exists('done') or (open('done', 'w'), {misbehaviour})"
+    (tmp_path / "mine.py").write_text(PYTHON_TARGET.format(misbehaviour=once))
+    result, target, failures = certify(tmp_path, "mine.py:Mine", "--timeout", "3", "--rounds=10")
+    assert (result.returncode, target["certified"], failures) == (2, [], {})
+    [problem] = target["problems"]
+    assert (cause in problem, "a new process" in problem, problem in " ".join(result.stdout.split())) == (
+        True,
+    ) * 3
 
 
 def test_prints_and_reads_of_stdin_fail_nothing(tmp_path):
@@ -223,6 +230,7 @@ def test_no_worker_or_browser_outlives_a_judge_that_is_killed(tmp_path):
         return [each for each in family if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
 
     deadline = time.monotonic() + 20
-    while alive() and time.monotonic() < deadline:
+    # Chromium's crash handlers are no children of it, and leave a moment after it.
+    while (alive() or processes_in(tmp_path)) and time.monotonic() < deadline:
         time.sleep(0.1)
     assert (alive(), processes_in(tmp_path)) == ([], [])
