@@ -24,9 +24,8 @@ ELEMENTS: dict[Role, tuple[Element, ...]] = {
 # That of a uniform buffer is the least that WebGL2 guarantees.
 MAX_BYTES, MAX_UNIFORM_BYTES = 8 << 20, 16 << 10
 MAX_VERTICES = 1 << 24
-# Longer data repeats a prime number of elements. A row is a multiple of that, whatever their size.
-MOST_ELEMENTS_OF_NOISE, PERIOD = 4096, 1021
-ROW_BYTES = 4 * PERIOD
+# Longer data is two rows in a random order, so it has no period by which it could slip unseen.
+MOST_ELEMENTS_OF_NOISE, ROW_BYTES = 4096, 4084
 
 
 def element_bytes(element: Element) -> int:
@@ -59,16 +58,24 @@ class EngineBuffer:
         return WriteRequest(step.name, step.offset, step.length, step.unit, _data(data))
 
     def _elements(self, step: DefineBuffer | Write) -> bytearray:
-        count = step.length if step.length <= MOST_ELEMENTS_OF_NOISE else PERIOD
         if step.fill != "noise":
-            count = 1
-        tile = bytes(self.unit) if step.fill == "zeros" else self._noise(step.data, count)
-        elements = bytearray(tile) * -(-step.length // count)
-        del elements[step.length * self.unit :]
+            element = bytes(self.unit) if step.fill == "zeros" else self._noise(step.data, 1)
+            elements = bytearray(element) * step.length
+        elif step.length <= MOST_ELEMENTS_OF_NOISE:
+            elements = bytearray(self._noise(step.data, step.length))
+        else:
+            elements = self._rows_of_noise(step.data, step.length * self.unit)
         if step.spot is not None:
             # The lowest bit, so that an index stays in range and a float stays a number.
             elements[step.spot % step.length * self.unit] ^= 1
         return elements
+
+    def _rows_of_noise(self, seed: int, size: int) -> bytearray:
+        noise = self._noise(seed, 2 * ROW_BYTES // self.unit)
+        rows = noise[:ROW_BYTES], noise[ROW_BYTES:]
+        # It begins with both, so that it has the highest index, which ends the second.
+        order = [0, 1, *(each % 2 for each in pattern(seed, size // ROW_BYTES))]
+        return bytearray(b"".join(rows[each] for each in order)[:size])
 
     def _noise(self, seed: int, count: int) -> bytes:
         layout, vertices = f"<{count}{self.code}", self.step.vertices

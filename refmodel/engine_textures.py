@@ -11,7 +11,7 @@ from refmodel.encodings import ENCODINGS, Encoded
 from refmodel.engine_requests import FullSampling, TextureRequest, UpdateRequest
 from refmodel.engine_steps import RGBA8, Box, DefineTexture, ImageSource, Sampling, Update
 from refmodel.mip_levels import Size, chain_sizes
-from refmodel.pictures import MOST_CELLS_OF_NOISE, Cell, Picture, Row, painted, picture, with_a_spot
+from refmodel.pictures import Cell, Picture, Row, painted, picture, tile_for, with_a_spot
 from refmodel.rows import Data, data_of, map_rows
 from refmodel.source import FILTERS, WORDS
 from refmodel.steps import require
@@ -163,7 +163,7 @@ class EngineTexture:
             seed,
             self._grid(size),
             step.fill,
-            is_tiled=prod(self.sizes[0]) > MOST_CELLS_OF_NOISE,
+            tile_for(self.sizes[0], self.step.data or 0),
             is_narrow=self.step.mipmaps == "generated",
             is_opaque=self.step.source in OPAQUE_SOURCES,
         )

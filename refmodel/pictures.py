@@ -14,22 +14,22 @@ Row = tuple[Cell, ...]
 Picture = list[Row]
 """Row after row, and layer after layer."""
 
-# A larger texture repeats a tile. Its sides are primes, so no slip by a power of two lands on like cells.
+# A larger texture repeats one of these tiles. Data that slips by whole tiles of one shows in the other.
 MOST_CELLS_OF_NOISE = 1 << 14
-TILE = 13, 5, 3
+TILES = (13, 7, 5), (11, 5, 7)
 # A generated level is bounded by the values beneath it, so those must lie close together to tell anything.
 NARROW_RANGE = 32
 ZERO = bytes(4)
 
 
-def picture(
-    seed: int, grid: Size, fill: Fill, *, is_tiled: bool, is_narrow: bool, is_opaque: bool
-) -> Picture:
-    tile = grid
+def tile_for(size: Size, seed: int) -> Size:
+    return TILES[seed % len(TILES)] if prod(size) > MOST_CELLS_OF_NOISE else size
+
+
+def picture(seed: int, grid: Size, fill: Fill, tile: Size, *, is_narrow: bool, is_opaque: bool) -> Picture:
+    tile = min(grid[0], tile[0]), min(grid[1], tile[1]), min(grid[2], tile[2])
     if fill != "noise":
         tile = 1, 1, 1
-    elif is_tiled:
-        tile = min(grid[0], TILE[0]), min(grid[1], TILE[1]), min(grid[2], TILE[2])
     cells = [ZERO] if fill == "zeros" else _noise(seed, tile, is_narrow)
     if is_opaque:
         cells = [cell[:3] + b"\xff" for cell in cells]

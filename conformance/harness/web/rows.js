@@ -7,7 +7,7 @@ import { fromHex, toHex } from "./steps.js";
 const MOST_SPELT_BYTES = 64 << 10;
 /** Only wrong data has more, and its first rows tell that. */
 const MOST_DISTINCT_BYTES = 8 << 20;
-/** A program's long buffers repeat themselves after this many. */
+/** A program's long buffers are made of a few rows of this many. */
 export const BUFFER_ROW_BYTES = 4084;
 
 /** @param {Data} data */
