@@ -74,7 +74,7 @@ class TargetRun:
             cause.trace = traced(session, cause.finding)
 
         with suppress(CannotJudge):
-            self.lanes.in_any_lane(trace, self.causes)
+            self.lanes.in_any_lane(trace, [each for each in self.causes if each.known is None])
 
     def first_failure(self, clauses: Collection[str]) -> str | None:
         """The first of these that has failed so as to fail the run."""
