@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from conformance.files.programs import JsonObject
-from conformance.judge import Plan, plan
+from conformance.judge import Plan
 from conformance.messages.errors import CannotJudge
 from conformance.run.lives import Life, lives_of
 from conformance.run.results import Results
 from conformance.run.schedule import Batch
 from conformance.workers.bindings import Binding
-from conformance.workers.blame import has_suspects, locate, with_suspects_tried
+from conformance.workers.blame import has_suspects, locate, run_blamed, with_suspects_tried
 from conformance.workers.process import Crash
 from conformance.workers.session import Outcome, Session
 
@@ -30,7 +30,7 @@ class _Setback(NamedTuple):
     life: Life
     doubtful: list[Plan]
     excused: list[Plan]
-    seen: list[JsonObject] | Crash
+    seen: list[JsonObject]
 
 
 class BatchRunner:
@@ -47,7 +47,7 @@ class BatchRunner:
         self._seconds_lost: dict[Binding, float] = {}
         self._given_up: set[Binding] = set()
         self._lives: Counter[Binding] = Counter()
-        self._has_hung = self._is_fixed = False
+        self._is_fixed = False
 
     def run(self, batch: Batch, plans: Sequence[Plan], bindings: Sequence[Binding]) -> None:
         self._is_fixed = batch.is_fixed
@@ -80,20 +80,12 @@ class BatchRunner:
         failed = [each for each in doubtful if id(each) not in passed]
         if len(failed) == len(doubtful) or binding in self._given_up or self._is_over():
             return
-        if culprits := set(map(id, [*failed, *excused])):
+        if failed or excused:
             # The others may only have suffered from these, so they get another engine without them.
-            life = Life([each for each in life.episodes if id(each) not in culprits])
-            try:
-                [seen] = self.session.observe([(binding, life.requests)])
-            except Crash as crash:
-                seen = crash
-        whole = plan(life.program)
-        if isinstance(seen, Crash):
-            self.results.add_failure(binding, self._located(binding, whole, seen), is_fixed=self._is_fixed)
-            self._count_crash(binding, 0)
+            outcome = run_blamed(self.session, binding, life.without([*failed, *excused]).plan)
         else:
-            outcome = _to_first_failure(self.session.judged(binding, whole, seen))
-            self.results.add_failure(binding, outcome, is_fixed=self._is_fixed)
+            outcome = self.session.judged(binding, life.plan, seen)
+        self.results.add_failure(binding, _to_first_failure(outcome), is_fixed=self._is_fixed)
 
     def _outcomes(self, all_work: Sequence[Work]) -> list[Outcome | _Setback]:
         """Counts what is settled. It gives the setbacks, and the outcomes of the programs that ran alone."""
@@ -120,15 +112,7 @@ class BatchRunner:
                     yield outcome
                 started = time.monotonic()
         except Crash as crash:
-            # A stalled machine or driver is not the target's fault, so a first hang has to repeat.
-            if self._has_hung or not crash.is_hang:
-                binding, life = work.popleft()
-                if len(life.episodes) > 1:
-                    yield _Setback(binding, life, life.episodes, [], crash)
-                else:
-                    waiting.append((binding, self._located(binding, life.episodes[0], crash)))
-                    self._count_crash(binding, time.monotonic() - started)
-            self._has_hung |= crash.is_hang
+            waiting += self._after_a_crash(work, crash, time.monotonic() - started)
         for binding, outcome in waiting:
             self.results.add(
                 binding, with_suspects_tried(self.session, binding, outcome), is_fixed=self._is_fixed
@@ -152,12 +136,24 @@ class BatchRunner:
         elif not excused:
             self.results.note_age(binding, life.reach)
 
-    def _located(self, binding: Binding, whole: Plan, crash: Crash) -> Outcome:
-        at_the_end = self.session.crashed(whole, crash)
-        try:
-            return locate(self.session, binding, whole, crash)._replace(process=at_the_end.process)
-        except CannotJudge:
-            return at_the_end
+    def _after_a_crash(
+        self, work: deque[Work], crash: Crash, seconds: float
+    ) -> Iterator[tuple[Binding, Outcome]]:
+        """Gives the program to blame, if one is, and leaves in `work` what is still to be judged."""
+        binding, life = work[0]
+        self._count_crash(binding, seconds)
+        again = self.session.run(binding, life.plan)
+        if not again.crash:
+            self.results.problems.append(_unrepeated(binding, crash))
+            return
+        work.popleft()
+        outcome = locate(self.session, binding, life.plan, again.crash)
+        if len(life.episodes) > 1:
+            episode = life.episode_at(len(outcome.plan.steps) - 1)
+            work.appendleft((binding, life.without([episode])))
+            alone = run_blamed(self.session, binding, episode)
+            outcome = alone if alone.crash else outcome
+        yield binding, outcome
 
     def _count_crash(self, binding: Binding, seconds: float) -> None:
         self._crashes[binding] += 1
@@ -167,6 +163,16 @@ class BatchRunner:
             self.results.problems.append(
                 f"{binding.profile} on {binding.api} kept crashing or hanging and was given up"
             )
+
+
+def _unrepeated(binding: Binding, crash: Crash) -> str:
+    """No clause can be blamed, since the fault may be the machine's. Nor has the target passed."""
+    last_words = "".join(f" ({line:.200})" for line in crash.stderr.splitlines()[-1:])
+    return (
+        f"it {crash}{last_words} in a program of {binding.profile} on {binding.api}, but not when a new"
+        " process ran that program. Look for what builds up in its process; if the machine was busy, run"
+        " again with a longer --timeout"
+    )
 
 
 def _has_failed(outcome: Outcome) -> bool:

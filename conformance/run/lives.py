@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from conformance.files.programs import JsonObject, Program
-from conformance.judge import Plan
+from conformance.files.programs import JsonObject
+from conformance.judge import Plan, plan
 from conformance.judge.offers import Offer
 from refmodel.engine_requests import RepeatRequest
 from refmodel.ladders import CUMULATIVE, Ladder
@@ -40,16 +40,26 @@ class Life:
             return self.episodes[0].requests
         return self._steps([each.requests for each in self.episodes])
 
-    @property
-    def program(self) -> Program:
-        """The life as one program."""
+    @cached_property
+    def plan(self) -> Plan:
+        """Of the life as one program."""
+        if len(self.episodes) == 1:
+            return self.episodes[0]
         steps = self._steps([each.program["steps"] for each in self.episodes])
-        return self.episodes[0].program | {"steps": steps}
+        return plan(self.episodes[0].program | {"steps": steps})
 
     @property
     def reach(self) -> dict[Ladder, int]:
         """On the ladders where its episodes add up."""
         return {ladder: sum(each.reach.get(ladder, 0) for each in self.episodes) for ladder in CUMULATIVE}
+
+    def without(self, episodes: Sequence[Plan]) -> "Life":
+        return Life([each for each in self.episodes if not any(each is other for other in episodes)])
+
+    def episode_at(self, step: int) -> Plan:
+        """A step past the end is one of cleaning up, and counts as the last."""
+        episode, _ = self._order[min(step, len(self._order) - 1)][0]
+        return self.episodes[episode]
 
     def observations_by_episode(self, observations: Sequence[JsonObject]) -> list[list[JsonObject]]:
         own: list[list[JsonObject]] = [[] for _ in self.episodes]

@@ -50,6 +50,9 @@ def attempt(
         planned = plan(program)
         if not binding.can_run(planned):
             return None
+        if like.crash:
+            # The attempts that survived may have brought the process nearer to the crash.
+            session.restart()
         run_before(session, before)
     except InvalidProgram:
         return None

@@ -32,6 +32,8 @@ def locate(session: Session, binding: Binding, whole: Plan, crash: Crash) -> Out
             shortest = beginning
         else:
             survives = middle
+            # What builds up in a process must not make a shorter beginning crash.
+            session.restart()
     # The harness disposes of what a program leaves, and that is not the last step's doing.
     for candidate in (shortest, *_with_disposals(shortest.program)):
         if not session.survives_the_steps(binding, candidate, timeout):

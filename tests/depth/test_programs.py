@@ -63,7 +63,7 @@ def test_the_ladders_are_climbed_as_far_as_the_limits():
 
 def test_episodes_keep_their_own_names_outlive_the_next_and_share_a_loss():
     [life] = lives_of([episode(TEXTURE, DRAW, DRAW, *LOSS, DRAW)] * 2, Offer())
-    steps = [f"{step['op']} {step.get('name', '')}".strip() for step in life.program["steps"]]
+    steps = [f"{step['op']} {step.get('name', '')}".strip() for step in life.plan.program["steps"]]
     assert steps == [
         *("texture a.0", "draw a.0", "texture a.1", "draw a.1", "draw a.0", "draw a.1"),
         *("lose", "restore", "draw a.0", "draw a.1"),
@@ -73,7 +73,7 @@ def test_episodes_keep_their_own_names_outlive_the_next_and_share_a_loss():
 
 def test_no_frame_comes_between_a_loss_and_what_an_episode_did_just_before_it():
     [life] = lives_of([episode(TEXTURE, DRAW, {"op": "dispose", "name": "a"}, *LOSS)] * 2, Offer())
-    assert [step["op"] for step in life.program["steps"]][3:7] == ["draw", "dispose", "dispose", "lose"]
+    assert [step["op"] for step in life.plan.program["steps"]][3:7] == ["draw", "dispose", "dispose", "lose"]
 
 
 def test_a_life_keeps_within_the_limits_and_what_is_lacked_together():
