@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import cycle
+from math import isqrt
 
 from conformance.generate.ladders.climber import Change, Climber, Definition
 from refmodel.engine_steps import (
@@ -12,14 +13,18 @@ from refmodel.engine_steps import (
     DefineTexture,
     DisposeResource,
     Draw,
+    Role,
     Update,
 )
 from refmodel.engine_textures import CUBE_FACES
+from refmodel.region import BYTES_PER_TEXEL
 from refmodel.steps import Lose, Restore, Step
 
 MOST_CHANGES = 130
 RUNS = (5, 8, 9, 16, 17, 32, 33, 64, 65)
 CROWD, CROWD_AT_A_LOSS = 300, 70
+# How many resources of each size lie side by side, so that they fill several blocks of any likely heap.
+HEAP = {3_000: 48, 50_000: 24, 220_000: 6}
 # Changes lie on a line of this many cells. A texture's is folded into rows.
 LINE, ROW = 400, 20
 # In a large resource a cell has this many texels a side, or this many bytes.
@@ -103,6 +108,8 @@ def _cell(climber: Climber, resource: Definition, index: int) -> Change:
 
 def crowd(climber: Climber) -> Iterator[list[Step]]:
     yield _crowd(climber, CROWD)
+    if not climber.is_brief:
+        yield from (_heap(climber, role) for role in (None, *climber.roles))
     if climber.offer.has("loss"):
         resources = [
             climber.small(f"r{index}") for index in range(climber.offer.up_to("resources", CROWD_AT_A_LOSS))
@@ -118,6 +125,21 @@ def crowd(climber: Climber) -> Iterator[list[Step]]:
             *(Draw(each.name) for each in staying),
             *(step for each in leaving for step in (replace(each, data=climber.seed()), Draw(each.name))),
         ]
+
+
+def _heap(climber: Climber, role: Role | None) -> list[Step]:
+    """Buffers of the role, or else textures. Each is read once all have their places."""
+    choices, resources = climber.choices, list[Definition]()
+    sizes = [most for most, count in HEAP.items() for _ in range(count if role else count // 4)]
+    for index, most in enumerate(sizes[: climber.offer.up_to("resources", len(sizes))]):
+        size, name = choices.number(most // 2, most), f"r{index}"
+        side = isqrt(size // BYTES_PER_TEXEL)
+        resources.append(climber.buffer(role, size, name) if role else climber.texture(side, side, name=name))
+    return [
+        *(step for each in resources for step in (each, Draw(each.name, read=False))),
+        *(Draw(each.name) for each in resources[::-1]),
+        *(DisposeResource(each.name) for each in resources),
+    ]
 
 
 def _crowd(climber: Climber, size: int) -> list[Step]:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from conformance.generate.ladders.climber import Change, Climber, Definition
+from conformance.generate.ladders.sizes import LARGE
 from refmodel.engine_steps import DefineBuffer, DisposeResource, Draw, Idle, ResourceStep
 from refmodel.steps import Step
 
 DRAW = Draw("a")
 FRAMES_IN_FLIGHT = 9
+LARGE_BYTES = 1_200_000
 
 
 def repeated_data(climber: Climber) -> Iterator[list[Step]]:
@@ -21,6 +23,13 @@ def repeated_data(climber: Climber) -> Iterator[list[Step]]:
         ):
             yield script(climber, each)
         yield _alike(climber, resource)
+    for resource in [
+        climber.texture(*LARGE),
+        *(climber.buffer(role, LARGE_BYTES) for role in climber.roles[:1]),
+    ]:
+        whole = climber.whole(resource)
+        nearly = replace(whole, spot=_somewhere(climber, resource))
+        yield _drawn([resource, whole, nearly, replace(whole, fill="zeros"), replace(nearly, fill="zeros")])
 
 
 def _plain(climber: Climber, resource: Definition) -> list[Step]:

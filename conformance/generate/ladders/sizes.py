@@ -119,15 +119,23 @@ def _events(climber: Climber) -> Iterator[list[Step]]:
         )
     for first, alike, small in large:
         if climber.offer.has("redefinition"):
-            yield [*(step for each in (first, alike, small, first) for step in (each, DRAW)), DISPOSE]
+            yield [
+                *(
+                    step
+                    for each in (first, alike, replace(alike, data=1), small, first)
+                    for step in (each, DRAW)
+                ),
+                DISPOSE,
+            ]
         if climber.offer.has("loss"):
             yield [first, DRAW, climber.some_part(first), DRAW, Lose(), Restore(), DRAW, DISPOSE]
     if climber.offer.has("redefinition") and not climber.is_brief:
         texture = climber.texture(*LARGE)
         # Each differs from the one before it in one property.
-        shorter = replace(texture, height=max(texture.height - 9, 1))
+        other_data = replace(texture, data=climber.seed())
+        shorter = replace(other_data, height=max(texture.height - 9, 1))
         formats = [replace(shorter, format=SRGB)] if climber.offer.has("redefinition", SRGB) else []
-        yield [*(step for each in (texture, shorter, *formats) for step in (each, DRAW)), DISPOSE]
+        yield [*(step for each in (texture, other_data, shorter, *formats) for step in (each, DRAW)), DISPOSE]
 
 
 def _changed(climber: Climber, resource: Definition) -> list[Step]:
