@@ -5,7 +5,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 SOURCES := refmodel conformance backends tests evidence examples tools
 
-.PHONY: certify test quick lint faults causes fault-seeds seeds oldest mutation drivers engines matrix bench python system node
+.PHONY: certify test quick lint faults causes fault-seeds seeds oldest gl41 mutation drivers engines matrix bench python system node
 
 certify: python system
 	$(BIN)/gpuconform certify moderngl wgpu chromium firefox --out build/certify $(ARGS)
@@ -39,9 +39,18 @@ fault-seeds: python system
 seeds: python system
 	$(BIN)/python -m evidence.seeds moderngl wgpu chromium
 
-oldest: python system
-	$(BIN)/pip install --quiet --upgrade --no-deps --target build/oldest moderngl==5.11.0 wgpu==0.30.0
-	PYTHONPATH=$(CURDIR)/build/oldest $(BIN)/gpuconform certify moderngl wgpu --out build/certify-oldest $(ARGS)
+oldest: system
+	$(PYTHON) -m venv build/oldest
+	build/oldest/bin/pip install --quiet --editable . $$($(PYTHON) tools/lower_bounds.py moderngl wgpu chromium)
+	build/oldest/bin/gpuconform certify moderngl wgpu chromium --out build/certify-oldest $(ARGS)
+
+# macOS has OpenGL 4.1, and few later extensions.
+gl41: python system
+	MESA_GL_VERSION_OVERRIDE=4.1 MESA_GLSL_VERSION_OVERRIDE=410 MESA_EXTENSION_MAX_YEAR=2010 \
+		MESA_EXTENSION_OVERRIDE="$(LATER_GL:%=-GL_%)" \
+		$(BIN)/gpuconform certify moderngl --gpu software --out build/certify-gl41 $(ARGS)
+LATER_GL := ARB_framebuffer_no_attachments ARB_direct_state_access ARB_ES3_compatibility ARB_buffer_storage \
+	ARB_copy_image ARB_compute_shader ARB_clear_texture ARB_invalidate_subdata KHR_texture_compression_astc_ldr
 
 mutation: python system
 	$(BIN)/pip install --quiet --editable '.[mutation]'

@@ -1,12 +1,14 @@
 """All that differs between Linux, macOS and Windows."""
 
 import os
+import shlex
 import signal
 import socket
+import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from io import RawIOBase
 from pathlib import Path
@@ -60,7 +62,10 @@ PACKAGES = {
     "winget install": {"chromium": "Google.Chrome", "firefox": "Mozilla.Firefox"},
 }
 # Ubuntu's own packages of both are stubs for snaps.
-UBUNTU = {"chromium": "playwright install --with-deps chromium", "firefox": "snap install firefox"}
+UBUNTU = {
+    "chromium": "run `playwright install --with-deps chromium`",
+    "firefox": "install Mozilla's own .deb or archive: https://support.mozilla.org/kb/install-firefox-linux",
+}
 GPU_DEVICES = ("dri/renderD*", "nvidia[0-9]*", "dxg")
 
 
@@ -87,7 +92,7 @@ def is_snap(program: str) -> bool:
 
 def install_hint(need: str) -> str:
     if SYSTEM == "linux" and need in UBUNTU and _is_ubuntu():
-        return f"run `{UBUNTU[need]}`"
+        return UBUNTU[need]
     on_linux = next((each for each in PACKAGES if which(each.split()[0])), "apt-get install")
     installer = {"darwin": "brew install --cask", "win32": "winget install"}.get(SYSTEM, on_linux)
     packages = PACKAGES[installer].get(need)
@@ -100,6 +105,20 @@ def _is_ubuntu() -> bool:
     with suppress(OSError):
         return freedesktop_os_release()["ID"] == "ubuntu"
     return False
+
+
+def split_words(command: str) -> list[str]:
+    """As the system's shell would. On Windows a backslash is a part of a path. Raises ValueError."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if SYSTEM == "win32":
+        lexer.escape, lexer.quotes = "", '"'
+    return list(lexer)
+
+
+def join_words(words: Sequence[str]) -> str:
+    """For the user to paste into the system's shell."""
+    return subprocess.list2cmdline(words) if SYSTEM == "win32" else shlex.join(words)
 
 
 def may_have_gpu() -> bool:
@@ -124,8 +143,6 @@ def ending_signals() -> list[signal.Signals]:
 
 def own_group_flags() -> int:
     """On Windows, what `start_new_session` does elsewhere: Ctrl-C does not reach the process."""
-    import subprocess
-
     return getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 

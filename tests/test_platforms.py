@@ -1,17 +1,28 @@
 """Other people's machines. macOS and Windows are simulated here, and not run."""
 
+import ctypes
 import json
 import os
+import re
 import shutil
 import tomllib
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from conformance import platforms
 from conformance.browser.choice import BrowserChoice
+from conformance.browser.launching import open_browser
 from conformance.files.gpus import kind_of, preference
+from conformance.harness.python import wgpu_device
 from conformance.messages.errors import CannotJudge
+from conformance.observe.python.events import Listener
+from conformance.observe.python.gl_contexts import GlContexts
+from conformance.observe.python.gl_entry_points import EntryPoints
 from conformance.observe.python.libraries import RANGES
+from conformance.observe.python.watcher import Watcher
+from conformance.workers.targets import Target
 from tests.reports.targets import WRONG_ID
 from tests.support import ROOT, gpuconform
 
@@ -172,3 +183,51 @@ def test_a_version_outside_them_is_refused_only_where_it_is_used(tmp_path):
         )
     assert gpuconform("audit", "moderngl_scene.py", "--frames=8", **run).returncode == 0
     assert json.loads((tmp_path / "gpuconform-out/audit.json").read_text())["steady"]["calls"]
+
+
+def test_a_backslash_is_a_part_of_a_path_on_windows(monkeypatch):
+    command = r'C:\tools\engine.exe "D:\my files\it.js" #1'
+    assert platforms.split_words(r"a\ b 'c d' #1") == ["a b", "c d", "#1"]
+    monkeypatch.setattr(platforms, "SYSTEM", "win32")
+    words = Target(command, is_command=True).argv
+    assert (words, platforms.join_words(words)) == (
+        [r"C:\tools\engine.exe", r"D:\my files\it.js", "#1"],
+        command,
+    )
+
+
+def test_chromium_keeps_off_every_feature_that_playwright_switches_off():
+    with open_browser(choice=BrowserChoice("chromium")) as browser:
+        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+        [pid] = [each["id"] for each in processes if each["type"] == "browser"]
+        flags = re.findall(r"--disable-features=(\S+)", " ".join(psutil.Process(pid).cmdline()))
+    theirs, ours = (set(each.split(",")) for each in flags)
+    assert ("AutoDeElevate" in theirs, theirs - ours) == (True, set())
+
+
+def test_the_advice_for_ubuntu_is_no_snap(monkeypatch):
+    monkeypatch.setattr(platforms, "_is_ubuntu", lambda: True)
+    assert "Mozilla's own" in platforms.install_hint("firefox")
+
+
+@pytest.mark.parametrize(("gpu", "chosen"), [("auto", 1), ("software", 1), ("hardware", 0)])
+def test_wgpus_opengl_backend_is_the_last_choice(monkeypatch, gpu, chosen):
+    adapters = [
+        SimpleNamespace(summary=f"{name} via {backend}", info={"backend_type": backend})
+        for name, backend in (("Radeon", "OpenGL"), ("llvmpipe", "Vulkan"))
+    ]
+    monkeypatch.setenv("GPUCONFORM_GPU", gpu)
+    monkeypatch.setattr(wgpu_device.wgpu.gpu, "enumerate_adapters_sync", lambda: adapters)
+    assert wgpu_device.adapter.__wrapped__() is adapters[chosen]
+
+
+@pytest.mark.parametrize("name", ["wglDeleteContext", "CGLDestroyContext"])
+def test_a_context_of_windows_or_macos_is_heard_to_end(name):
+    with Watcher(Listener()) as watcher:
+        entry_points = EntryPoints(watcher)
+        device = GlContexts(watcher, entry_points)._context(7).device
+        destroy = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(lambda _: 1)
+        destroy.__name__ = name
+        entry_points.install()
+        destroy(7)
+    assert device.is_lost

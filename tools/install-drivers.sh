@@ -22,8 +22,12 @@ if [[ $wanted == *" chromium "* && -z ${GPUCONFORM_CHROMIUM:-}$(command -v chrom
   missing+=(chromium)
 fi
 if [[ $wanted == *" firefox "* && -z ${GPUCONFORM_FIREFOX:-}$(command -v firefox firefox-esr) ]]; then
-  # Ubuntu has it only as a snap, and under the plain name.
-  if grep -qx ID=ubuntu /etc/os-release; then missing+=(firefox); else missing+=(firefox-esr); fi
+  if grep -qx ID=ubuntu /etc/os-release; then
+    echo "Ubuntu has Firefox only as a snap, which cannot be driven. Install Mozilla's own package:" >&2
+    echo "https://support.mozilla.org/kb/install-firefox-linux" >&2
+    exit 2
+  fi
+  missing+=(firefox-esr)
 fi
 [ ${#missing[@]} -gt 0 ] || exit 0
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 import subprocess
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.messages.errors import CannotJudge
+from conformance.platforms import split_words
 
 PLAIN_SUFFIXES = (".mjs", ".js")
 BUILT_SUFFIXES = (".ts", ".mts", ".cts", ".tsx", ".jsx", ".cjs")
@@ -54,7 +54,7 @@ def esbuild_flags(aliases: Mapping[str, Path | str]) -> list[str]:
         *FLAGS,
         *(f"--loader:{suffix}={loader}" for loader, suffixes in LOADERS.items() for suffix in suffixes),
         *(f"--alias:{name}={path}" for name, path in aliases.items()),
-        *shlex.split(os.environ.get("GPUCONFORM_ESBUILD_FLAGS", "")),
+        *split_words(os.environ.get("GPUCONFORM_ESBUILD_FLAGS", "")),
     ]
 
 

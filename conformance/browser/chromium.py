@@ -1,29 +1,31 @@
 """Starts headless Chromium, Chrome or Edge."""
 
 import os
-import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from conformance.browser.renderers import renderer
 from conformance.files.gpus import kind_of
-from conformance.platforms import SYSTEM, is_root, may_have_gpu, temporary_root
+from conformance.platforms import SYSTEM, is_root, may_have_gpu, split_words, temporary_root
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright
 
-# The first five are parts of the window, which nobody sees and which take a third of the start. The flag
-# replaces Playwright's own, so the rest repeat those of its list that use the network or hold up a page.
-UNUSED_FEATURES = """InitialWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIReloadButton
-    SpareRendererForSitePerProcess AimEnabled DialMediaRouteProvider GlobalMediaControls HttpsUpgrades
-    LensOverlay MediaRouter PaintHolding NetworkTimeServiceQuerying OptimizationHints Translate
-    msForceBrowserSignIn"""
+# Parts of the window, which nobody sees and which take a third of the start.
+WINDOW_FEATURES = """InitialWebUI WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIReloadButton
+    SpareRendererForSitePerProcess"""
+# Chromium takes only the last of each flag, so ours repeats all that Playwright's has. A test compares them.
+PLAYWRIGHT_DISABLES = """AimEnabled AutoDeElevate AvoidCorsURLLoaderRestartOnRedirect
+    AvoidUnnecessaryBeforeUnloadCheckSync BlockOriginHeaderModificationOnRedirect DestroyProfileOnBrowserClose
+    DialMediaRouteProvider GlobalMediaControls HttpsUpgrades LensOverlay MediaRouter
+    NetworkTimeServiceQuerying OptimizationHints PaintHolding ThirdPartyStoragePartitioning Translate
+    msEdgeUpdateLaunchServicesPreferredVersion msForceBrowserSignIn"""
 ALWAYS = (
     "--enable-unsafe-webgpu",
     # Chromium otherwise bans a page that loses its context a few times.
     "--disable-domain-blocking-for-3d-apis",
-    f"--disable-features={','.join(UNUSED_FEATURES.split())}",
+    f"--disable-features={','.join([*WINDOW_FEATURES.split(), *PLAYWRIGHT_DISABLES.split()])}",
 )
 SOFTWARE_GPU = "--use-angle=swiftshader --enable-features=Vulkan --use-vulkan=swiftshader"
 if SYSTEM != "linux":
@@ -39,7 +41,7 @@ def start_chromium(
     playwright: "Playwright", program: str, gpu: str, flags: Sequence[str], notify: Callable[[str], None]
 ) -> "Browser":
     def start(gpu_flags: str) -> "Browser":
-        return _start(playwright, program, [*ALWAYS, *flags, *shlex.split(gpu_flags)], notify)
+        return _start(playwright, program, [*ALWAYS, *flags, *split_words(gpu_flags)], notify)
 
     if (given := os.environ.get("GPUCONFORM_CHROMIUM_FLAGS")) is not None:
         return start(given)

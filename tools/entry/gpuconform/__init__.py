@@ -7,6 +7,7 @@ never hide it. Where it hides ours, `load` imports them under other names.
 import builtins
 import os
 import sys
+import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -40,7 +41,12 @@ def command_line(module: str, beside: Iterable[Path] = ()) -> list[str]:
 
 
 def main() -> None:
-    load("conformance.cli", [Path.cwd()]).main(prog_name="gpuconform")
+    try:
+        load("conformance.cli", [Path.cwd()]).main(prog_name="gpuconform")
+    except Exception:
+        # Python's own status would be 1, which says that the target failed.
+        traceback.print_exc()
+        sys.exit(2)
 
 
 def _is_taken(package: str, places: Iterable[Path]) -> bool:
