@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from conformance.observe.python.resources import Box, Device, Grid, Resource
+from conformance.observe.python.resources import Box, Device, Grid, Resource, byte_range
 from refmodel import Count
 
 
@@ -13,6 +13,21 @@ class Rows(NamedTuple):
     start: int
     row_stride: int
     image_stride: int
+
+
+class Layout(NamedTuple):
+    """As `Rows`, of texels that lie in a buffer."""
+
+    start: int
+    row_stride: int
+    image_stride: int
+
+
+class Uniform(NamedTuple):
+    program: tuple[int, int]
+    """Its context and its name."""
+    locations: range
+    name: str = ""
 
 
 class TextureWrite(NamedTuple):
@@ -55,6 +70,8 @@ class Draw(NamedTuple):
     """GL's names for a raw draw. wgpu-py's own objects, if the watcher was asked to make them readable."""
     firsts: Firsts = Firsts()
     """Of a moderngl draw, whose `buffers` are left for the listener to ask GL about."""
+    targets: Collection[Resource] = ()
+    """Of a wgpu-py draw. GL can be asked."""
 
 
 @dataclass(eq=False)
@@ -89,14 +106,24 @@ class Listener:
     ) -> None: ...
     def texture_written(self, count: Count | None, write: TextureWrite) -> None: ...
     def texture_copy_recorded(self, write: TextureWrite) -> None:
-        """From a buffer. It takes effect when it is submitted, as `overwritten`."""
+        """From a buffer. It takes effect when it is submitted, as `texture_copied`."""
 
     def mapping_written(self, buffer: Resource, data: memoryview) -> None: ...
-    def new_buffer_filled(self, buffer: Resource, offset: int, data: memoryview) -> None:
-        """Through the mapping that it was made with. It follows `mapping_written`."""
+    def mapping_filled(self, buffer: Resource, offset: int, data: memoryview, *, is_new: bool) -> None:
+        """It follows `mapping_written`. `is_new` is for the mapping that the buffer was made with."""
 
     def range_mapped(self, size: int) -> None:
-        """For writing, by a pointer that the watcher does not follow."""
+        """For writing. What it holds when it is unmapped is reported as written, with no count."""
+
+    def buffer_copied(self, source: Resource, start: int, buffer: Resource, offset: int, size: int) -> None:
+        self.overwritten(buffer, 0, byte_range(offset, size))
+
+    def texture_copied(self, source: Resource, layout: Layout, write: TextureWrite) -> None:
+        """From a buffer."""
+        self.overwritten(write.texture, write.level, write.box)
+
+    def uniform_set(self, uniform: Uniform, data: memoryview) -> None:
+        """Beside the next two, for a listener that follows each uniform."""
 
     def uniform_written(self, data: memoryview) -> None: ...
     def immediates_written(self, size: int) -> None:

@@ -1,5 +1,6 @@
 """What a draw would read now, as the driver tells it. So it does not matter who bound it."""
 
+import re
 from collections.abc import Container, Iterator
 from ctypes import POINTER, c_char_p, c_int, c_void_p, create_string_buffer
 from typing import NamedTuple
@@ -44,8 +45,12 @@ ARRAY_SIZE, ARRAY_STRIDE, ARRAY_TYPE, ARRAY_DIVISOR = 0x8623, 0x8624, 0x8625, 0x
 # The bytes of one component. Any other type packs a whole attribute into four.
 COMPONENT_BYTES = {0x1400: 1, 0x1401: 1, 0x1402: 2, 0x1403: 2, 0x1404: 4, 0x1405: 4, 0x1406: 4}
 COMPONENT_BYTES |= {0x140A: 8, 0x140B: 2, 0x140C: 4}
+ATTACHED_SHADERS, SOURCE_LENGTH = 0x8B85, 0x8B88
 LONGEST_NAME = 1024
+NOT_A_USE = re.compile(r"//[^\n]*|/\*.*?\*/|\buniform\b[^;]*;", re.DOTALL)
 
+_attached_shaders = function("glGetAttachedShaders", c_int, c_int, c_void_p, POINTER(c_int))
+_shader_source = function("glGetShaderSource", c_int, c_int, c_void_p, c_char_p)
 _active_texture = function("glActiveTexture", c_int)
 _DESCRIBERS = {
     count: (
@@ -54,6 +59,12 @@ _DESCRIBERS = {
     )
     for count, noun in ((ACTIVE_UNIFORMS, "Uniform"), (ACTIVE_ATTRIBUTES, "Attrib"))
 }
+
+
+class Variable(NamedTuple):
+    type: int
+    location: int
+    name: bytes
 
 
 class TextureSlot(NamedTuple):
@@ -77,14 +88,36 @@ def texture_slot(target: int, unit: int) -> TextureSlot:
 
 def sampled_slots() -> list[TextureSlot]:
     program = integer(CURRENT_PROGRAM)
+    samplers = list(_variables(program, ACTIVE_UNIFORMS, SAMPLED_TARGETS))
+    # The driver calls all of an array active, up to the last element that is used.
+    source = shader_source(program) if any(b"[" in each.name for each in samplers) else ""
     return [
-        texture_slot(SAMPLED_TARGETS[glsl_type], gl_queries.uniform_integer(program, location))
-        for glsl_type, location in _variables(program, ACTIVE_UNIFORMS, SAMPLED_TARGETS)
+        texture_slot(SAMPLED_TARGETS[each.type], gl_queries.uniform_integer(program, each.location))
+        for each in samplers
+        if may_be_read(each.name.decode(), source)
     ]
 
 
+def shader_source(program: int) -> str:
+    """Of the shaders that are still attached."""
+    shaders = (c_int * gl_queries.program_parameter(program, ATTACHED_SHADERS))()
+    _attached_shaders(program, len(shaders), None, shaders)
+    sources = [create_string_buffer(gl_queries.shader_parameter(each, SOURCE_LENGTH) + 1) for each in shaders]
+    for shader, source in zip(shaders, sources, strict=True):
+        _shader_source(shader, len(source), None, source)
+    return b"\n".join(each.value for each in sources).decode(errors="replace")
+
+
+def may_be_read(uniform: str, source: str) -> bool:
+    """False for an element of an array that the source indexes only with other numbers."""
+    if not (element := re.search(r"(\w+)\[(\d+)\]$", uniform)):
+        return True
+    uses = re.findall(rf"\b{element[1]}\b(?:\s*\[\s*(0|[1-9]\d*)\s*\])?", NOT_A_USE.sub(" ", source))
+    return not uses or any(index in ("", element[2]) for index in uses)
+
+
 def image_locations(program: int) -> list[int]:
-    return [location for _, location in _variables(program, ACTIVE_UNIFORMS, IMAGE_TYPES)]
+    return [each.location for each in _variables(program, ACTIVE_UNIFORMS, IMAGE_TYPES)]
 
 
 def units(program: int, uniform: str, length: int) -> list[int]:
@@ -109,7 +142,7 @@ def bound_buffers(firsts: Firsts) -> list[BoundBuffer]:
             attribute_parameter(location, ARRAY_BUFFER_BINDING),
             gl_queries.attribute_pointer(location, ARRAY_POINTER) + _skipped_bytes(location, firsts),
         )
-        for _, location in _variables(integer(CURRENT_PROGRAM), ACTIVE_ATTRIBUTES)
+        for _, location, _ in _variables(integer(CURRENT_PROGRAM), ACTIVE_ATTRIBUTES)
         if attribute_parameter(location, ARRAY_ENABLED)
     ]
     if firsts.index_byte is not None:
@@ -132,8 +165,8 @@ def _skipped_bytes(location: int, firsts: Firsts) -> int:
     return stride * (firsts.instance if divisor else firsts.vertex)
 
 
-def _variables(program: int, count: int, only: Container[int] | None = None) -> Iterator[tuple[int, int]]:
-    """The type and the location of each active one, and of each element of an array."""
+def _variables(program: int, count: int, only: Container[int] | None = None) -> Iterator[Variable]:
+    """Each active one, and each element of an array."""
     describe, locate = _DESCRIBERS[count]
     length, glsl_type, name = c_int(), c_int(), create_string_buffer(LONGEST_NAME)
     for index in range(program and gl_queries.program_parameter(program, count)):
@@ -142,4 +175,4 @@ def _variables(program: int, count: int, only: Container[int] | None = None) -> 
             stem = name.value.removesuffix(b"[0]")
             for element in (name.value, *(b"%s[%d]" % (stem, at) for at in range(1, length.value))):
                 if (location := locate(program, element)) >= 0:
-                    yield glsl_type.value, location
+                    yield Variable(glsl_type.value, location, element)

@@ -22,6 +22,7 @@ CREATORS = {
 class Context:
     device: Device
     display: int = 0
+    """0 unless it was heard being made."""
     slots: dict[tuple[int, int], Resource] = field(default_factory=dict)
     """What raw calls last bound, by target and unit. The driver forgets that when the object is deleted."""
 
@@ -34,6 +35,8 @@ class GlContexts:
             entry_points.after(name, signature, partial(self._create, shared))
         for name, signature in (("eglDestroyContext", "pp:i"), ("glXDestroyContext", "pp")):
             entry_points.after(name, signature, lambda _, display, handle: self._destroy(handle))
+        for name, signature in (("wglDeleteContext", "p:i"), ("CGLDestroyContext", "p:i")):
+            entry_points.after(name, signature, lambda _, handle: self._destroy(handle))
         entry_points.after("eglTerminate", "p:i", self._terminate)
 
     def current(self) -> Context | None:

@@ -12,7 +12,13 @@ from conformance.observe.python.events import TextureWrite
 from conformance.observe.python.gl_bindings import CUBE_MAP, FACES, TEXTURE_3D, TEXTURE_BINDINGS
 from conformance.observe.python.gl_contexts import Context, GlContexts
 from conformance.observe.python.gl_entry_points import EntryPoints
-from conformance.observe.python.gl_queries import buffer_parameter, integer, level_parameter, level_sizes
+from conformance.observe.python.gl_queries import (
+    buffer_parameter,
+    exists,
+    integer,
+    level_parameter,
+    level_sizes,
+)
 from conformance.observe.python.patches import Function
 from conformance.observe.python.resources import Box, Resource
 from conformance.observe.python.watcher import Watcher
@@ -41,6 +47,7 @@ TEXTURE_ALLOCATORS = {
     "glTexStorage1D": "iiii",
     "glTexStorage2D": "iiiii",
     "glTexStorage3D glTexImage2DMultisample glTexStorage2DMultisample": "iiiiii",
+    "glTexImage3DMultisample glTexStorage3DMultisample": "iiiiiii",
     "glTexImage1D": "iiiiiiip",
     "glCopyTexImage2D": "iiiiiiii",
     "glCompressedTexImage3D": "iiiiiiiip",
@@ -49,6 +56,7 @@ TEXTURE_ALLOCATORS = {
 STORED_AS = {row.number: row.block for row in TEXTURE_FORMATS if row.number}
 UNLISTED_TEXEL = Block(1, 1, 4)
 REMEMBERED_DELETIONS = 4096
+FIRST_NAMES = 1024
 
 
 class GlDirectCalls:
@@ -59,6 +67,7 @@ class GlDirectCalls:
         self._generated: set[tuple[object, str, int]] = set()
         after = self.after
         after("glBufferData glBufferStorage", "ippi", self._define_buffer)
+        after("glNamedBufferData glNamedBufferStorage", "ippi", self._define_named_buffer)
         after("glBufferSubData", "ippp", self._write_buffer)
         after("glTexImage2D", "iiiiiiiip", self._define_texels)
         after("glCompressedTexImage2D", "iiiiiiip", self._define_blocks)
@@ -96,6 +105,14 @@ class GlDirectCalls:
         resource.is_older = (context.device, kind, name) not in self._generated
         return self.watcher.add(resource)
 
+    def has_unheard_storage(self) -> bool:
+        """Whether the current context has a buffer or a texture that nothing was heard to make."""
+        if not (context := self.contexts.current()):
+            return False
+        names = ((kind, name) for kind in ("buffer", "texture") for name in range(1, FIRST_NAMES))
+        unknown = (each for each in names if each not in context.device.live)
+        return any((context.device, *each) not in self._generated and exists(each) for each in unknown)
+
     def measure_buffer(self, buffer: Resource, target: int) -> None:
         buffer.size = buffer_parameter(target, BUFFER_SIZE)
         buffer.extent = buffer.size, 1, 1
@@ -127,6 +144,11 @@ class GlDirectCalls:
             self.measure_buffer(buffer, target)
             self.listener.storage_replaced(buffer, 0)
             self._write_buffer(context, target, 0, size, address)
+
+    def _define_named_buffer(self, context: Context, name: int, size: int, *_: int) -> None:
+        if buffer := context.device.live.get(("buffer", name)):
+            buffer.size, buffer.extent = size, (size, 1, 1)
+            self.listener.resized(buffer)
 
     def _write_buffer(self, context: Context, target: int, offset: int, size: int, address: int) -> None:
         buffer = self.bound(context, "buffer", BUFFER_BINDINGS.get(target))

@@ -1,16 +1,14 @@
 """What the GPU writes at raw GL's bidding: draws, dispatches, clears, copies and read-backs."""
 
-from ctypes import POINTER, c_char_p, c_int, c_void_p, create_string_buffer
 from functools import partial
 
 from conformance.observe.python import gl_queries
 from conformance.observe.python.events import Draw
-from conformance.observe.python.gl_bindings import CURRENT_PROGRAM, INDEX_BUFFER_BINDING
+from conformance.observe.python.gl_bindings import CURRENT_PROGRAM, INDEX_BUFFER_BINDING, shader_source
 from conformance.observe.python.gl_contexts import API, Context
 from conformance.observe.python.gl_direct import BUFFER_BINDINGS, GlDirectCalls
 from conformance.observe.python.gl_direct_draws import BATCHED_DRAWS, DRAWS
 from conformance.observe.python.gl_entry_points import ANY_INTEGERS
-from conformance.observe.python.gl_library import function
 from conformance.observe.python.gl_passes import GlPass
 from conformance.observe.python.gl_queries import indexed_integer, integer
 from conformance.observe.python.gl_targets import GlTargets
@@ -27,10 +25,7 @@ READ_BACKS = """glReadPixels glReadnPixels glGetTexImage glGetnTexImage glGetCom
 QUERY_READS = "glGetQueryObjectiv glGetQueryObjectuiv glGetQueryObjecti64v glGetQueryObjectui64v"
 READ_FRAMEBUFFER, PIXEL_PACK_BUFFER, QUERY_BUFFER, RENDERBUFFER = 0x8CA8, 0x88EB, 0x9192, 0x8D41
 FEEDBACK_BINDING, FEEDBACK_START, FEEDBACK_SIZE, FEEDBACK_SLOTS = 0x8C8F, 0x8C84, 0x8C85, 0x8C8B
-SCISSOR_TEST, TEXTURE_BINDING_BUFFER, ATTACHED_SHADERS, SOURCE_LENGTH = 0x0C11, 0x8C2C, 0x8B85, 0x8B88
-
-_attached_shaders = function("glGetAttachedShaders", c_int, c_int, c_void_p, POINTER(c_int))
-_shader_source = function("glGetShaderSource", c_int, c_int, c_void_p, c_char_p)
+SCISSOR_TEST, TEXTURE_BINDING_BUFFER = 0x0C11, 0x8C2C
 
 
 class GlDirectOutputs:
@@ -136,16 +131,7 @@ class GlDirectOutputs:
 
     def _link(self, context: Context, program: int) -> None:
         """A shader may be deleted once it is linked, so its source is read now."""
-        shaders = (c_int * gl_queries.program_parameter(program, ATTACHED_SHADERS))()
-        _attached_shaders(program, len(shaders), None, shaders)
-        sources = [
-            create_string_buffer(gl_queries.shader_parameter(each, SOURCE_LENGTH) + 1) for each in shaders
-        ]
-        for shader, source in zip(shaders, sources, strict=True):
-            _shader_source(shader, len(source), None, source)
-        self._targets.linked(
-            context.device, program, b"\n".join(each.value for each in sources).decode(errors="replace")
-        )
+        self._targets.linked(context.device, program, shader_source(program))
 
     def _alias(self, context: Context, target: int, format: int, name: int, *_: int) -> None:
         self._targets.texel_buffers[context.device, integer(TEXTURE_BINDING_BUFFER)] = name

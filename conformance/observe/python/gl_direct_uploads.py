@@ -1,7 +1,7 @@
 """Raw GL's uploads, with their counts and their bytes, and its mapped writes and uniforms."""
 
 from collections.abc import Callable, Iterator
-from ctypes import string_at
+from ctypes import c_int, c_ssize_t, c_void_p, create_string_buffer, string_at
 from functools import partial
 from itertools import product
 from math import prod
@@ -9,13 +9,14 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from conformance.observe.python import counts
-from conformance.observe.python.events import Rows, TextureWrite
-from conformance.observe.python.gl_bindings import FACES, TEXTURE_BINDINGS
+from conformance.observe.python.events import Rows, TextureWrite, Uniform
+from conformance.observe.python.gl_bindings import CURRENT_PROGRAM, FACES, TEXTURE_BINDINGS
 from conformance.observe.python.gl_contexts import API, Context
 from conformance.observe.python.gl_direct import BUFFER_BINDINGS, PIXEL_UNPACK_BUFFER, GlDirectCalls
+from conformance.observe.python.gl_library import current_context, function
 from conformance.observe.python.gl_pixels import Pixel, unpacked_rows
-from conformance.observe.python.gl_queries import SIDES, integer, level_parameter
-from conformance.observe.python.resources import Box, Grid, Resource, byte_range
+from conformance.observe.python.gl_queries import SIDES, has_version, integer, level_parameter
+from conformance.observe.python.resources import Box, Grid, Resource
 from refmodel import Count
 from refmodel.formats import COMPRESSED_BLOCKS, Block
 
@@ -34,8 +35,18 @@ TEXTURE_UPLOADS = {
     "glCompressedTexSubImage2D": "x y width height format length",
     "glCompressedTexSubImage3D": "x y z width height depth format length",
 }
-READ_ONLY, MAP_WRITE, MAP_INVALIDATE_BUFFER, MAP_PERSISTENT = 0x88B8, 2, 8, 0x40
+READ_ONLY, MAP_WRITE, MAP_FLUSH_EXPLICIT, MAP_PERSISTENT = 0x88B8, 2, 0x10, 0x40
+MAP_INVALIDATE_RANGE, MAP_INVALIDATE_BUFFER = 4, 8
 UNIFORM_TYPES = {"f": ("f", 4), "i": ("i", 4), "ui": ("i", 4), "d": ("d", 8)}
+
+_get_buffer_data = function("glGetBufferSubData", c_int, c_ssize_t, c_ssize_t, c_void_p)
+
+
+class Mapping(NamedTuple):
+    offset: int
+    access: int
+    ranges: list[tuple[int, int]]
+    """The offset and the size of each that may have been written."""
 
 
 class Upload(NamedTuple):
@@ -69,23 +80,35 @@ class GlDirectUploads:
         self._before_write = before_write
         self._definitions: WeakKeyDictionary[Resource, dict[int, dict[int, object]]] = WeakKeyDictionary()
         """The format and the size that each image was given, by level and then by face."""
+        self._mappings: WeakKeyDictionary[Resource, Mapping] = WeakKeyDictionary()
         calls.after("glBufferData glBufferStorage", "ippi", self._define_buffer)
         calls.after("glBufferSubData", "ippp", self._write_buffer)
         calls.after("glMapBuffer", "ii:p", self._map_whole)
         calls.after("glMapBufferRange", "ippi:p", self._map)
+        calls.after("glFlushMappedBufferRange", "ipp", self._flush_mapping)
+        calls.after("glUnmapBuffer", "i:i", self._unmap)
         for name, between in TEXTURE_UPLOADS.items():
             parameters = ["target", "level", *between.split(), "address"]
             calls.after(name, "i" * (len(parameters) - 1) + "p", partial(self._upload, name, parameters))
         for name, signature, size, count_at in _uniform_calls():
-            calls.entry_points.after(name, signature, partial(self._set_uniform, size, count_at))
+            calls.entry_points.after(
+                name, signature, partial(self._set_uniform, size, count_at, name.startswith("glProgram"))
+            )
 
     def _count(self, count: Count | None) -> Count | None:
         self._watcher.apis.add(API)
         self._listener.upload_called(count)
         return count
 
-    def _set_uniform(self, size: int, count_at: int | None, _: None, *args: int) -> None:
-        self._listener.immediates_written(size if count_at is None else size * max(args[count_at], 0))
+    def _set_uniform(self, size: int, count_at: int | None, names_program: bool, _: None, *args: int) -> None:
+        program, location = args[:2] if names_program else (integer(CURRENT_PROGRAM), args[0])
+        elements = 1 if count_at is None else max(args[count_at], 0)
+        self._watcher.apis.add(API)
+        self._listener.immediates_written(size * elements)
+        if location >= 0:
+            data = string_at(args[-1], size * elements) if count_at and args[-1] else b""
+            uniform = Uniform((current_context(), program), range(location, location + elements))
+            self._listener.uniform_set(uniform, memoryview(data))
 
     def _buffer(self, context: Context, target: int, end: int = 1) -> Resource | None:
         """The bound one. It is measured if it seems to stop short of `end`."""
@@ -123,9 +146,30 @@ class GlDirectUploads:
         self._listener.range_mapped(size)
         if access & MAP_INVALIDATE_BUFFER:
             self._listener.storage_replaced(buffer, 0)
-        self._listener.overwritten(buffer, 0, byte_range(offset, size))
         if access & MAP_PERSISTENT:
             self._watcher.lose_track("glMapBufferRange", "a persistent mapping is written with no call")
+        elif not has_version((1, 5)):
+            self._watcher.lose_track("glMapBufferRange", "OpenGL ES cannot read a buffer back")
+        else:
+            self._mappings[buffer] = Mapping(
+                offset, access, [] if access & MAP_FLUSH_EXPLICIT else [(offset, size)]
+            )
+
+    def _flush_mapping(self, context: Context, target: int, offset: int, size: int) -> None:
+        if (buffer := self._buffer(context, target)) and (mapping := self._mappings.get(buffer)):
+            mapping.ranges.append((mapping.offset + offset, size))
+
+    def _unmap(self, context: Context, target: int) -> None:
+        if not ((buffer := self._buffer(context, target)) and (mapping := self._mappings.pop(buffer, None))):
+            return
+        for offset, size in mapping.ranges:
+            if 0 <= offset < offset + size <= buffer.size:
+                _get_buffer_data(target, offset, size, data := create_string_buffer(size))
+                if mapping.access & (MAP_INVALIDATE_RANGE | MAP_INVALIDATE_BUFFER):
+                    self._listener.buffer_written(None, buffer, offset, memoryview(data.raw))
+                else:
+                    # A small change in a large range may be all that was written, so it is not oversized.
+                    self._listener.chunks_written(None, buffer, [(offset, memoryview(data.raw))])
 
     def _upload(self, name: str, parameters: list[str], context: Context, *arguments: int) -> None:
         call = Upload(**dict(zip(parameters, arguments, strict=True)))

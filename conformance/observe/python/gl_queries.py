@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from ctypes import POINTER, c_char_p, c_float, c_int, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_float, c_int, c_void_p
 
 from conformance.observe.python.gl_library import function
 
@@ -36,6 +36,7 @@ def _float_query(name: str) -> Callable[[int, int], float]:
 integer = _query("glGetIntegerv", 1)
 indexed_integer = _query("glGetIntegeri_v", 2)
 buffer_parameter = _query("glGetBufferParameteriv", 2)
+renderbuffer_parameter = _query("glGetRenderbufferParameteriv", 2)
 texture_parameter = _query("glGetTexParameteriv", 2)
 level_parameter = _query("glGetTexLevelParameteriv", 3)
 program_parameter = _query("glGetProgramiv", 2)
@@ -47,6 +48,10 @@ attachment_parameter = _query("glGetFramebufferAttachmentParameteriv", 3)
 attribute_parameter = _query("glGetVertexAttribiv", 2)
 attribute_pointer = _query("glGetVertexAttribPointerv", 2, c_void_p)
 texture_float, sampler_float = _float_query("glGetTexParameterfv"), _float_query("glGetSamplerParameterfv")
+IS_IN_USE = {
+    kind: function(f"glIs{kind.title()}", c_int, result=c_bool)
+    for kind in ("buffer", "texture", "renderbuffer")
+}
 _string = function("glGetString", c_int, result=c_char_p)
 
 
@@ -65,3 +70,8 @@ def level_sizes(target: int = TEXTURE_2D, sides: int = 2) -> list[list[int]]:
         if target in WITHOUT_MIPMAPS or len(sizes) == max(sizes[0]).bit_length():
             break
     return sizes
+
+
+def exists(name: tuple[str, int]) -> bool:
+    """Of a buffer, a texture or a renderbuffer, by its kind and its number."""
+    return bool(IS_IN_USE[name[0]](name[1]))

@@ -72,7 +72,7 @@ class GlTargets:
             # Contexts do not share their framebuffers.
             key = current_context(), name
             if key not in self._attached:
-                self._attached[key] = _attachments(name)
+                self._attached[key] = attachments(name)
             for texture, level in self._attached[key]:
                 self.overwrite(device, "texture", texture, level)
         return name
@@ -93,7 +93,7 @@ class GlTargets:
                 self.overwrite(device, "buffer", self.texel_buffers.get((device, name), 0))
 
 
-def _attachments(framebuffer: int) -> list[tuple[int, int]]:
+def attachments(framebuffer: int) -> list[tuple[int, int]]:
     """The name and the level of each texture."""
     bound, attached = integer(DRAW_FRAMEBUFFER_BINDING), []
     if bound != framebuffer:

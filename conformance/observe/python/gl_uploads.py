@@ -10,8 +10,9 @@ from typing import Any
 import moderngl
 
 from conformance.observe.python import counts
-from conformance.observe.python.events import Rows, TextureWrite
+from conformance.observe.python.events import Rows, TextureWrite, Uniform
 from conformance.observe.python.gl_direct import STORED_AS
+from conformance.observe.python.gl_library import current_context
 from conformance.observe.python.gl_pixels import Pixel
 from conformance.observe.python.patches import Function
 from conformance.observe.python.resources import Box, Hold, Records, Resource, State, byte_range
@@ -73,7 +74,7 @@ class GlUploads:
         after(context, "external_texture", partial(self._wrap_external, "texture"))
         after(context, "gc", self._collect)
         after(context, "release", watcher.lose)
-        after(moderngl.Uniform, "write", lambda _, it, data: self.listener.uniform_written(flat(data)))
+        after(moderngl.Uniform, "write", self._set_uniform)
 
     def resource(self, handle: Any, stored_as: Block | None = None, *, is_new: bool = False) -> Resource:
         if hold := self.watcher.holds.by_id.get(id(handle)):
@@ -126,6 +127,14 @@ class GlUploads:
 
     def _write(self, count: Count | None, _: None, buffer: object, data: Any, offset: int = 0) -> None:
         self.listener.buffer_written(count, self.resource(buffer), offset, flat(data))
+
+    def _set_uniform(self, _: None, uniform: Any, data: Any) -> None:
+        locations = range(uniform.location, uniform.location + uniform.array_length)
+        self.watcher.apis.add(API)
+        self.listener.uniform_written(flat(data))
+        self.listener.uniform_set(
+            Uniform((current_context(), uniform.program_obj), locations, uniform.name), flat(data)
+        )
 
     def _new_buffer(self, count: Count | None, buffer: object, call: Call) -> None:
         self.resource(buffer, is_new=True)

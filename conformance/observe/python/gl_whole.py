@@ -35,6 +35,7 @@ def watch_all_gl(watcher: Watcher) -> None:
     GlDirectOutputs(calls, targets)
     name_unfollowed_calls(calls)
     entry_points.after(SWAPS, ANY_INTEGERS, lambda *_: watcher.listener.swapped())
+    watcher.has_unheard_storage = calls.has_unheard_storage
     watcher.end_passes = targets.passes.end_all
     if is_usable("moderngl"):
         _join_moderngl(calls, targets)

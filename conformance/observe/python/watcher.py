@@ -27,6 +27,7 @@ class Watcher(Patches):
         """Of wgpu-py's samplers and views, which do not keep their own."""
         self.end_passes: Callable[[], None] = lambda: None
         """GL has no call that ends a pass, so whoever knows that a frame is over calls this."""
+        self.has_unheard_storage: Callable[[], bool] = bool
         self.new_device: Callable[[str], Device] = Device
         """For an API's handle that is seen for the first time."""
         self.is_paused = False
@@ -64,12 +65,13 @@ class Watcher(Patches):
         return draws
 
     def watch_wgpu(self, *, readable: bool = False) -> None:
-        """`readable` lets every buffer and texture be copied from, and has each draw name its buffers."""
+        """`readable` lets what a draw can read be copied from, and has each draw name its buffers."""
         from conformance.observe.python.wgpu_commands import WgpuCommands
+        from conformance.observe.python.wgpu_readable import ReadableStorage
 
-        commands = WgpuCommands(self, names_buffers=readable)
+        WgpuCommands(self, names_buffers=readable)
         if readable:
-            commands.uploads.make_storage_readable()
+            ReadableStorage(self)
 
     @contextmanager
     def paused(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from wgpu.backends import wgpu_native as native
 
-from conformance.observe.python.events import Draw, Pass
+from conformance.observe.python.events import Draw, Layout, Pass
 from conformance.observe.python.resources import EVERYTHING, Box, Hold, Records, Resource, byte_range
 from conformance.observe.python.watcher import Watcher, frozen
 from conformance.observe.python.wgpu_buffers import WgpuBoundBuffers
@@ -16,11 +16,6 @@ from conformance.observe.python.wgpu_uploads import API, WgpuUploads
 from conformance.observe.python.wgsl import read_only_bindings
 
 Effect = Callable[[], object]
-# The parameters of each command that copies into a buffer. The last three say where it writes.
-BUFFER_COPIES = {
-    "copy_buffer_to_buffer": ("source", "source_offset", "destination", "destination_offset", "size"),
-    "clear_buffer": ("buffer", "offset", "size"),
-}
 
 
 class Binding(NamedTuple):
@@ -91,15 +86,32 @@ class WgpuCommands:
                     after(owner, name, partial(self._command, name))
 
     def _watch_encoder(self) -> None:
-        def to_buffer(parameters: tuple[str, ...], _: None, *args: object, **kwargs: object) -> Effect:
-            named: dict[str, Any] = dict(zip(parameters, args, strict=False)) | kwargs
-            buffer, offset, size = map(named.get, parameters[-3:])
-            return self._buffer_write(buffer, offset or 0, size)
+        # An effect keeps the hold on its source, as the command buffer keeps the source.
+        def between_buffers(
+            _: None,
+            source: object,
+            source_offset: int,
+            destination: object,
+            destination_offset: int,
+            size: int,
+        ) -> Effect:
+            hold, buffer = self.uploads.hold(source), self.uploads.hold(destination).resource
+            start, offset, length = int(source_offset), int(destination_offset), int(size)
+            return lambda: self.listener.buffer_copied(hold.resource, start, buffer, offset, length)
 
-        def to_texture(_: None, source: Any, destination: object, copy_size: object) -> Effect:
+        def from_buffer(_: None, source: Any, destination: object, copy_size: object) -> Effect:
+            hold, write = (
+                self.uploads.hold(source["buffer"]),
+                self.uploads.texture_write(destination, copy_size),
+            )
+            self.listener.texture_copy_recorded(write)
+            stride = int(source.get("bytes_per_row") or 0)
+            rows = int(source.get("rows_per_image") or write.box.height)
+            layout = Layout(int(source.get("offset") or 0), stride, stride * rows)
+            return lambda: self.listener.texture_copied(hold.resource, layout, write)
+
+        def between_textures(_: None, source: object, destination: object, copy_size: object) -> Effect:
             write = self.uploads.texture_write(destination, copy_size)
-            if "buffer" in source:
-                self.listener.texture_copy_recorded(write)
             return partial(self.listener.overwritten, write.texture, write.level, write.box)
 
         def resolve(
@@ -109,9 +121,12 @@ class WgpuCommands:
             return self._buffer_write(named["destination"], named["destination_offset"], query_count * 8)
 
         effects: dict[str, Callable[..., Effect]] = {
-            **{name: partial(to_buffer, parameters) for name, parameters in BUFFER_COPIES.items()},
-            "copy_buffer_to_texture": to_texture,
-            "copy_texture_to_texture": to_texture,
+            "copy_buffer_to_buffer": between_buffers,
+            "clear_buffer": lambda _, buffer, offset=0, size=None: self._buffer_write(
+                buffer, offset or 0, size
+            ),
+            "copy_buffer_to_texture": from_buffer,
+            "copy_texture_to_texture": between_textures,
             "copy_texture_to_buffer": lambda _, source, destination, copy_size: self._buffer_write(
                 destination["buffer"], destination.get("offset", 0)
             ),
@@ -276,7 +291,9 @@ class WgpuCommands:
                 device, groups = commands.targets[0].device, list(commands.groups.values())
                 buffers = self.bound_buffers.of(encoder, name, args, kwargs) if self.bound_buffers else ()
                 instances = None if "indirect" in name else int(instances)
-                draw = Draw(device, commands.target_size, instances, bound, groups, buffers)
+                draw = Draw(
+                    device, commands.target_size, instances, bound, groups, buffers, targets=commands.targets
+                )
                 self.listener.draw_recorded(draw)
         commands.fingerprint = hash((commands.fingerprint, name, *kwargs, *map(frozen, given)))
         return None

@@ -1,8 +1,6 @@
 """wgpu-py's buffers and textures: their lives, and the uploads to them."""
 
-import re
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from wgpu import BufferUsage, TextureUsage
@@ -11,7 +9,7 @@ from wgpu.backends import wgpu_native as native
 from conformance.observe.python import counts
 from conformance.observe.python.events import Rows, TextureWrite
 from conformance.observe.python.patches import Function
-from conformance.observe.python.resources import Box, Hold, Records, Resource, State, byte_range
+from conformance.observe.python.resources import Box, Hold, Records, Resource, State
 from conformance.observe.python.watcher import Watcher
 from refmodel import Count
 from refmodel.formats import GPU_FORMATS, Block
@@ -27,6 +25,8 @@ class WgpuUploads:
         self.watcher, self.listener, self._holds = watcher, watcher.listener, watcher.holds.by_id
         self._unfilled: Records[bool] = watcher.records()
         """Whether a buffer still has the mapping that it was made with."""
+        self._mapped_from: Records[int] = watcher.records()
+        watcher.after(native.GPUBuffer, "map_async", self._map)
         watcher.wrap(native.GPUQueue, "write_buffer", self._watch_write_buffer)
         watcher.upload(API, native.GPUQueue, "write_texture", _count_texture, self._write_texture)
         watcher.after(native.GPUBuffer, "write_mapped", self._write_mapped)
@@ -36,21 +36,6 @@ class WgpuUploads:
             watcher.after(owner, "destroy", watcher.release)
         watcher.after(native.GPUDevice, "__init__", lambda _, made, *__, **___: watcher.device(API, made))
         watcher.after(native.GPUDevice, "destroy", watcher.lose)
-
-    def make_storage_readable(self) -> None:
-        def readable(flags: Any, create: Function) -> Function:
-            def create_readable(device: object, *, usage: int | str, **descriptor: object) -> object:
-                if isinstance(usage, str):
-                    # wgpu-py adds the flags up, so none may be named twice.
-                    usage += "" if re.search("MAP_READ|COPY_SRC", usage.upper()) else "|COPY_SRC"
-                elif not usage & getattr(flags, "MAP_READ", 0):
-                    usage |= flags.COPY_SRC
-                return create(device, usage=usage, **descriptor)
-
-            return create_readable
-
-        self.watcher.wrap(native.GPUDevice, "create_texture", partial(readable, TextureUsage))
-        self.watcher.wrap(native.GPUDevice, "create_buffer", partial(readable, BufferUsage))
 
     def hold(self, handle: Any, *, is_new: bool = False) -> Hold:
         if known := self._holds.get(id(handle)):
@@ -143,12 +128,16 @@ class WgpuUploads:
     def _write_mapped(self, _: None, handle: object, data: Any, buffer_offset: int | None = None) -> None:
         buffer, source = self.hold(handle).resource, memoryview(data)
         self.listener.mapping_written(buffer, source)
-        if self._unfilled.get(handle):
-            self.listener.new_buffer_filled(buffer, int(buffer_offset or 0), source.cast("B"))
-            return
-        # With no offset it writes at the start of the mapped range, wherever that is.
-        written = Box() if buffer_offset is None else byte_range(buffer_offset, source.nbytes)
-        self.listener.overwritten(buffer, 0, written)
+        # With no offset it writes at the start of the mapped range.
+        offset = (self._mapped_from.get(handle) or 0) if buffer_offset is None else int(buffer_offset)
+        self.listener.mapping_filled(
+            buffer, offset, source.cast("B"), is_new=bool(self._unfilled.get(handle))
+        )
+
+    def _map(
+        self, _: object, handle: object, mode: object, offset: int | None = 0, size: object = None
+    ) -> None:
+        self._mapped_from.put(handle, int(offset or 0))
 
 
 def _count_texture(queue: object, destination: Any, data: Any, data_layout: Any, size: object) -> Count:

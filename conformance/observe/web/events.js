@@ -16,6 +16,8 @@
  *   role?: string, offset?: number, size?: number}} Binding
  *   A buffer, a texture or a sampler. WebGL names the uniform that samples a texture, and gives its sampler with it.
  *   A buffer that the draw reads has the role in which it does, and the bytes from which it is bound.
+ * @typedef {{program: object, name: string, call: string}} Uniform
+ *   `program` is the same object until the program is linked again. `name` has an index if the location was asked for with one.
  * @typedef {{owner: Owner, targets: Region[], color?: Region, hash: number, isRepeatable: boolean, end?: () => void}} Pass
  *   `hash` covers its commands and state, but not the content of its inputs. A repeatable pass would leave the same
  *   result if it ran again, and have no other effect. A WebGL pass stays open until a later call, or `end`, ends it.
@@ -37,6 +39,9 @@
  * @property {(buffer: Resource, offset: number, bytes: Uint8Array, isAccepted: boolean) => void} [bufferWritten]
  * @property {(write: TextureWrite) => void} [textureWritten]
  * @property {(owner: Owner, bytes: number, floats?: ArrayLike<number>) => void} [uniformsSet] `floats` is for a vector.
+ * @property {(uniform: Uniform, values: ArrayLike<number>) => void} [uniformSet] Beside that, for a listener that follows each.
+ * @property {(source: Resource, start: number, range: Region) => void} [bufferCopied]
+ * @property {(source: Resource, layout: Omit<Rows, "bytes">, write: TextureWrite & {box: Box}) => void} [textureCopied] From a buffer.
  * @property {(buffer: Resource, offset: number, range: ArrayBuffer) => void} [mapped] For writing.
  * @property {(buffer: Resource) => void} [unmapping] The last moment at which its ranges can be read.
  * @property {(region: Region) => void} [overwritten] The GPU wrote here.

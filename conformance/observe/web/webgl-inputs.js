@@ -119,9 +119,10 @@ function noteUniform({ owner }, args, name) {
   }
   emit.uniformsSet?.(owner, location ? values.length * 4 : 0, /^uniform\df/.test(name) ? values : undefined);
   if (!location) return;
+  emit.uniformSet?.({ program: location.program.integers, name: location.name, call: name }, values);
   location.program.uniforms.set(location.name, [values, isMatrix && args[1]]);
   if (name.startsWith("uniform1i"))
-    values.forEach((unit, step) => location.program.integers.set(elementName(location.name, step), unit));
+    values.forEach((unit, step) => location.program.integers.set(elementName(location.name, step), unit | 0));
 }
 
 /** @param {GlState} state @param {any[]} args */

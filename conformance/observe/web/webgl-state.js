@@ -3,6 +3,7 @@ import { emit } from "./events.js";
 import { Settings } from "./hashing.js";
 import { facts, factsOf, observe } from "./patch.js";
 import { FACES, Owner, Resource, resourceOf } from "./resources.js";
+import { converted } from "./webgl-arguments.js";
 
 export const GL = WebGL2RenderingContext;
 /** The audit adds WebGL1, whose calls and enums are a part of WebGL2's. @type {object[]} */
@@ -93,7 +94,7 @@ export function withState(observer) {
     if (gl.isContextLost()) return;
     const state = stateOf(gl);
     emit.called?.(state.owner);
-    observer(state, args, name, result);
+    observer(state, converted(name, args), name, result);
   };
 }
 
@@ -122,7 +123,7 @@ export function watchWebGlState() {
   });
   on("pixelStorei", (state, [name, value]) => {
     if (name === GL.UNPACK_ALIGNMENT ? [1, 2, 4, 8].includes(value) : value >= 0)
-      state.pixelStore[name] = Number(value);
+      state.pixelStore[name] = value;
   });
   on("enable", (state, [capability]) => state.enabled.add(capability));
   on("disable", (state, [capability]) => {

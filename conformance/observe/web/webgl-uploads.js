@@ -49,7 +49,7 @@ function writeTexture(state, call, name) {
   const resource = destination(state, call.target);
   if (!resource) return;
   if (call.width === undefined) Object.assign(call, imageSize(call.source));
-  // WebGL truncates these, and an engine may well pass half of an odd size.
+  // These may have been null.
   for (const axis of ["x", "y", "z", "width", "height", "depth"]) if (axis in call) call[axis] |= 0;
   const { x = 0, y = 0, z = 0, width, height, depth = 1, internal } = call;
   const [key, isCompressed] = [imageKey(call.level, faceOf(call.target)), name.startsWith("compressed")];

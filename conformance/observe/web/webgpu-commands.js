@@ -4,6 +4,7 @@ import { byteRange, emit, layers } from "./events.js";
 import { mix } from "./hashing.js";
 import { facts, observe, patch } from "./patch.js";
 import { imageKey } from "./resources.js";
+import { toInteger } from "./webgl-arguments.js";
 import { describePipeline } from "./webgpu-pipelines.js";
 import { deviceOwner, gpuResource, textureWrite } from "./webgpu-uploads.js";
 /** @import { Binding, Pass, Region } from "./events.js" */
@@ -18,9 +19,18 @@ const BUFFER_ROLES = { setVertexBuffer: "vertex", setIndexBuffer: "index" };
 const VIEW_MEMBERS =
   "format dimension aspect swizzle baseMipLevel mipLevelCount baseArrayLayer arrayLayerCount";
 
+/** The places of a command's sequences, dictionaries and strings. @type {Record<string, number[]>} */
+const NOT_NUMBERS = { executeBundles: [0], setBindGroup: [2], setBlendConstant: [0], setIndexBuffer: [1] };
+
+/** As WebIDL converts an argument that is none of the API's objects. @param {any} value */
+const asNumber = (value) => ((value ?? null) === null || value[Symbol.toStringTag] ? value : Number(value));
+
 /** A descriptor may have getters on its prototype, and may be reused. @param {any} descriptor @param {string} members */
 const copyOf = (descriptor, members) =>
-  Object.fromEntries(members.split(" ").map((member) => [member, descriptor?.[member]]));
+  Object.fromEntries(members.split(" ").map((member) => [member, converted(member, descriptor?.[member])]));
+/** @param {string} member @param {any} value */
+const converted = (member, value) =>
+  value === undefined ? value : /^(base|lod|max)|Count$/.test(member) ? Number(value) : String(value);
 /** What a sampler or a view was made from. @param {any} handle */
 export const descriptorOf = (handle) => facts.get(handle)?.descriptor;
 /** @param {GPUTextureView} view @returns {GPUTexture | undefined} */
@@ -53,6 +63,7 @@ class Commands {
 
   /** @param {string} name @param {any[]} args */
   note(name, args) {
+    args = args.map((each, at) => (NOT_NUMBERS[name]?.includes(at) ? each : asNumber(each)));
     if (name === "executeBundles") return [...args[0]].forEach((bundle) => this.#include(facts.get(bundle)));
     const buffer = args.find((argument) => argument instanceof GPUBuffer);
     const slot = name === "setVertexBuffer" ? args[0] : name;
@@ -151,10 +162,10 @@ function describeBinding(bound) {
   const handle = bound instanceof GPUBuffer ? bound : bound.buffer;
   if (!handle) return facts.get(bound) ?? {};
   // A dynamic offset can move the range up, but not down.
-  const region = byteRange(gpuResource(handle), bound.offset);
+  const region = byteRange(gpuResource(handle), asNumber(bound.offset));
   const isStorage = Boolean(handle.usage & GPUBufferUsage.STORAGE);
   const role = handle.usage & GPUBufferUsage.UNIFORM ? "uniform" : "storage";
-  const { offset = 0, size } = bound;
+  const [offset = 0, size] = [bound.offset, bound.size].map(asNumber);
   return {
     ...region,
     handle,
@@ -172,7 +183,7 @@ function describeBindGroup(given, dynamic) {
   const entries = [...given].map(({ binding, resource }) => {
     const bound = describeBinding(resource);
     hash = mix(hash, [binding, bound.identity ?? resource]);
-    return [binding, bound];
+    return [Number(binding), bound];
   });
   return "next" in given ? undefined : { hash, entries, dynamic };
 }
@@ -220,7 +231,7 @@ function watchDevice() {
   on("createBindGroupLayout", (_, [{ entries }], layout) => {
     const dynamic = [...entries]
       .filter(({ buffer }) => buffer?.hasDynamicOffset)
-      .map(({ binding }) => binding);
+      .map(({ binding }) => Number(binding));
     facts.set(
       layout,
       dynamic.sort((one, other) => one - other),
@@ -253,18 +264,25 @@ function watchEncoder() {
   const writes = (/** @type {Region} */ region) => () => emit.overwritten?.(region);
   /** @param {GPUBuffer} buffer @param {number[]} range */
   const writesRange = (buffer, ...range) => writes(byteRange(gpuResource(buffer), ...range));
-  onSubmit("copyBufferToBuffer", (args) =>
-    args[1] instanceof GPUBuffer
-      ? writesRange(args[1], 0, args[2] ?? args[0].size)
-      : writesRange(args[2], args[3], args[4]),
-  );
+  onSubmit("copyBufferToBuffer", (args) => {
+    const [from, start, to, offset, size] =
+      args[1] instanceof GPUBuffer ? [args[0], 0, args[1], 0, args[2]] : args;
+    const [source, buffer] = [from, to].map(gpuResource);
+    const range = byteRange(buffer, toInteger(offset), toInteger(size ?? from.size - start));
+    return () => emit.bufferCopied?.(source, toInteger(start), range);
+  });
   onSubmit("clearBuffer", ([buffer, offset, size]) => writesRange(buffer, offset, size));
   onSubmit("resolveQuerySet", ([, , count, buffer, offset]) => writesRange(buffer, offset, count * 8));
   onSubmit("copyTextureToBuffer", ([, { buffer, offset }]) => writesRange(buffer, offset));
   onSubmit("copyTextureToTexture", ([, destination, size]) => writes(textureWrite(destination, size)));
-  onSubmit("copyBufferToTexture", ([, destination, size]) => {
-    const write = textureWrite(destination, size);
-    return () => emit.textureWritten?.(write);
+  onSubmit("copyBufferToTexture", ([{ buffer, offset, bytesPerRow, rowsPerImage }, destination, size]) => {
+    const [source, write, rowStride] = [
+      gpuResource(buffer),
+      textureWrite(destination, size),
+      toInteger(bytesPerRow),
+    ];
+    const layout = { start: toInteger(offset), rowStride, imageStride: rowStride * toInteger(rowsPerImage) };
+    return () => emit.textureCopied?.(source, layout, write);
   });
   onSubmit("beginRenderPass", ([descriptor], begin) => renderPass(descriptor, begin()));
   onSubmit("beginComputePass", (_, begin) => Commands.prototype.run.bind(begin()));

@@ -5,6 +5,7 @@ import { bytesOf } from "./hashing.js";
 import { imagePixels } from "./images.js";
 import { facts, factsOf, observe, patch } from "./patch.js";
 import { blockOf, gridOf, imageKey, Owner, Resource, resourceOf } from "./resources.js";
+import { toInteger } from "./webgl-arguments.js";
 /** @import { Box, Grid, TextureWrite } from "./events.js" */
 /** @import { Image } from "./resources.js" */
 
@@ -44,7 +45,7 @@ function makeResource(handle, owner) {
 function coordinates(value = [], keys, absent) {
   if ("next" in value) throw new TypeError("the call has used this iterable up");
   const items = Symbol.iterator in value ? [...value] : [];
-  return keys.map((key, index) => items[index] ?? value[key] ?? absent);
+  return keys.map((key, index) => toInteger(items[index] ?? value[key] ?? absent));
 }
 
 /** @param {GPUTexelCopyTextureInfo} destination @param {GPUExtent3D} size @returns {TextureWrite & {box: Box}} */
@@ -63,8 +64,9 @@ const gridFor = ({ resource, key }) => gridOf(/** @type {Image} */ (resource.ima
 /** @param {GPUQueue} _ @param {any[]} args */
 function writeBuffer(_, args) {
   const buffer = gpuResource(args[0]);
-  const isAccepted = buffer.state === "live" && buffer.acceptsUploads && args[1] % 4 === 0;
-  emit.bufferWritten?.(buffer, args[1], sourceBytes(args[2], args[3], args[4]), isAccepted);
+  const offset = toInteger(args[1]);
+  const isAccepted = buffer.state === "live" && buffer.acceptsUploads && offset % 4 === 0;
+  emit.bufferWritten?.(buffer, offset, sourceBytes(args[2], args[3], args[4]), isAccepted);
 }
 
 /** @param {GPUQueue} _ @param {any[]} args */
@@ -77,8 +79,8 @@ function writeTexture(_, [destination, data, { offset = 0, bytesPerRow = 0, rows
   ];
   const rows = {
     bytes: bytesOf(data),
-    start: offset,
-    rowStride: bytesPerRow,
+    start: toInteger(offset),
+    rowStride: toInteger(bytesPerRow),
     imageStride: bytesPerRow * rowsPerImage,
   };
   if ((height > 1 && bytesPerRow < width * unit) || (depth > 1 && !rows.imageStride))
@@ -104,16 +106,6 @@ function copyExternalImage(_, [from, destination, size]) {
     };
   };
   emit.textureWritten?.(write);
-}
-
-/** Lets textures of 8-bit colour be read back, whatever usage they were made with. @param {() => boolean} isWanted */
-export function makeTexturesCopyable(isWanted) {
-  patch(GPUDevice.prototype, "createTexture", (original, device, [descriptor]) => {
-    const isCopyable =
-      isWanted() && (descriptor.sampleCount ?? 1) === 1 && descriptor.format.includes("8unorm");
-    const usage = descriptor.usage | (isCopyable ? GPUTextureUsage.COPY_SRC : 0);
-    return original.call(device, Object.create(descriptor, { usage: { value: usage } }));
-  });
 }
 
 export function watchWebGpuUploads() {
