@@ -12,6 +12,9 @@ SHARED_MIN_BUFFERS = 4
 SHARED_MIN_BYTES = 16
 SHARED_MAX_BYTES = 16384
 
+UNIFORM_MIN_BYTES = 1024
+"""To set a smaller uniform again costs less than to remember what it holds."""
+
 RECREATED_MIN_BYTES = 256
 """Anything shorter is often the same by chance, as a quad's corners are."""
 RECREATED_FRAMES = 120

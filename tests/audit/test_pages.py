@@ -195,6 +195,7 @@ def test_waste_in_some_frames_breaks_a_limit_on_waste(audit):
         (f"fetch('/level.bin'); {CLEAN}", "LEVEL.bin", 0),
         (f"Promise.reject(new Error('no analytics')); {WASTE}", "analytics", 1),
         (f"new SharedWorker('data:text/javascript,0'); {CLEAN}", "SharedWorker", 0),
+        (f"navigator.serviceWorker.register('/sw.js').catch(() => {{}}); {CLEAN}", "sw.js", 0),
     ],
 )
 def test_what_was_not_seen_is_no_pass_until_it_is_tolerated_by_name(audit, code, name, tolerated):

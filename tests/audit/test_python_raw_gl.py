@@ -125,7 +125,9 @@ def new_texture(it, number):
 
 def map_and_write(it, access):
     it.write()
-    GL.glMapBufferRange(ARRAY, 16, 32, access)
+    address = GL.glMapBufferRange(ARRAY, 16, 32, access)
+    if access & GL.GL_MAP_WRITE_BIT:
+        ctypes.memset(address, 9, 32)
     GL.glUnmapBuffer(ARRAY)
 
 

@@ -30,6 +30,7 @@ function program(color = "vec4(gain)", feedback = []) {
     [gl.VERTEX_SHADER, "out float v; void main() { v = 3.; " +
       "gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }"],
     [gl.FRAGMENT_SHADER, "precision highp float; uniform float gain; uniform sampler2D image; " +
+      "uniform vec4 bones[64]; " +
       `out vec4 c; void main() { c = ${color}; }`],
   ]) {
     const shader = gl.createShader(type);
@@ -347,3 +348,19 @@ def test_the_agent_changes_no_pixel_and_no_error(browser):
     assert results[0] == results[1]
     assert len(set(results[0][0])) > 30
     assert results[0][1] == [0, "TypeError", 0x500, 0x502, 0]
+
+
+@pytest.mark.parametrize(
+    ("frame", "expected"),
+    [
+        ("gl.uniform4fv(at(0), data)", (0, 0, 1024, "FRAME-2 resent")),
+        ("gl.uniform4fv(at(0), [...data])", (0, 0, 1024, "FRAME-2 resent")),
+        ("data[9] = n; gl.uniform4fv(at(0), data)", (0, 0, 0)),
+        ("gl.uniform4fv(at(0), data); gl.uniform4f(at(5), 2, 2, 2, 2)", (0, 0, 0)),
+        ("gl.uniform4fv(at(0), data, 0, 16)", (0, 0, 0)),
+    ],
+)
+def test_a_large_uniform_is_compared(audit_html, summary, frame, expected):
+    setup = """const made = program("bones[int(gain)]"), data = new Float32Array(256).fill(1);
+        const at = (index) => gl.getUniformLocation(made, `bones[${index}]`)"""
+    assert summary(audit_html(page(setup, f"{frame}; gl.drawArrays(gl.TRIANGLES, 0, 3)"))) == expected

@@ -24,6 +24,14 @@ function encode(record) {
   const encoder = device.createCommandEncoder(); record(encoder); return encoder.finish();
 }
 const submit = (record) => queue.submit([encode(record)]);
+const toBuffer = (encoder, from) => encoder.copyBufferToBuffer(from, 0, b, 0, 64);
+const toTexture = (encoder, buffer) =>
+  encoder.copyBufferToTexture({buffer, bytesPerRow: 256}, {texture: t}, [4, 4]);
+function stage(data, copy) {
+  const staging = device.createBuffer({size: data.length, usage: 6, mappedAtCreation: true});
+  new Uint8Array(staging.getMappedRange()).set(data); staging.unmap();
+  submit((encoder) => copy(encoder, staging)); staging.destroy();
+}
 const group = (pipeline, resource) =>
   device.createBindGroup({layout: pipeline.getBindGroupLayout(0), entries: [{binding: 0, resource}]});
 function compute(declaration, body, resource) {
@@ -96,6 +104,24 @@ PROGRAMS = {
         "const to = buffer()",
         "write(A); submit((e) => e.copyBufferToBuffer(b, to, 64))",
         RESENT,
+    ),
+    "the same bytes through a staging buffer": ("", "stage(A, toBuffer)", (0, 0, 64, "FRAME-2 resent")),
+    "new bytes through a staging buffer": ("", "stage(ramp(64, n), toBuffer)", (0, 0, 0)),
+    "the same bytes through one that is mapped again": (
+        "const ring = device.createBuffer({size: 64, usage: 6})",
+        """await ring.mapAsync(2); new Uint8Array(ring.getMappedRange()).set(A); ring.unmap();
+        submit((encoder) => toBuffer(encoder, ring))""",
+        (0, 0, 64, "FRAME-2 resent"),
+    ),
+    "the same texels through a staging buffer": (
+        "const data = ramp(1024)",
+        "data[16] = n; stage(data, toTexture)",
+        (0, 0, 64, "CACHE-2 resent"),
+    ),
+    "new texels through a staging buffer": (
+        "const data = ramp(1024)",
+        "data[256] = n; stage(data, toTexture)",
+        (0, 0, 0),
     ),
     "mapped and staged": (
         "",

@@ -39,6 +39,9 @@ export class History {
   revisited = false;
   /** "video", "canvas" or "image", if its data last came from one. */
   source = "";
+  /** Whether it is filled through a mapping, so that a copy from it is an upload. */
+  isStaging = false;
+  isGpuWritten = false;
   redundantCalls = 0;
   redundantBytes = 0;
   stack = NO_STACK;
@@ -69,6 +72,7 @@ export class History {
   /** The GPU wrote here. @param {number} [level] All when absent. @param {Box} [box] */
   forget(level, box) {
     this.touch();
+    this.isGpuWritten = true;
     if (this.digests.length > 0) this.#takeDigests(level);
     for (const shadow of level === undefined ? this.levels : [this.levels[level]]) shadow?.forget(box);
   }

@@ -16,7 +16,10 @@ import { NO_STACK, stackHere } from "./stacks.js";
 
 /** By the call's JSON form, whose bytes the model counts. @type {Map<string, Shape>} */
 let shapes = new Map();
-const noActivity = () => ({ draws: 0, passes: 0, dispatches: 0, mapped_bytes: 0, uniform_bytes: 0 });
+const noActivity = () => ({
+  ...{ draws: 0, passes: 0, dispatches: 0, mapped_bytes: 0, uniform_bytes: 0 },
+  ...{ redundant_calls: 0, redundant_bytes: 0, unchecked_bytes: 0 },
+});
 export const activity = noActivity();
 /** @type {History[]} */
 let resent = [];
@@ -42,6 +45,15 @@ export function countCall(call) {
   if (!known) shapes.set(call, shape);
   shape.calls++;
   progress.worked = true;
+}
+
+/** For a copy, a mapping or a uniform, which is judged like an upload call but has no count. @param {number} payload @param {() => void} judgeIt */
+export function uncounted(payload, judgeIt) {
+  shape = { calls: 0, redundant: 0, unchecked: 0 };
+  judgeIt();
+  activity.redundant_calls += shape.redundant;
+  activity.redundant_bytes += shape.redundant * payload;
+  activity.unchecked_bytes += shape.unchecked * payload;
 }
 
 /** @param {"draws" | "passes" | "dispatches" | "mapped_bytes" | "uniform_bytes"} what */
@@ -88,9 +100,22 @@ export function uploadTexture(texture, level, grid, box, rows, host) {
   judge(texture, place, payload, changed, whole, data);
 }
 
-/** Mapped writes are no upload calls, but a buffer that is made anew for the same bytes is waste all the same. @param {History} buffer @param {ArrayBuffer} range */
-export function fillMapped(buffer, range) {
-  isSentAnew(buffer, 0, ...asOneRow(new Uint8Array(range)), range);
+/** @param {History} buffer @param {number} offset @param {Uint8Array} bytes @param {boolean} isNew Mapped at creation. */
+export function fillMapped(buffer, offset, bytes, isNew) {
+  buffer.isStaging = true;
+  buffer.touch();
+  const shadow = buffer.shadow(0, { width: buffer.size, height: 1, depth: 1, unit: 1, encoding: "" });
+  if (shadow) shadow.write(offset, bytes, false);
+  else shape.unchecked++;
+  // One with no role is only for copying from, and is judged by where its bytes go.
+  if (isNew && buffer.resource.role && isSentAnew(buffer, 0, ...asOneRow(bytes), bytes)) shape.redundant++;
+}
+
+/** @param {History} uniform @param {Uint8Array} bytes @param {object} data */
+export function setUniform(uniform, bytes, data) {
+  const shadow = uniform.shadow(0, { width: bytes.length, height: 1, depth: 1, unit: 1, encoding: "" });
+  if (!shadow) shape.unchecked++;
+  judge(uniform, 0, bytes.length, shadow?.write(0, bytes, false) ?? UNKNOWN, Infinity, data);
 }
 
 /** @param {object} source */

@@ -1,21 +1,14 @@
 // Turns the watchers' events into entries of the ledger.
-import { byteRange } from "../../observe/web/events.js";
 import { mixWord } from "../../observe/web/hashing.js";
 import { FACES, gridBytes } from "../../observe/web/resources.js";
 import { noteDraw } from "./frames.js";
 import { forgetEverything, historyOf } from "./history.js";
-import {
-  countActivity,
-  countCall,
-  fillMapped,
-  judgePass,
-  noteStack,
-  uploadBuffer,
-  uploadTexture,
-} from "./ledger.js";
+import { countActivity, countCall, judgePass, noteStack, uploadBuffer, uploadTexture } from "./ledger.js";
 import { recount } from "./memory.js";
 import { progress } from "./progress.js";
 import { stackHere } from "./stacks.js";
+import { stagingListener } from "./staging.js";
+import { uniformSet } from "./uniforms.js";
 /** @import { Listener, Pass, Region } from "../../observe/web/events.js" */
 
 /** `hash` is of the content that its draws read. @type {Map<Pass, {before: {version: number, renderedBy: number | null}[], hash: number | null}>} */
@@ -24,8 +17,6 @@ export const openPasses = new Map();
 /** @param {Region} region */
 const overwritten = ({ resource, key, box }) => historyOf(resource).forget(key, box);
 
-/** The ranges of a new buffer that are mapped. @type {WeakMap<object, ArrayBuffer[]>} */
-const firstRanges = new WeakMap();
 const handles = new WeakSet();
 
 /** @param {Pass["owner"]} owner */
@@ -41,7 +32,6 @@ export const listener = {
   made(resource) {
     const history = historyOf(resource);
     history.made = stackHere();
-    if (resource.kind === "buffer") firstRanges.set(resource, []);
     recount(history);
   },
   orphaned: (resource, key) => historyOf(resource).discard(key),
@@ -78,15 +68,8 @@ export const listener = {
     uploadTexture(history, write.key, source.grid, write.box, source.rows, source.host);
   },
   uniformsSet: (_, bytes) => bytes && countActivity("uniform_bytes", bytes),
-  mapped(buffer, offset, range) {
-    countActivity("mapped_bytes", range.byteLength);
-    overwritten(byteRange(buffer, offset, range.byteLength));
-    firstRanges.get(buffer)?.push(range);
-  },
-  unmapping(buffer) {
-    for (const range of firstRanges.get(buffer) ?? []) fillMapped(historyOf(buffer), range);
-    firstRanges.delete(buffer);
-  },
+  uniformSet,
+  ...stagingListener,
   overwritten,
   mipmapsGenerated(texture) {
     const history = historyOf(texture);

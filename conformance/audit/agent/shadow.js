@@ -55,7 +55,7 @@ export class Shadow {
    */
   write(offset, bytes, measure = true) {
     const length = bytes.length;
-    if (!this.#knows(offset, offset + length)) {
+    if (!this.knows(offset, offset + length)) {
       this.bytes.set(bytes, offset);
       this.#mark(offset, offset + length, true);
       return UNKNOWN;
@@ -134,7 +134,7 @@ export class Shadow {
   }
 
   /** @param {number} start @param {number} end */
-  #knows(start, end) {
+  knows(start, end) {
     if (this.#allKnown) return true;
     const index = this.#edgesUpTo(start);
     return index % 2 === 1 && this.#edges[index] >= end;

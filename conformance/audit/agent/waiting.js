@@ -1,4 +1,5 @@
 // What the application is waiting for besides the network, and whether anybody is using it.
+import { observe } from "../../observe/web/patch.js";
 import { options, progress } from "./progress.js";
 import { stackHere } from "./stacks.js";
 
@@ -45,9 +46,18 @@ function watchSharedWorkers() {
   });
 }
 
+/** Nor does this one. */
+function watchServiceWorkers() {
+  observe(ServiceWorkerContainer.prototype, "register", (_, [script]) => {
+    const name = `The service worker ${String(script).slice(0, 200)}`;
+    progress.gaps.set(name, ["worker", name, stackHere()]);
+  });
+}
+
 export function watchWaiting() {
   watchTimers();
   if (globalThis.SharedWorker) watchSharedWorkers();
+  if (globalThis.ServiceWorkerContainer) watchServiceWorkers();
   // The browser makes up a move when the page changes beneath a pointer that is at rest.
   const count = (/** @type {any} */ event) =>
     (event.type !== "pointermove" || event.movementX || event.movementY) && input.events++;

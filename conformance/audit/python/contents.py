@@ -33,6 +33,8 @@ class Content:
     born: int = -1
     """The frame in which its storage was made or orphaned."""
     is_gpu_written: bool = False
+    is_staging: bool = False
+    """Whether it is filled through a mapping, so that a copy from it is an upload."""
     fills: dict[tuple[Image, Box], tuple[int, int]] = field(default_factory=dict)
     """The uploads to new storage: the digest of each, and the version that it left."""
     last_change: tuple[Image, Box, int] | None = None

@@ -13,9 +13,10 @@ from conformance.audit.python.discards import Discards
 from conformance.audit.python.memory import LiveMemory
 from conformance.audit.python.shadow import UNKNOWN, Shadow
 from conformance.audit.python.stacks import current_stack
+from conformance.audit.python.uniforms import Uniforms
 from conformance.audit.sightings import Sighting, label_pattern
 from conformance.audit.timeline import Timeline
-from conformance.observe.python.events import Draw, Listener, Pass, TextureWrite
+from conformance.observe.python.events import Draw, Layout, Listener, Pass, Rows, TextureWrite, Uniform
 from conformance.observe.python.resources import Box, Device, Grid, Resource, State
 from refmodel import Count
 
@@ -42,7 +43,7 @@ class Ledger(Listener):
         is_from_start: bool,
     ) -> None:
         self.settings, self._on_present, self._on_swap = settings, on_present, on_swap
-        self._is_from_start = is_from_start
+        self.is_from_start = is_from_start
         self.timeline = Timeline(settings)
         self.contents = Contents()
         self.shadows = ShadowStore(settings.shadow_bytes)
@@ -55,7 +56,7 @@ class Ledger(Listener):
         # Running totals, by which a loop is known to be making frames.
         self.frame_work = self.waits = self.loaded = self.draws = 0
         self.last_making_frame = -1
-        self._discards = Discards()
+        self._discards, self._uniforms = Discards(), Uniforms()
         self._unfollowed = Counter[str]()
         self._may_know_content = False
         self._stack_stage = 0
@@ -80,7 +81,9 @@ class Ledger(Listener):
         length, content = len(data), self.contents[buffer]
         if not (length and buffer.state is not RELEASED and 0 <= offset <= buffer.size - length):
             return
-        if shadow := content.shadows.get(BUFFER) or self._new_shadow(count, content, BUFFER, buffer.grid()):
+        if shadow := content.shadows.get(BUFFER) or self._new_shadow(
+            count, content, BUFFER, buffer.grid(), length
+        ):
             shadow.last_frame = self.frame
             is_whole = length >= rules.OVERSIZED_MIN_BYTES and length * 2 >= buffer.size
             changed = shadow.write(offset, data, measure=is_whole)
@@ -94,12 +97,14 @@ class Ledger(Listener):
         self, count: Count | None, buffer: Resource, chunks: Sequence[tuple[int, memoryview]]
     ) -> None:
         """The call is redundant only if every chunk is."""
-        content = self.contents[buffer]
-        if shadow := content.shadows.get(BUFFER) or self._new_shadow(count, content, BUFFER, buffer.grid()):
+        content, length = self.contents[buffer], sum(len(data) for _, data in chunks)
+        if shadow := content.shadows.get(BUFFER) or self._new_shadow(
+            count, content, BUFFER, buffer.grid(), length
+        ):
             shadow.last_frame = self.frame
             changes = [shadow.write(offset, data, measure=False) for offset, data in chunks]
             changed = UNKNOWN if UNKNOWN in changes else sum(changes)
-            self._judge(count, content, chunks[0][0], sum(len(data) for _, data in chunks), changed, False)
+            self._judge(count, content, chunks[0][0], length, changed, False)
 
     def texture_written(self, count: Count | None, write: TextureWrite) -> None:
         texture, level, grid, box, rows, _, encoding = write
@@ -114,7 +119,7 @@ class Ledger(Listener):
             content.release(level)
         if content.shadows:
             content.forget_other_encodings(image, grid, box)
-        if shadow := content.shadows.get(image) or self._new_shadow(count, content, image, grid):
+        if shadow := content.shadows.get(image) or self._new_shadow(count, content, image, grid, payload):
             shadow.last_frame = self.frame
             is_whole = payload >= max(rules.OVERSIZED_MIN_BYTES, grid.width * grid.height * grid.unit / 2)
             changed = shadow.write_box(box, rows)
@@ -125,20 +130,37 @@ class Ledger(Listener):
     def mapping_written(self, buffer: Resource, data: memoryview) -> None:
         self.activity["mapped_bytes"] += data.nbytes
 
-    def new_buffer_filled(self, buffer: Resource, offset: int, data: memoryview) -> None:
+    def mapping_filled(self, buffer: Resource, offset: int, data: memoryview, *, is_new: bool) -> None:
         content, length = self.contents[buffer], len(data)
-        if shadow := content.shadows.get(BUFFER) or self._new_shadow(None, content, BUFFER, buffer.grid()):
+        content.is_staging = True
+        if shadow := content.shadows.get(BUFFER) or self._new_shadow(
+            None, content, BUFFER, buffer.grid(), length
+        ):
             shadow.last_frame, self._may_know_content = self.frame, True
             shadow.write(offset, data, measure=False)
             content.touch()
-            box = Box(offset, 0, 0, length, 1, 1)
-            if length >= rules.RECREATED_MIN_BYTES and self._note_change(
-                None, content, BUFFER, box, length, UNKNOWN
-            ):
-                self.activity["redundant_calls"] += 1
-                self.activity["redundant_bytes"] += length
+            # One with no role is only for copying from, and is judged by where its bytes go.
+            if is_new and buffer.role and length >= rules.RECREATED_MIN_BYTES:
+                self._note_change(None, content, BUFFER, Box(offset, 0, 0, length, 1, 1), length, UNKNOWN)
+
+    def buffer_copied(self, source: Resource, start: int, buffer: Resource, offset: int, size: int) -> None:
+        if data := self._staged(source, start, size):
+            self.buffer_written(None, buffer, offset, data)
         else:
-            self.activity["unchecked_bytes"] += length
+            super().buffer_copied(source, start, buffer, offset, size)
+
+    def texture_copied(self, source: Resource, layout: Layout, write: TextureWrite) -> None:
+        (_, _, _, width, height, depth), unit = write.box, write.grid.unit
+        size = (depth - 1) * layout.image_stride + (height - 1) * layout.row_stride + width * unit
+        if data := self._staged(source, layout.start, size, has_padding=True):
+            self.texture_written(None, write._replace(rows=Rows(data, 0, *layout[1:])))
+        else:
+            super().texture_copied(source, layout, write)
+
+    def uniform_set(self, uniform: Uniform, data: memoryview) -> None:
+        if large := self._uniforms.set(uniform, data):
+            content, has_changed = large
+            self._judge(None, content, 0, len(data), len(data) if has_changed else 0, False)
 
     def range_mapped(self, size: int) -> None:
         self._note("mapped_bytes", size)
@@ -168,7 +190,7 @@ class Ledger(Listener):
 
     def made(self, resource: Resource) -> None:
         content = self.contents[resource]
-        content.is_older = resource.is_older and not self._is_from_start
+        content.is_older = resource.is_older and not self.is_from_start
         if not content.is_older:
             content.made, content.born = current_stack(), self.frame
             self.last_making_frame = self.frame
@@ -323,7 +345,10 @@ class Ledger(Listener):
         if content.stack_stage != self._stack_stage:
             content.stack_stage, content.stack = self._stack_stage, current_stack()
 
-    def _new_shadow(self, count: Count | None, content: Content, image: Image, grid: Grid) -> Shadow | None:
+    def _new_shadow(
+        self, count: Count | None, content: Content, image: Image, grid: Grid, size: int
+    ) -> Shadow | None:
+        """`size` is that of the upload which needs it."""
         given_up = image in content.shadows
         self.frame_work += given_up
         self.loaded += content.frame < 0 and not given_up
@@ -331,7 +356,30 @@ class Ledger(Listener):
         shadow = self.shadows.allocate(content, image, grid, self.frame)
         if calls := self._calls.get(id(count)):
             calls[1][UNCHECKED] += given_up or not shadow
+        elif given_up or not shadow:
+            self.activity["unchecked_bytes"] += size
         return shadow
+
+    def _staged(
+        self, source: Resource, start: int, size: int, *, has_padding: bool = False
+    ) -> memoryview | None:
+        """The padding between rows may never have been written."""
+        content = self.contents.get(source)
+        if not (content and content.is_staging and (shadow := content.shadows.get(BUFFER))):
+            return None
+        shadow.last_frame = self.frame
+        if has_padding and not content.is_gpu_written:
+            return shadow.view(start, size)
+        known = shadow.read(Box(start, 0, 0, size, 1, 1))
+        return memoryview(known) if known else None
+
+    def _note_redundant(self, count: Count | None, payload: int) -> None:
+        """A copy, a mapping or a uniform has no count."""
+        if calls := self._calls.get(id(count)):
+            calls[1][REDUNDANT] += 1
+        else:
+            self.activity["redundant_calls"] += 1
+            self.activity["redundant_bytes"] += payload
 
     def _discard(self, digests: list[int]) -> None:
         for digest in digests:
@@ -349,8 +397,7 @@ class Ledger(Listener):
         content.note_fill(image, box, digest)
         if not self._discards.claim(digest, self.frame):
             return False
-        if calls := self._calls.get(id(count)):
-            calls[1][REDUNDANT] += 1
+        self._note_redundant(count, payload)
         self._note_stack(content)
         resource = content.resource
         alike = resource.kind, resource.role, content.size, label_pattern(resource.label), content.stack
@@ -367,8 +414,7 @@ class Ledger(Listener):
         content.last_place, self._may_know_content = place, True
         self.frame_work += changed != UNKNOWN
         if changed == 0:
-            if calls := self._calls.get(id(count)):
-                calls[1][REDUNDANT] += 1
+            self._note_redundant(count, payload)
             if content.redundant_calls == 0:
                 self._resent.append(content)
                 self._note_stack(content)

@@ -35,6 +35,11 @@ PRESENT = Clock(Trust.PRESENT, "a draw of the canvas")
 SWAP = Clock(Trust.PRESENT, "ended by a buffer swap")
 MARKER = Clock(Trust.MARKER, "ended by mark_frame()")
 NO_FRAMES = "No frames were seen; end each with conformance.audit.mark_frame()."
+NOTHING_HEARD = (
+    "no GPU context was heard. The audit hears wgpu-py, moderngl and any ctypes binding of GL, but not"
+    " compiled code such as raylib. For that, use a tracer of the driver's calls"
+)
+COMPILED_GL = Gap("calls", "Compiled code has made GL buffers or textures, and its uploads are not heard.")
 COMPILED_PYOPENGL = Gap("calls", "PyOpenGL calls GL from C, unheard; set PYOPENGL_DISPATCH=ctypes.")
 
 _active: list["Recorder"] = []
@@ -120,7 +125,9 @@ class Recorder:
         unheard = [COMPILED_PYOPENGL] * is_pyopengl_compiled()
         if not self._watcher.apis:
             causes = "".join(f". {each.text}" for each in (*gaps, *unheard))
-            raise CannotJudge(f"{target}: no GPU context: no wgpu-py device or GL context was used{causes}")
+            raise CannotJudge(f"{target}: {NOTHING_HEARD}{causes}")
+        if ledger.is_from_start and self._watcher.has_unheard_storage():
+            unheard.append(COMPILED_GL)
         gaps = [*gaps, *[Gap("frames", NO_FRAMES)] * (not timeline.frames), *unheard, *ledger.gaps]
         if (
             timeline is not ledger.timeline

@@ -71,6 +71,10 @@ class Shadow:
         """None unless all of it is known."""
         return self._blocks[_slices(box)].tobytes() if self._known[_slices(box)].all() else None
 
+    def view(self, start: int, size: int) -> memoryview:
+        """Of a buffer, known or not."""
+        return self._view[start : start + size]
+
     def forget(self, box: Box) -> None:
         self._known[_slices(box)] = self._is_all_known = False
 
