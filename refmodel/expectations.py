@@ -30,6 +30,8 @@ class Mismatch(NamedTuple):
     images: Images | None = None
     is_inherited: bool = False
     """It was wrong before this step already, so an earlier step or program is to blame."""
+    leaked: tuple[str, ...] = ()
+    """Of a leak, as the observation names it."""
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,10 @@ class Draw:
 
 # Every profile
 ERROR = Field[object]("error", is_optional=True)
+UNCAUGHT = Field[object]("uncaught", is_optional=True)
+"""An error that no caller got, so that not even a step which may throw may have it."""
+UNSEEN = Field[object]("unseen", is_optional=True)
+"""Why the step could not be observed. Nothing is known from there on."""
 
 # counters
 CALLS = Field[int]("calls")
@@ -143,3 +147,5 @@ LIVE_OBJECTS = Field[list[int]]("liveObjects")
 RETAINED = Field[list[str]]("retained")
 LEFT_BYTES = Field[int]("leftBytes")
 LEFT_OBJECTS = Field[int]("leftObjects")
+LEAKED = Field[list[str] | None]("leaked", is_optional=True)
+AMOUNTS_HELD = LIVE_BYTES, LIVE_OBJECTS, LEFT_BYTES, LEFT_OBJECTS

@@ -27,7 +27,7 @@ _FIELDS: dict[Topic, list[seen.Field[object]]] = {
     Topic.PICTURE: [seen.TEXELS, seen.VALUES, seen.BUFFERS, seen.SIZES, seen.SRGB, seen.PICTURES],
     Topic.FREED: [seen.FREED, seen.SKIPPED],
     Topic.LEAK: [seen.LIVE_BYTES, seen.LIVE_OBJECTS, seen.LEFT_BYTES, seen.LEFT_OBJECTS, seen.RETAINED],
-    Topic.ERROR: [seen.ERROR],
+    Topic.ERROR: [seen.ERROR, seen.UNCAUGHT],
     Topic.SAMPLER: [seen.FILTER, seen.MIN_FILTER, seen.WRAP, seen.ANISOTROPY, seen.SAMPLES],
     Topic.WASTE: [seen.UPLOADED, seen.UPLOADS, seen.DRAWS],
     Topic.BYTES: [seen.BYTES, seen.BUFFER_BYTES, seen.TEXTURE_BYTES, seen.COUNTERS],

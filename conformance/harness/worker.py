@@ -13,9 +13,11 @@ from typing import BinaryIO
 
 import orjson
 
+from conformance.files.halting import OWN_FAILURE
 from conformance.harness.loading import open_target
-from conformance.harness.python import clocks
+from conformance.harness.python import clocks, uncaught
 from conformance.harness.python.progress import PROGRESS
+from conformance.harness.python.tracing import is_own_error
 from conformance.messages.errors import CannotJudge
 
 PROTOCOL = 1
@@ -27,6 +29,7 @@ def serve(requests: BinaryIO, replies: BinaryIO, target: str, root: Path | None)
         replies.flush()
 
     clocks.take_over()
+    uncaught.listen()
     PROGRESS.tell = partial(send, b'{"type": "progress"}')
     with ExitStack() as stack:
         try:
@@ -43,7 +46,12 @@ def serve(requests: BinaryIO, replies: BinaryIO, target: str, root: Path | None)
         requests.readline()
         send(orjson.dumps({"type": "hello", "protocol": PROTOCOL, "loading": loading, **handshake}))
         for request in requests:
-            send(harness.run(request))
+            try:
+                send(harness.run(request))
+            except Exception as error:
+                if not is_own_error(error):
+                    raise
+                send(json.dumps({"type": OWN_FAILURE, "message": traceback.format_exc()}).encode())
 
 
 def main(target: str, root: str | None = None) -> None:

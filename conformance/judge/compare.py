@@ -3,12 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from conformance.judge import Plan
 from conformance.judge.reported import Reported
 from refmodel.expectations import EVERYTHING, THE_REST, Condition, Mismatch, Role, show
-from refmodel.observations import COUNTER_NAMES, COUNTERS, ERROR, Malformed
+from refmodel.observations import (
+    AMOUNTS_HELD,
+    COUNTER_NAMES,
+    COUNTERS,
+    ERROR,
+    LEAKED,
+    UNCAUGHT,
+    UNSEEN,
+    Malformed,
+)
 
 GL_ERRORS = {
     "0x500": "INVALID_ENUM",
@@ -32,7 +42,21 @@ class Violation(NamedTuple):
 
     @property
     def is_error(self) -> bool:
-        return self.field in (ERROR.name, NO_REPLY)
+        return self.field in (ERROR.name, UNCAUGHT.name, NO_REPLY)
+
+    @property
+    def leaks(self) -> frozenset[str]:
+        """What was left and where it was made, without the line numbers that any edit changes."""
+        return frozenset(map(_origin, self.mismatch.leaked))
+
+    def leaking(self, leaks: Collection[str]) -> "Violation":
+        """With only those of its leaks."""
+        own = tuple(each for each in self.mismatch.leaked if _origin(each) in leaks)
+        return self._replace(mismatch=self.mismatch._replace(leaked=own))
+
+
+def _origin(leaked: str) -> str:
+    return leaked.partition(" at ")[0]
 
 
 class Judgement(NamedTuple):
@@ -61,9 +85,15 @@ def judge(plan: Plan, observations: Sequence[Mapping[str, object]], lacks: Colle
     for index, (step, _) in enumerate(zip(plan.steps, observations, strict=True)):
         calls += 1
         seen, clauses = Reported(observations, index), set()
-        if not step.may_throw and seen[ERROR] is not None:
-            mismatch = Mismatch("no error", _show_error(seen[ERROR]))
-            violations.append(Violation(step.clause, index, ERROR.name, mismatch))
+        if seen[UNSEEN] is not None:
+            mismatch = Mismatch("", str(seen[UNSEEN]))
+            own = {step.clause, *(each.clause for each in step.expectations)}
+            unobserved += [Violation(clause, index, UNSEEN.name, mismatch) for clause in sorted(own)]
+            break
+        error = ERROR if not step.may_throw and seen[ERROR] is not None else UNCAUGHT
+        if seen[error] is not None:
+            mismatch = Mismatch("no error", _show_error(seen[error]))
+            violations.append(Violation(step.clause, index, error.name, mismatch))
             exercised.append(step.clause)
             break
         for clause, condition, subject, needs, unless, role in step.expectations:
@@ -77,7 +107,7 @@ def judge(plan: Plan, observations: Sequence[Mapping[str, object]], lacks: Colle
                 clauses.add(clause)
             if not (found := _mismatch(condition, seen)):
                 continue
-            violation = Violation(clause, index, condition.field.name, found)
+            violation = Violation(clause, index, condition.field.name, _with_leaks(found, condition, seen))
             if role is Role.EVIDENCE:
                 unobserved.append(violation)
             elif found.is_inherited:
@@ -95,10 +125,20 @@ def judge(plan: Plan, observations: Sequence[Mapping[str, object]], lacks: Colle
 
 def not_observed(missing: Violation) -> str:
     expected, actual = missing.mismatch[:2]
+    if missing.field == UNSEEN.name:
+        return f"not observed: {actual:.2000}"
     return (
         f"not observed: the result was right, but `{missing.field}` showed {actual} where it takes "
         f"{expected}, so the target uses a route or a form that the suite cannot follow"
     )
+
+
+def _with_leaks(mismatch: Mismatch, condition: Condition, seen: Reported) -> Mismatch:
+    if condition.field in AMOUNTS_HELD:
+        with suppress(Malformed):
+            leaked = seen[LEAKED]
+            return mismatch._replace(leaked=tuple(leaked or ()))
+    return mismatch
 
 
 def _mismatch(condition: Condition, seen: Reported) -> Mismatch | None:

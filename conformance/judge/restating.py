@@ -8,7 +8,7 @@ from conformance.files.programs import JsonObject
 from conformance.judge import Plan
 from conformance.judge.compare import Violation
 from conformance.judge.reported import Reported
-from refmodel.observations import ERROR, Malformed
+from refmodel.observations import ERROR, UNCAUGHT, Malformed
 from refmodel.restatements import IsOneOf, Restatement, restated
 
 LONGEST_CHECK = 200_000
@@ -31,7 +31,7 @@ def check_for(
 
 def _restatement(plan: Plan, seen: Reported, violation: Violation) -> Restatement | None:
     step = plan.steps[violation.step]
-    if violation.field == ERROR.name and not step.may_throw:
+    if violation.field == UNCAUGHT.name or (violation.field == ERROR.name and not step.may_throw):
         return IsOneOf([None])
     for clause, condition, *_ in step.expectations:
         if (clause, condition.field.name) == (violation.clause, violation.field):

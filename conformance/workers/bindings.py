@@ -23,7 +23,7 @@ from refmodel.engine_steps import VERTICES
 from refmodel.engine_textures import MAX_SIDE
 from refmodel.ladders import Ladder
 
-LEFT_OUT = "left out by --kind"
+NOT_OPTED_IN, LEFT_OUT = "not opted in", "left out by --kind"
 # These ladders take steps and fields that a process speaks only if it says so.
 UNDECLARED_LIMITS: dict[Ladder, int] = {
     "buffer-bytes": 64 << 10,
@@ -63,7 +63,7 @@ def binding_of(declared: DeclaredBinding, spec: str, asked_kinds: Collection[str
     limits: dict[Ladder, Limit] = {}
     if declared.profile in ENGINE_PROFILES:
         kinds = {spelled(name, KINDS, "kind") for name in declared.kinds} - lacks.keys()
-        lacks = {name: "not opted in" for name in KINDS if name not in kinds} | {
+        lacks = {name: NOT_OPTED_IN for name in KINDS if name not in kinds} | {
             name: reason
             for name, reason in lacks.items()
             if name not in CAPABILITIES or CAPABILITIES[name].profile == declared.profile
@@ -107,7 +107,5 @@ def _with_dimensions(declared: dict[str, str], opted_in: list[str]) -> dict[str,
     taken = {spelled(name, ["2d", *REFUSALS], "dimension") for name in opted_in}
     lacks = {name: reason for name, reason in declared.items() if name not in (*REFUSALS, *REFUSALS.values())}
     for dimension, refusal in REFUSALS.items():
-        lacks |= (
-            {refusal: f"it opts in to {dimension}"} if dimension in taken else {dimension: "not opted in"}
-        )
+        lacks |= {refusal: f"it opts in to {dimension}"} if dimension in taken else {dimension: NOT_OPTED_IN}
     return lacks

@@ -18,14 +18,14 @@ from typing import Final
 import orjson
 from pydantic import ValidationError
 
-from conformance.files.halting import RELOAD
+from conformance.files.halting import OWN_FAILURE, RELOAD
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.protocol import Handshake, Hello, RunRequest, RunResult
 from conformance.files.records import validated
 from conformance.files.spec import ENGINE_PROFILES
 from conformance.files.steps import spelt_out
 from conformance.guardian import Ward
-from conformance.messages.errors import CannotJudge
+from conformance.messages.errors import OWN_ERROR, CannotJudge
 from conformance.platforms import own_group_flags, selectable, temporary_root
 from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
@@ -182,6 +182,8 @@ class TargetProcess:
         return len(line)
 
     def _observations(self, reply: JsonObject, id: int, count: int) -> list[JsonObject]:
+        if reply.get("type") == OWN_FAILURE and not self._target.is_command:
+            raise CannotJudge(f"{OWN_ERROR} {reply.get('message')!s:.4000}")
         if reply.get("type") == "error":
             raise self._crash(f"replied with an error: {reply.get('message')!s:.500}")
         if (reply.get("type"), reply.get("id")) != ("result", id):

@@ -52,11 +52,14 @@ class Session:
         self._process: TargetProcess | None = None
         self._identity = object()
         self.provenance = Provenance(target)
+        self.with_new_contexts: set[Binding] = set()
+        """Those on which no engine gets a context or device that another has used."""
 
     def another(self) -> "Session":
         """On a process of its own, of the same target."""
         other = Session(self.target, self.timeout, self._stop, self.spec)
         other.provenance, other.bindings, other.name = self.provenance, self.bindings, self.name
+        other.with_new_contexts = self.with_new_contexts
         return other
 
     def start(self) -> TargetProcess:
@@ -88,7 +91,7 @@ class Session:
     def observe(
         self, work: Sequence[tuple[Binding, list[JsonObject]]], timeout: float | None = None
     ) -> Iterator[list[JsonObject]]:
-        requests = ((binding.profile, binding.api, steps) for binding, steps in work)
+        requests = ((binding.profile, binding.api, self._flagged(binding, steps)) for binding, steps in work)
         try:
             yield from self.start().run(requests, timeout or self.timeout)
         except Crash:
@@ -135,6 +138,9 @@ class Session:
 
     def search_timeout(self, crash: Crash | None) -> float:
         return min(self.timeout, HANG_SEARCH_SECONDS) if crash and crash.is_hang else self.timeout
+
+    def _flagged(self, binding: Binding, steps: list[JsonObject]) -> list[JsonObject]:
+        return [steps[0] | {"newContext": True}, *steps[1:]] if binding in self.with_new_contexts else steps
 
     def _bindings(self, declared: list[DeclaredBinding]) -> list[Binding]:
         asked = self.target.kinds

@@ -1,6 +1,5 @@
 """How a target is started."""
 
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from gpuconform import command_line
 
 from conformance.messages.errors import CannotJudge
-from conformance.platforms import BROWSERS
+from conformance.platforms import BROWSERS, split_words
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Target:
             worker = [*command_line("conformance.harness.worker", beside), self.label]
             return worker + ([str(self.root)] if self.root else [])
         try:
-            words = shlex.split(self.label)
+            words = split_words(self.label)
         except ValueError as error:
             raise CannotJudge(f"--command {self.label!r}: {error}") from error
         if not words:

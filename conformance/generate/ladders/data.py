@@ -23,10 +23,11 @@ def repeated_data(climber: Climber) -> Iterator[list[Step]]:
         ):
             yield script(climber, each)
         yield _alike(climber, resource)
-    for resource in [
+    large: list[Definition] = [
         climber.texture(*LARGE),
         *(climber.buffer(role, LARGE_BYTES) for role in climber.roles[:1]),
-    ]:
+    ]
+    for resource in large:
         whole = climber.whole(resource)
         nearly = replace(whole, spot=_somewhere(climber, resource))
         yield _drawn([resource, whole, nearly, replace(whole, fill="zeros"), replace(nearly, fill="zeros")])

@@ -28,6 +28,7 @@ def _settings() -> dict[str, Any]:
     require_supported("moderngl")
     if sys.platform != "linux":
         return {}
+    _show_contexts_to_pyopengl()
     renderers = {}
     for index in range(MOST_EGL_DEVICES if may_have_gpu() else 0):
         with suppress(Exception):
@@ -39,6 +40,13 @@ def _settings() -> dict[str, Any]:
     return EGL | {"device_index": best}
 
 
+def _show_contexts_to_pyopengl() -> None:
+    """If the target imported it before the variable above was set, it would look only for GLX's."""
+    from OpenGL import platform
+
+    platform.GetCurrentContext = platform.PLATFORM.GetCurrentContext = current_context
+
+
 class GlContext:
     def __init__(self) -> None:
         settings = _settings()
@@ -47,7 +55,8 @@ class GlContext:
         except Exception as error:
             raise CannotJudge(f"no GL context ({error}): {install_hint('gl')}") from error
         self._handle = current_context()
-        self._no_target = self.ctx.empty_framebuffer((1, 1))
+        # One without attachments would take GL 4.3, and macOS has 4.1.
+        self._no_target = self.ctx.framebuffer(self.ctx.renderbuffer((1, 1)))
 
     @property
     def driver(self) -> str:

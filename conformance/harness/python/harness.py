@@ -9,6 +9,7 @@ import orjson
 
 from conformance.files.spec import APIS, ENGINE_PROFILES, is_of_kinds
 from conformance.harness.provenance import LoadedModules
+from conformance.harness.python import uncaught
 from conformance.harness.python.engine.bindings import has_engine, longest_side, offer_of
 from conformance.harness.python.engine.members import misspellings
 from conformance.harness.python.runners import (
@@ -38,6 +39,8 @@ ENGINE_MEMBERS = ("moderngl_engine", "wgpu_engine", "opengl_engine")
 class PythonHarness:
     def __init__(self, target_class: type) -> None:
         self.target, name = target_of(target_class), target_class.__name__
+        for error in uncaught.ERRORS:
+            raise CannotJudge(f"nothing caught {error} while {name} was loaded")
         for wrong in misspellings(self.target, ENGINE_MEMBERS):
             raise CannotJudge(f"{name} has {wrong}")
         self.runners: dict[tuple[str, str], Runner] = {}

@@ -13,6 +13,7 @@ from conformance.harness.python.clocks import take_over
 from conformance.harness.python.engine.gpu import TEXEL_BYTES
 from conformance.harness.python.engine.rows import Data, unpacked
 from conformance.harness.python.runners import reader_gpus, runner_of, target_of
+from conformance.harness.python.uncaught import listen
 
 Json = dict[str, Any]
 VERDICTS = {True: "It fails.", False: "It does not fail.", None: "Only `gpuconform replay` can judge that."}
@@ -22,6 +23,7 @@ SCALAR_CODES = {"float": "f", "uint": "I", "sint": "i", "byte": "B"}
 def reproduce(adapter: Path | str, member: str, steps: list[Json], failure: Json) -> int:
     """Gives 1 if it fails, 0 if it does not, and 2 if it cannot judge what it saw."""
     take_over()
+    listen()
     target, api = target_of(getattr(_module(adapter), member)), failure["api"]
     if api in ("moderngl", "wgpu"):
         reader_gpus(target, api)(0)
@@ -35,7 +37,7 @@ def reproduce(adapter: Path | str, member: str, steps: list[Json], failure: Json
     for number, (step, each) in enumerate(zip(steps, seen, strict=True), 1):
         lines = [
             *(each["apiCalls"] or ["(no calls)"]),
-            *filter(None, [each.get("error")]),
+            *filter(None, [each.get("error"), each.get("uncaught")]),
             *each.get("stack", "").splitlines(),
         ]
         print(f"{number}. {step.get('op', step.get('call'))}", *lines, sep="\n    ")
@@ -65,12 +67,17 @@ def _plain(value: Any) -> object:
 
 def _verdict(failure: Json, seen: list[Json]) -> tuple[bool | None, str]:
     check, field = failure["check"] or {"is": None}, failure["field"]
-    value, errors = seen[-1].get(field), [each["error"] for each in seen if each.get("error")]
+    value = seen[-1].get(field)
     shown = json.dumps(value)[:300]
+    for index, each in enumerate(seen):
+        if each.get("unseen"):
+            return None, each["unseen"]
+        if error := each.get("uncaught") or (index not in failure["mayThrow"] and each.get("error")):
+            return True, f"step {index + 1} raised {error}"
     if field == "reply":
         return False, "a result"
-    if errors and field != "error" and field not in seen[-1]:
-        return True, errors[0]
+    if seen[-1].get("error") and field != "error" and field not in seen[-1]:
+        return True, seen[-1]["error"]
     match check["is"]:
         case "IsOneOf":
             part = value[: check["first"]] if isinstance(value, list) else value

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
@@ -10,6 +11,7 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from conformance.files.halting import HALT, HALTED
+from conformance.harness.python import uncaught
 from conformance.harness.python.tracing import Tracer
 
 AnyStep = TypeVar("AnyStep")
@@ -17,9 +19,19 @@ Observation = dict[str, Any]
 """It holds whatever a target gave. The judge checks the types."""
 
 
+class Unseen(Exception):
+    """The harness cannot observe what the target did, which is no fault of the target's."""
+
+
+class Unfollowed(ValueError):
+    """A fault of the target, unless it never draws in a way that the harness can follow."""
+
+
 def perform_all(steps: list[AnyStep], perform: Callable[[AnyStep, Observation], None]) -> list[Observation]:
     observations: list[Observation] = []
-    tracer = Tracer()
+    tracer, threads = Tracer(), threading.enumerate()
+    # What cleaning up has raised is judged where a program closes or disposes.
+    uncaught.ERRORS.clear()
     for step in steps:
         if step == {"op": HALT}:
             print(HALTED, file=sys.stderr, flush=True)
@@ -31,6 +43,11 @@ def perform_all(steps: list[AnyStep], perform: Callable[[AnyStep, Observation], 
             tracer.tracing(observations[-1]) if is_traced else nullcontext(),
         ):
             perform(step, observations[-1])
+        if len(observations) == len(steps):
+            uncaught.wait_for_threads(threads)
+        if uncaught.ERRORS:
+            observations[-1]["uncaught"] = uncaught.ERRORS[0]
+            uncaught.ERRORS.clear()
     return observations
 
 
@@ -38,9 +55,14 @@ def perform_all(steps: list[AnyStep], perform: Callable[[AnyStep, Observation], 
 def noting_errors(observation: Observation) -> Iterator[None]:
     try:
         yield
+    except Unseen as error:
+        observation["unseen"] = str(error)
     except Exception as error:
+        if isinstance(error, Unfollowed):
+            observation["unfollowed"] = True
         code = getattr(error, "code", None)
-        text = f"{type(error).__name__}{f' [{code}]' if code else ''}: {error}"
+        name = "ValueError" if isinstance(error, Unfollowed) else type(error).__name__
+        text = f"{name}{f' [{code}]' if code else ''}: {error}"
         observation.setdefault("error", text[:2000])
 
 

@@ -7,6 +7,7 @@ import traceback
 from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -21,6 +22,7 @@ OWN_FOLDER = str(Path(__file__).parents[2])
 KIT = str(Path(__file__).with_name("engine") / "kit.py")
 ADAPTER_METHODS = ("create", "redefine", "update", "announce", "set_sampling", "fill", "draw", "dispose")
 PASSED_THROUGH = ("OpenGL", "contextlib", "functools")
+OWN_LIBRARIES = ("playwright", "pydantic", "json", "glcontext", "refmodel", "gpuconform")
 
 
 class Tracer:
@@ -103,6 +105,29 @@ class Tracer:
         return self._names[id(value)]
 
 
+def origin_here() -> str:
+    """The two innermost functions of the target that are under way, and the line of the first."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame and not _is_of_the_target(frame):
+        frame = frame.f_back
+    if not frame:
+        return "an unknown place"
+    outer = _caller_of(frame)
+    frames = [frame, outer] if outer and _is_of_the_target(outer) else [frame]
+    names = (each.f_code.co_qualname.replace(".<locals>", "") for each in frames)
+    return f"{' < '.join(names)} at {_place(frame.f_code.co_filename, frame.f_lineno)}"
+
+
+def is_own_error(error: Exception) -> bool:
+    """Whether none of the target's code was under way."""
+    return not any(_is_of_the_target(frame) for frame, _ in traceback.walk_tb(error.__traceback__))
+
+
+def _is_of_the_target(frame: FrameType) -> bool:
+    is_of_a_library = _package_of(frame) in (*PASSED_THROUGH, *LIBRARIES, *OWN_LIBRARIES)
+    return not (is_of_a_library or frame.f_code.co_filename.startswith(OWN_FOLDER))
+
+
 def _is_of_the_adapter(frame: FrameType) -> bool:
     is_from_the_kit = frame.f_back and frame.f_back.f_code.co_filename == KIT
     return (
@@ -146,6 +171,7 @@ def _number(value: int) -> str:
     return "address" if abs(value) >> 32 else hex(value) if value >= 0x500 else str(value)
 
 
+@lru_cache(4096)
 def _place(filename: str, line: int | None) -> str:
     _, installed, name = filename.rpartition(f"-packages{os.sep}")
     return f"{name if installed else os.path.relpath(filename)}:{line}"

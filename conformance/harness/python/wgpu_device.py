@@ -20,12 +20,21 @@ def adapter() -> Any:
     adapters = wgpu.gpu.enumerate_adapters_sync()
     if not adapters:
         raise CannotJudge(f"wgpu finds no adapter: {install_hint('vulkan')}")
-    for each in sorted(adapters, key=lambda each: preference(each.summary, chosen_gpu())):
+    for each in sorted(adapters, key=_drawback):
         if wanted.lower() in each.summary.lower():
             return each
     raise CannotJudge(
         f"no adapter matches {wanted!r}; there are: {'; '.join(each.summary for each in adapters)}"
     )
+
+
+def _drawback(adapter: Any) -> tuple[bool, bool]:
+    """wgpu's OpenGL backend departs from WebGPU, so unless --gpu decides, any other comes first."""
+    is_opengl, is_unwanted = (
+        adapter.info["backend_type"] == "OpenGL",
+        preference(adapter.summary, chosen_gpu()),
+    )
+    return (is_opengl, is_unwanted) if chosen_gpu() == "auto" else (is_unwanted, is_opengl)
 
 
 def open_device() -> Any:

@@ -123,7 +123,8 @@ class WgpuGpu:
             raise ValueError(f"cannot read back {texture.format} storage of {size[0]}×{size[1]}")
         slot = self._reserve(into, key, *size, is_bgra=texture.format.startswith("bgra"))
         destination = {"buffer": self._arena, "offset": slot.offset, "bytes_per_row": slot.stride}
-        encoder.copy_texture_to_buffer({"texture": texture, "mip_level": level}, destination, (*size, 1))
+        with WATCHER.paused():
+            encoder.copy_texture_to_buffer({"texture": texture, "mip_level": level}, destination, (*size, 1))
 
     def _sample(
         self, encoder: Any, view: Any, sampler: Any, probes: list[list[float]], seen: Observation

@@ -6,23 +6,42 @@ let skippedMs = 0;
 /** Those that have yet to fire. @type {Map<number, {due: number, period: number | null, fire: () => void}>} */
 const timers = new Map();
 
+/** The animation frames that were asked for and have yet to come. @type {Map<number, FrameRequestCallback>} */
+const frames = new Map();
+const PENDING_SECONDS = 1;
+
+/** The next animation frame, and the timers of the next second. */
+export function fireWhatIsPending() {
+  if (timers.size) advanceClocks(PENDING_SECONDS);
+  for (const [id, callback] of [...frames]) {
+    if (!frames.has(id)) continue;
+    cancelAnimationFrame(id);
+    reportingErrors(() => callback(performance.now()));
+  }
+}
+
+/** @param {() => void} callback */
+function reportingErrors(callback) {
+  try {
+    callback();
+  } catch (error) {
+    reportError(error);
+  }
+}
+
 /** Each timer that comes due fires once. @param {number} seconds */
 export function advanceClocks(seconds) {
   skippedMs += 1000 * seconds;
   for (const [id, timer] of [...timers]) {
     if (timer.due > performance.now() || !timers.has(id)) continue;
     if (timer.period === null) clearTimeout(id);
-    try {
-      timer.fire();
-    } catch (error) {
-      reportError(error);
-    }
+    reportingErrors(timer.fire);
   }
 }
 
 /** This comes before a target is loaded, since it may keep a clock by name. */
 export function takeOverClocks() {
-  const [RealDate, realFrame] = [Date, requestAnimationFrame];
+  const RealDate = Date;
   const realDateNow = RealDate.now;
   performance.now = () => realNow() + skippedMs;
   RealDate.now = () => realDateNow() + Math.round(skippedMs);
@@ -30,9 +49,19 @@ export function takeOverClocks() {
     construct: (_, args, subclass) =>
       Reflect.construct(RealDate, args.length ? args : [Date.now()], subclass),
   });
-  globalThis.requestAnimationFrame = (callback) => realFrame((time) => callback(time + skippedMs));
+  takeOverFrames();
   takeOverTimer("setTimeout", "clearTimeout");
   takeOverTimer("setInterval", "clearInterval");
+}
+
+function takeOverFrames() {
+  const [request, cancel] = [requestAnimationFrame, cancelAnimationFrame];
+  globalThis.requestAnimationFrame = (callback) => {
+    const id = request((time) => (frames.delete(id), callback(time + skippedMs)));
+    frames.set(id, callback);
+    return id;
+  };
+  globalThis.cancelAnimationFrame = (id) => (frames.delete(id), cancel(id));
 }
 
 /** @param {"setTimeout" | "setInterval"} setter @param {"clearTimeout" | "clearInterval"} clearer */
@@ -57,4 +86,15 @@ function takeOverTimer(setter, clearer) {
   }
   Reflect.set(globalThis, setter, setTimer);
   Reflect.set(globalThis, clearer, (/** @type {number} */ id) => (timers.delete(id), clear(id)));
+}
+
+const TASKS = new MessageChannel();
+/** @type {((value?: unknown) => void)[]} */
+const awaitingTasks = [];
+TASKS.port1.onmessage = () => awaitingTasks.shift()?.();
+
+/** Returns to the event loop, without the 4 ms that nested timers wait. */
+export function nextTask() {
+  TASKS.port2.postMessage(null);
+  return new Promise((resolve) => awaitingTasks.push(resolve));
 }

@@ -38,6 +38,7 @@ export async function engineAbilities(target, { api, engine: factory }, host, al
   const kinds = declared.filter((kind) => !(kind in lacks));
   if (!isBridged) await requireMembers((async () => target[factory](host.given))(), factory, kinds);
   host.close(false);
+  host.discard();
   return { kinds, lacks, limits: target.limits ?? {}, longestSide };
 }
 

@@ -33,6 +33,9 @@ const IDLE_TEXTURE = {
 /** With those that are repeated. @param {EngineStep[]} program */
 export const stepsIn = (program) => program.flatMap((step) => (step.op === "repeat" ? step.steps : step));
 
+/** One that no engine has used. @param {EngineStep[]} program */
+export const wantsANewContext = (program) => program.length > 0 && "newContext" in program[0];
+
 export class EngineSteps {
   /** Of every resource so far, disposed of or not. @type {Holdings[]} */
   holdings = [];

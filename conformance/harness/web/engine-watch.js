@@ -2,6 +2,8 @@
 
 import { observe, patch } from "../../observe/web/patch.js";
 import { watchOwnHandles } from "./engine-own.js";
+import { mayBeSampled, watchShaderSources } from "./sampler-arrays.js";
+import { originHere } from "./tracing.js";
 
 /** @import { Binding, Listener } from "../../observe/web/events.js" */
 /** @import { Resource } from "../../observe/web/resources.js" */
@@ -26,19 +28,24 @@ export class EngineWatch {
   hasFenced = false;
   /** The WebGL extensions that it has asked for. @type {Set<string>} */
   extensions = new Set();
-  /** @type {((bindings: Binding[]) => void) | null} */
+  /** @type {((bindings: Binding[], targets: Resource[]) => void) | null} */
   onDraw = null;
   /** @type {(() => void) | null} */
   beforeWrite = null;
-  /** @type {Set<Resource>} */
-  storage = new Set();
+  /** With where each was made, if the program counts storage. @type {Map<Resource, string>} */
+  storage = new Map();
+  notesOrigins = false;
+  hasAskedForWebGl1 = false;
+  hasUsedAnApi = false;
+  /** Why nothing more is known, if a call was not understood. @type {string | undefined} */
+  lostTrackOf;
   /** Hears of each context or device on which the engine makes storage or draws. @type {(handle: unknown) => void} */
   onUse = () => {};
 
   /** Storage that was left to the garbage collector counts, until its context or device is lost. */
-  live() {
-    const held = [...this.storage].filter(({ bytes, owner }) => bytes > 0 && owner && !owner.isLost);
-    return { objects: held.length, bytes: held.reduce((sum, { bytes }) => sum + bytes, 0) };
+  held() {
+    const held = [...this.storage].filter(([{ bytes, owner }]) => bytes > 0 && owner && !owner.isLost);
+    return held.map(([{ bytes }, origin]) => ({ origin, bytes }));
   }
 
   /** @param {Resource | undefined} resource */
@@ -58,35 +65,38 @@ export function unwatched(work) {
   }
 }
 
-/** Of an array of samplers only the first counts, and a buffer with no role is not read. @param {Binding} binding */
-const isRead = ({ resource, uniform, role }) =>
-  uniform ? uniform.name.endsWith("[0]") : resource?.kind !== "buffer" || Boolean(role);
-
 /** @type {Listener} */
 export const engineListener = {
   made(resource) {
-    EngineWatch.current?.storage.add(resource);
-    EngineWatch.current?.onUse(resource.owner?.handle.deref());
+    const watch = EngineWatch.current;
+    watch?.storage.set(resource, watch.notesOrigins ? `${resource.kind} made in ${originHere()}` : "");
+    watch?.onUse(resource.owner?.handle.deref());
   },
   ended: (resource) => resource.state === "collected" || EngineWatch.current?.storage.delete(resource),
-  drew({ owner }, _, allBindings) {
+  drew({ owner, targets }, _, allBindings) {
     const watch = EngineWatch.current;
     if (!watch || owner.isLost) return;
     watch.onUse(owner.handle.deref());
-    const bindings = allBindings().filter(isRead);
+    const bindings = allBindings().filter(({ resource, uniform, role }) =>
+      uniform ? mayBeSampled(owner.handle.deref(), uniform.name) : resource?.kind !== "buffer" || role,
+    );
     for (const { resource } of bindings) watch.noteUse(resource);
-    watch.onDraw?.(bindings);
+    watch.onDraw?.(
+      bindings,
+      targets.map(({ resource }) => resource),
+    );
   },
-  // A call that was not understood must not pass for no call.
-  unfollowed(error) {
-    if (error)
-      EngineWatch.current?.takenErrors.push(Promise.resolve(`a call could not be followed: ${error}`));
+  unfollowed(error, call) {
+    if (error && EngineWatch.current)
+      EngineWatch.current.lostTrackOf ??= `${call} could not be followed (${error})`;
   },
 };
 
-/** @param {number} code */
-export const glErrorText = (code) =>
-  code && code !== WebGL2RenderingContext.CONTEXT_LOST_WEBGL ? `GL error 0x${code.toString(16)}` : undefined;
+/** A lost context has no errors, though Chromium goes on checking some calls. @param {WebGL2RenderingContext} gl @param {number} code */
+export const glErrorText = (gl, code) =>
+  code && code !== gl.CONTEXT_LOST_WEBGL && !gl.isContextLost()
+    ? `GL error 0x${code.toString(16)}`
+    : undefined;
 /** @param {Promise<GPUError | null>} popped */
 export const scopeErrorText = (popped) =>
   popped.then(
@@ -102,33 +112,21 @@ function announceWrites(prototype, names) {
   });
 }
 
-/** A buffer can be read back only with COPY_SRC. An engine that did not ask for that must not gain by it. */
-function makeBuffersCopyable() {
-  patch(GPUDevice.prototype, "createBuffer", (original, device, args) => {
-    const { VERTEX, INDEX, UNIFORM, COPY_SRC, MAP_WRITE } = GPUBufferUsage;
-    const usage = args[0]?.usage;
-    if (!EngineWatch.current || !(usage & (VERTEX | INDEX | UNIFORM)) || usage & (COPY_SRC | MAP_WRITE))
-      return original.apply(device, args);
-    const buffer = original.call(device, Object.create(args[0], { usage: { value: usage | COPY_SRC } }));
-    return Object.defineProperty(buffer, "usage", { value: usage });
-  });
-  observe(GPUCommandEncoder.prototype, "copyBufferTo.*", (_, [source], __, name) => {
-    if (!((source.buffer ?? source).usage & GPUBufferUsage.COPY_SRC))
-      EngineWatch.current?.takenErrors.push(
-        Promise.resolve(`the source of ${name} lacks the usage COPY_SRC`),
-      );
-  });
-}
-
 /** Adds to the page's watchers what only these profiles need. */
 export function watchEngines() {
   const gl = WebGL2RenderingContext.prototype;
   watchOwnHandles();
+  watchShaderSources();
+  for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+    observe(prototype, "getContext", (_, [type]) => {
+      if (EngineWatch.current && /webgl$/.test(type)) EngineWatch.current.hasAskedForWebGl1 = true;
+    });
+  }
   announceWrites(gl, GL_WRITES);
   observe(
     gl,
     "getError",
-    (_, __, code) => code && EngineWatch.current?.takenErrors.push(Promise.resolve(glErrorText(code))),
+    (gl, _, code) => code && EngineWatch.current?.takenErrors.push(Promise.resolve(glErrorText(gl, code))),
   );
   observe(gl, "getExtension", (_, [name]) => EngineWatch.current?.extensions.add(name));
   observe(gl, "fenceSync", () => EngineWatch.current && (EngineWatch.current.hasFenced = true));
@@ -140,5 +138,4 @@ export function watchEngines() {
   );
   observe(GPUQueue.prototype, "onSubmittedWorkDone", (_, __, done) => EngineWatch.current?.waits.push(done));
   observe(GPUBuffer.prototype, "mapAsync", (_, __, mapped) => EngineWatch.current?.waits.push(mapped));
-  makeBuffersCopyable();
 }

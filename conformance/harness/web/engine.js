@@ -1,22 +1,24 @@
 /** Runs a program of the content or lifetime profile: performs each step, and observes it. */
 
 import { resourceOf } from "../../observe/web/resources.js";
+import { nextTask } from "./clocks.js";
 import { CacheBridge } from "./engine-bridge.js";
+import { Frame } from "./engine-frame.js";
 import { retainedAmong } from "./engine-holdings.js";
 import { EngineSteps } from "./engine-steps.js";
 import { EngineWatch, unwatched } from "./engine-watch.js";
-import { nextTask, noteError, performAll } from "./steps.js";
+import { Unfollowed, describe, performAll } from "./steps.js";
 
-/** @import { Binding } from "../../observe/web/events.js" */
-/** @import { Bound, BoundBuffer, Engine, EngineStep, Handle, Reads } from "./engine-types.js" */
+/** @import { Bound, Engine, EngineStep, Handle, Reads } from "./engine-types.js" */
 /** @import { Observation } from "./steps.js" */
 /** @typedef {import("./webgl-host.js").WebGLHost | import("./webgpu-host.js").WebGPUHost} Host */
-/** @typedef {{textures: Bound[], buffers: BoundBuffer[]}} Drawn */
+/** @typedef {{origin: string, bytes: number}} Held */
 
 /** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Host} host @param {EngineStep[]} steps */
 export async function runEngine(makeEngine, host, steps) {
   await host.open(steps);
   const program = new Program(makeEngine, host);
+  program.notesOrigins = steps.some(({ op }) => op === "repeat" || op === "close");
   const observations = await performAll(steps, (step, seen) =>
     program.observe(/** @type {EngineStep} */ (step), seen),
   );
@@ -45,7 +47,12 @@ class Program {
   constructor(makeEngine, host) {
     this.#makeEngine = makeEngine;
     this.#host = host;
-    this.#watch.onUse = (handle) => host.follow(handle);
+    this.#watch.onUse = (handle) => ((this.#watch.hasUsedAnApi = true), host.follow(handle));
+  }
+
+  /** @param {boolean} isWanted It takes a stack for each resource. */
+  set notesOrigins(isWanted) {
+    this.#watch.notesOrigins = isWanted;
   }
 
   /** Whether the engine has enabled an extension since it was made. */
@@ -61,18 +68,25 @@ class Program {
     try {
       const steps = (this.#steps ??= await this.#start());
       if (step.op === "draw" && step.reads) this.#readTheDraw(step.reads);
-      if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step.untilSteady);
+      if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step.times, step.untilSteady);
       // Closing may destroy the device with the answers that it owes, and a read holds its texture until then.
       if (step.op === "close" || step.op === "collect") await this.#collectAnswers();
       await steps.perform(step);
       if (step.op === "collect") seen.retained = await retainedAmong(steps.holdings);
       if (step.op === "close") {
         await this.#letTheEngineCatchUp();
-        ({ bytes: seen.leftBytes, objects: seen.leftObjects } = watch.live());
+        const held = watch.held();
+        [seen.leftBytes, seen.leftObjects] = [bytesOf(held), held.length];
+        if (held.length) seen.leaked = grown([], held);
       } else if (this.#host.isLostByAccident()) {
         throw new Error("the context or device was lost, though no step asked for that");
       }
+    } catch (error) {
+      // An engine that only tries WebGL1 out goes on to use another API.
+      if (!watch.hasAskedForWebGl1 || watch.hasUsedAnApi) throw error;
+      throw new Unfollowed(`it asks for WebGL1, which cannot be read back (${describe(error)})`);
     } finally {
+      if (watch.lostTrackOf) seen.unseen = watch.lostTrackOf;
       if (["draw", "repeat", "idle", "collect"].includes(step.op)) seen.freed = watch.hasUsedFreed;
       this.#onFrame = watch.onDraw = watch.beforeWrite = null;
       this.#takeErrors();
@@ -126,16 +140,21 @@ class Program {
     await nextTask();
   }
 
-  /** Gives what tells whether the last `untilSteady` cycles had no new peak. @param {number} [untilSteady] */
-  #measureCycles(untilSteady) {
+  /** Gives what tells whether the last `untilSteady` cycles had no new peak. @param {number} times @param {number} [untilSteady] */
+  #measureCycles(times, untilSteady) {
     let steady = 0;
+    /** @type {Held[]} */
+    let halfway;
     const seen = Object.assign(this.#seen, {
       liveBytes: /** @type {number[]} */ ([]),
       liveObjects: /** @type {number[]} */ ([]),
     });
     this.#onFrame = (_, isIdle) => {
       if (!isIdle) return;
-      const { bytes, objects } = this.#watch.live();
+      const held = this.#watch.held();
+      const [bytes, objects] = [bytesOf(held), held.length];
+      if (seen.liveBytes.length === times >> 1) halfway = held;
+      if (seen.liveBytes.length === times - 1) this.#seen.leaked = grown(halfway, held);
       const isPeak = bytes > Math.max(...seen.liveBytes) || objects > Math.max(...seen.liveObjects);
       steady = isPeak ? 0 : steady + 1;
       seen.liveBytes.push(bytes);
@@ -144,58 +163,16 @@ class Program {
     return () => steady === untilSteady;
   }
 
-  /** What the last draw had bound is read before the engine can change or free it. @param {Reads} reads */
+  /** @param {Reads} reads */
   #readTheDraw(reads) {
-    /** @type {Drawn | undefined} */
-    let drawn;
-    /** @type {Promise<Observation> | undefined} */
-    let answer;
-    const readLastDraw = () => drawn && (answer ??= this.#read(drawn, reads));
-    this.#watch.onDraw = (bindings) => ([drawn, answer] = [drawnWith(bindings, reads), undefined]);
-    this.#watch.beforeWrite = readLastDraw;
-    this.#onFrame = (bound) => {
-      if (bound?.skipped) throw new Error(`the draw was skipped: ${bound.skipped}`);
-      const { texture, buffer, offset } = bound ?? {};
-      const returned = {
-        textures: bound && texture ? [bound] : [],
-        buffers: buffer ? [{ buffer, offset }] : [],
-      };
-      const read = texture || buffer ? this.#read(returned, reads) : readLastDraw();
-      if (!read)
-        throw new Error(
-          "draw() made no draw call on WebGL2 or WebGPU, and returned neither {texture} nor {buffer}",
-        );
+    const frame = new Frame(this.#host, reads);
+    this.#watch.onDraw = (bindings, targets) => frame.noteDraw(bindings, targets);
+    this.#watch.beforeWrite = () => frame.readLastDraw();
+    this.#onFrame = (returned) => {
+      const answer = frame.observation(returned);
       this.#takeErrors();
-      this.#owed.push([this.#seen, read]);
+      this.#owed.push([this.#seen, answer]);
     };
-  }
-
-  /** Never rejects, since a later draw may make the answer needless. @param {Drawn} drawn @param {Reads} reads */
-  async #read({ textures, buffers }, reads) {
-    /** @type {Observation} */
-    const failure = {};
-    try {
-      const objects =
-        "role" in reads ? buffers.map(({ buffer }) => buffer) : textures.map(({ texture }) => texture);
-      const kind = "role" in reads ? "buffer" : "texture";
-      if (kind === "texture" && objects.length > 1)
-        throw new Error(`the draw must bind one texture, not ${objects.length}`);
-      if (!objects.length)
-        throw new Error(`the draw bound no ${"role" in reads ? `${reads.role} buffer` : kind}`);
-      for (const object of objects) {
-        const resource = typeof object === "object" ? resourceOf(object) : undefined;
-        if (resource?.kind !== kind) throw new Error(`what the draw bound is no ${kind} of the API`);
-        if (resource.state !== "live") throw new Error(`the draw's ${kind} was ${resource.state}`);
-        if (!resource.bytes) throw new Error(`the draw's ${kind} has no storage`);
-      }
-      const host = this.#host;
-      return await unwatched(() =>
-        "role" in reads ? host.readBuffers(buffers, reads) : host.readTexture(textures[0], reads),
-      );
-    } catch (error) {
-      noteError(failure, error);
-      return failure;
-    }
   }
 
   #takeErrors() {
@@ -214,25 +191,15 @@ class Program {
   }
 }
 
-/** @param {Binding[]} bindings @param {Reads} reads @returns {Drawn} */
-function drawnWith(bindings, reads) {
-  const sharedSampler = bindings.find(({ sampler, uniform }) => sampler && !uniform)?.sampler;
-  const textures = bindings
-    .filter(({ resource }) => resource?.kind === "texture")
-    .map(({ resource, view, sampler = sharedSampler }) => ({
-      texture: resource?.handle.deref(),
-      view,
-      sampler,
-    }));
-  const buffers = bindings
-    .filter(({ resource, role }) => resource && "role" in reads && role === reads.role)
-    .map(({ resource, offset, size }) => ({ buffer: resource?.handle.deref(), offset, size }));
-  return { textures: distinct(textures), buffers: distinct(buffers) };
-}
+/** @param {Held[]} held */
+const bytesOf = (held) => held.reduce((sum, { bytes }) => sum + bytes, 0);
 
-/** @template {Record<string, unknown>} T @param {T[]} items */
-function distinct(items) {
-  const areAlike = (/** @type {T} */ one, /** @type {T} */ other) =>
-    Object.keys(one).every((key) => one[key] === other[key]);
-  return items.filter((item, index) => items.findIndex((other) => areAlike(item, other)) === index);
+/** The origins that have more objects or more bytes. @param {Held[]} before @param {Held[]} after */
+function grown(before, after) {
+  const [earlier, later] = [before, after].map((held) => Map.groupBy(held, ({ origin }) => origin));
+  const origins = [...later].filter(([origin, now]) => {
+    const then = earlier.get(origin) ?? [];
+    return now.length > then.length || bytesOf(now) > bytesOf(then);
+  });
+  return origins.map(([origin]) => origin).sort();
 }

@@ -6,6 +6,7 @@ import { wrongExports } from "./engine-members.js";
 import { nextProgress } from "./progress.js";
 import { APIS, runnersOf } from "./runners.js";
 import { describe } from "./steps.js";
+import { hearUncaught, listenForUncaught, settle } from "./uncaught.js";
 import { watchThePage } from "./watching.js";
 
 const LOG_CHARACTERS = 4000;
@@ -19,6 +20,8 @@ const runners = new Map();
 /** The console since the last program, which becomes the target's stderr. */
 let log = "";
 let inbox = "";
+/** @type {string[]} */
+const loadingErrors = [];
 const realFetch = fetch.bind(globalThis);
 
 function captureConsole() {
@@ -28,8 +31,8 @@ function captureConsole() {
   // The browser's own console would keep alive whatever it is shown.
   for (const method of CONSOLE_METHODS) Reflect.set(console, method, note);
   console.assert = (holds, ...values) => holds || note(...values);
-  addEventListener("error", (event) => (event.preventDefault(), note(event.error ?? event.message)));
-  addEventListener("unhandledrejection", (event) => (event.preventDefault(), note(event.reason)));
+  listenForUncaught(note);
+  hearUncaught((error) => loadingErrors.push(describe(error)));
 }
 
 /** @param {import("../../observe/web/resources.js").Formats} formats @param {string} address Of page.py's inbox. */
@@ -46,7 +49,12 @@ export function prepare(formats, address) {
  * @param {string} onlyApi If it is not empty, no other is opened.
  */
 export async function bind(target, allKinds, onlyApi) {
-  const wrong = [...wrongExports(target)];
+  await settle();
+  hearUncaught(null);
+  const wrong = [
+    ...wrongExports(target),
+    ...loadingErrors.map((each) => `nothing caught ${each} while it was loaded`),
+  ];
   if (wrong.length) throw wrong.join("\n");
   const [bindings, lacks] = [/** @type {object[]} */ ([]), withoutKinds(target.lacks, allKinds)];
   for (const api of /** @type {const} */ (["javascript", "webgl", "webgpu"])) {
@@ -75,6 +83,7 @@ export async function bind(target, allKinds, onlyApi) {
     const exported = Object.keys(target).join(", ") || "nothing";
     throw `it exports ${exported}; a profile needs readCounters with wrapWebGL or wrapWebGPU, or Texture with textureMemoryBytes and liveTextureCount, or createWebGLEngine or createWebGPUEngine`;
   }
+  await settle();
   return JSON.stringify({ bindings, name: typeof target.name === "string" ? target.name : undefined });
 }
 
@@ -111,6 +120,8 @@ async function replyTo(request) {
 async function resultOf(request) {
   const { id, profile, api, steps } = JSON.parse(request);
   const observations = await runners.get(`${profile} ${api}`)?.(steps);
+  // What cleaning up raises is judged where a program closes or disposes, and must not reach the next program.
+  await settle();
   const result = { type: "result", id, observations };
   const lines = log;
   log = "";

@@ -1,7 +1,6 @@
 /** Tells page.py that a long program is getting on, so that it is not taken for a hang. */
 
-import { realNow } from "./clocks.js";
-import { nextTask } from "./steps.js";
+import { nextTask, realNow } from "./clocks.js";
 
 const MS_BETWEEN = 250;
 

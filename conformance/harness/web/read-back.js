@@ -1,5 +1,7 @@
 /** What the two APIs' read-backs agree on. */
 
+import { Unfollowed } from "./steps.js";
+
 /** Four 32-bit numbers. */
 export const TEXEL_BYTES = 16;
 /** More than a program may give a texture, so only wrong storage is this large. */
@@ -15,7 +17,7 @@ export const lodField = (leastLod = 0) => (leastLod > 0 ? { leastLod } : {});
 export function requireDimension(bound, described) {
   const name = bound === "2d-array" ? "array" : bound;
   if (name !== described)
-    throw new Error(`the draw bound a texture of dimension "${name}", not "${described}"`);
+    throw new Unfollowed(`the draw bound a texture of dimension "${name}", not "${described}"`);
 }
 
 /**
@@ -24,6 +26,7 @@ export function requireDimension(bound, described) {
  */
 export function levelsToRead(sizes, levels, maxLod) {
   if (!sizes.length) throw new Error("the draw's texture has no level to read");
-  if (texelsIn(sizes[0]) > MAX_TEXELS) throw new Error(`cannot read back storage of ${sizes[0].join("×")}`);
+  if (texelsIn(sizes[0]) > MAX_TEXELS)
+    throw new Unfollowed(`cannot read back storage of ${sizes[0].join("×")}`);
   return sizes.slice(0, maxLod < 0.5 ? levels : Math.min(levels, Math.ceil(maxLod) + 1));
 }

@@ -4,6 +4,7 @@ import { TEXEL_BYTES } from "./read-back.js";
 import { unpacked } from "./rows.js";
 import { runnersOf } from "./runners.js";
 import { toHex } from "./steps.js";
+import { listenForUncaught } from "./uncaught.js";
 import { watchThePage } from "./watching.js";
 
 /** @import { Data } from "./rows.js" */
@@ -20,6 +21,7 @@ const ARRAYS = { float: Float32Array, uint: Uint32Array, sint: Int32Array, byte:
 /** @param {() => Promise<object>} loadAdapter @param {Json[]} steps @param {Json} failure @param {(line: string) => void} print */
 export async function reproduce(loadAdapter, steps, failure, print) {
   watchThePage(failure.formats);
+  listenForUncaught(console.error);
   const target = await loadAdapter();
   /** @type {Record<string, ReturnType<typeof runnersOf>>} */
   const runners = {};
@@ -32,10 +34,11 @@ export async function reproduce(loadAdapter, steps, failure, print) {
   const [fails, actual] = verdict(failure, seen);
   print(`actual:   ${actual}`);
   print(`\n${VERDICTS[`${fails}`]} The engine's calls were:`);
-  seen.forEach(({ apiCalls, error, stack }, index) => {
+  seen.forEach(({ apiCalls, error, uncaught, stack }, index) => {
     const lines = [
       ...(apiCalls.length ? apiCalls : ["(no calls)"]),
       error,
+      uncaught,
       ...(stack ?? "").split("\n"),
     ].filter(Boolean);
     print([`${index + 1}. ${steps[index].op ?? steps[index].call}`, ...lines].join("\n    "));
@@ -62,9 +65,14 @@ const isBetween = (value, least, most) =>
   typeof value === "number" && (least === null || value >= least) && (most === null || value <= most);
 
 /** @param {Json} failure @param {Json[]} seen @returns {Verdict} */
-function verdict({ check, field, actual }, seen) {
-  const [value, error] = [seen.at(-1)?.[field], seen.find((each) => each.error)?.error];
+function verdict({ check, field, actual, mayThrow }, seen) {
+  const [value, error] = [seen.at(-1)?.[field], seen.at(-1)?.error];
   const shown = canonical(value).slice(0, 300);
+  for (const [index, each] of seen.entries()) {
+    if (each.unseen) return [null, each.unseen];
+    const raised = each.uncaught ?? (!mayThrow.includes(index) && each.error);
+    if (raised) return [true, `step ${index + 1} raised ${raised}`];
+  }
   if (field === "reply") return [false, "a result"];
   if (error && field !== "error" && value === undefined) return [true, error];
   switch (check?.is) {

@@ -1,9 +1,22 @@
 /** What every profile's runner does with a step. */
 
+import { nextTask } from "./clocks.js";
 import { forgetNames, stackOf, startTracing, stopTracing } from "./tracing.js";
+import { hearUncaught, isRaising, settle } from "./uncaught.js";
 
 /** @typedef {Record<string, any>} Step */
 /** @typedef {Record<string, any>} Observation */
+
+/** The harness cannot observe what the target did, which is no fault of the target's. */
+export class Unseen extends Error {}
+/** A fault of the target, unless it never draws in a way that the harness can follow. */
+export class Unfollowed extends Error {}
+
+/** That of the step under way. @type {Observation | null} */
+let current = null;
+
+/** For a call that the API would have refused, had the harness not interfered. @param {string} text */
+export const noteApiError = (text) => current && noteError(current, text);
 
 /**
  * @param {Step[]} steps
@@ -17,7 +30,8 @@ export async function performAll(steps, perform) {
     if (step.op === "halt") throw "halted before cleaning up";
     /** @type {Observation} */
     const seen = {};
-    observations.push(seen);
+    observations.push((current = seen));
+    hearUncaught((error) => (seen.uncaught ??= describe(error).slice(0, 2000)));
     if (step.trace) startTracing();
     try {
       const pending = perform(step, seen);
@@ -27,7 +41,11 @@ export async function performAll(steps, perform) {
       if (step.trace) seen.stack = stackOf(error).join("\n");
     }
     if (step.trace) seen.apiCalls = stopTracing();
+    if (observations.length === steps.length) await settle();
+    else if (isRaising()) await nextTask().then(nextTask);
   }
+  current = null;
+  hearUncaught(null);
   return observations;
 }
 
@@ -36,6 +54,8 @@ export async function performAll(steps, perform) {
  * @param {any} error
  */
 export function noteError(seen, error) {
+  if (error instanceof Unseen) return void (seen.unseen = error.message);
+  if (error instanceof Unfollowed) seen.unfollowed = true;
   seen.error ??= `${error?.code ? `[${error.code}] ` : ""}${describe(error)}`.slice(0, 2000);
 }
 
@@ -78,15 +98,4 @@ export function fromHex(text) {
     bytes[index] =
       (DIGIT_VALUES[text.charCodeAt(2 * index)] << 4) | DIGIT_VALUES[text.charCodeAt(2 * index + 1)];
   return bytes;
-}
-
-const TASKS = new MessageChannel();
-/** @type {((value?: unknown) => void)[]} */
-const awaitingTasks = [];
-TASKS.port1.onmessage = () => awaitingTasks.shift()?.();
-
-/** Returns to the event loop, without the 4 ms that nested timers wait. */
-export function nextTask() {
-  TASKS.port2.postMessage(null);
-  return new Promise((resolve) => awaitingTasks.push(resolve));
 }

@@ -48,6 +48,9 @@ export function stopTracing() {
   return more > 1 ? [`(${more} earlier calls)`, ...made.slice(more)] : made;
 }
 
+/** Deep enough to get past the harness's own frames. */
+const ORIGIN_DEPTH = 20;
+const FUNCTION_NAME = /([\w$]+)(?: \[as [^\]]*\])? \(/;
 const FIREFOX_CALL = /^(?:[\w ]+\*)?([^@\s]*)@(\S+)$/;
 
 /** The frames that are the target's. @param {any} error */
@@ -56,6 +59,19 @@ export function stackOf(error) {
   return lines
     .filter((line) => PLACE.test(line) && !OWN_CODE.test(line))
     .map((line) => line.trim().replace(FIREFOX_CALL, "at $1 ($2)").replace("at  (", "at <anonymous> ("));
+}
+
+/** The two innermost functions of the target that are under way, and the line of the first. */
+export function originHere() {
+  const limit = Reflect.get(Error, "stackTraceLimit");
+  Reflect.set(Error, "stackTraceLimit", ORIGIN_DEPTH);
+  const lines = String(new Error().stack).split("\n");
+  Reflect.set(Error, "stackTraceLimit", limit);
+  const first = lines.findIndex((line) => PLACE.test(line) && !OWN_CODE.test(line));
+  const frames = stackOf({ stack: lines.slice(first, first + 2).join("\n") });
+  if (first < 0) return "an unknown place";
+  const names = frames.map((frame) => frame.match(FUNCTION_NAME)?.[1] ?? "anonymous");
+  return `${names.join(" < ")} at ${frames[0].match(PLACE)?.[0]}`;
 }
 
 /** The watchers make calls of their own inside one, which are left out. @param {() => unknown} call @param {any} receiver @param {string} name @param {unknown[]} args */

@@ -99,6 +99,7 @@ export const listener = {
     const size = key === 0 && isFlat ? baseSize(resource) : [];
     traffic?.uploads.push({ to: "texture", size, bytes, into: resource.id, digest: digestOf(write) });
   },
+  textureCopied: (_, __, write) => listener.textureWritten?.(write),
   mapped(buffer, offset, mapped) {
     const range = new Uint8Array(mapped);
     if (trafficOf?.(buffer.owner))

@@ -2,8 +2,8 @@
 
 import { patch } from "../../observe/web/patch.js";
 import { watch } from "../../observe/web/watch.js";
-import { makeTexturesCopyable } from "../../observe/web/webgpu-uploads.js";
 import { takeOverClocks } from "./clocks.js";
+import { makeStorageCopyable } from "./copy-usage.js";
 import { excuseExternalTextures } from "./departures.js";
 import { EngineWatch, engineListener, watchEngines } from "./engine-watch.js";
 import { pollWhileWaiting } from "./polling.js";
@@ -51,7 +51,7 @@ export function watchThePage(formats) {
     (receiver) => !EngineWatch.isPaused && !counted.has(receiver),
   );
   watchEngines();
-  if (navigator.gpu) makeTexturesCopyable(() => !EngineWatch.current);
+  if (navigator.gpu) makeStorageCopyable();
   const spied = navigator.gpu
     ? [GPUDevice, GPUQueue, GPUBuffer, GPUTexture, GPUCommandEncoder, GPURenderPassEncoder]
     : [];

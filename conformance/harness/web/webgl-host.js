@@ -2,14 +2,14 @@
 
 import { FACES, imageKey, resourceOf } from "../../observe/web/resources.js";
 import { GL, parametersOf, stateOf } from "../../observe/web/webgl-state.js";
+import { nextTask } from "./clocks.js";
 import { PROGRAMS_PER_HANDLE, closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
 import { closeOldHandles, ownHandles } from "./engine-own.js";
-import { stepsIn } from "./engine-steps.js";
+import { stepsIn, wantsANewContext } from "./engine-steps.js";
 import { glErrorText, unwatched } from "./engine-watch.js";
 import { TEXEL_BYTES, levelsToRead, lodField, requireDimension } from "./read-back.js";
 import { BUFFER_ROW_BYTES, packed } from "./rows.js";
 import { mayHaveError, noteErrorsTaken } from "./spy.js";
-import { nextTask } from "./steps.js";
 import { restoreDefaults } from "./webgl-defaults.js";
 import { TexelFetcher } from "./webgl-fetch.js";
 import { samplerState } from "./webgl-gpu.js";
@@ -72,7 +72,11 @@ export class WebGLHost {
     );
     [this.#used, this.#lost] = [undefined, []];
     if (this.#gl && this.#gl !== this.#lasting) closeContext(this.#gl);
-    if (steps.some(({ op }) => op === "lose") || (mayNeedExtension && this.#hasLateExtension)) {
+    if (
+      wantsANewContext(program) ||
+      steps.some(({ op }) => op === "lose") ||
+      (mayNeedExtension && this.#hasLateExtension)
+    ) {
       this.#gl = openContext();
       return;
     }
@@ -90,6 +94,11 @@ export class WebGLHost {
   close(hasLateExtension) {
     if (this.#gl === this.#lasting) this.#hasLateExtension ||= hasLateExtension;
     closeOldHandles(WebGL2RenderingContext, closeContext);
+  }
+
+  /** The next program gets a context that no engine has used. */
+  discard() {
+    closeContext(this.given);
   }
 
   /** What the driver would need for a kind, and does not have. @param {string} kind */
@@ -140,7 +149,7 @@ export class WebGLHost {
   #clearErrors() {
     if (!mayHaveError(this.handle)) return undefined;
     let first;
-    for (let code; (code = this.handle.getError());) first ??= glErrorText(code);
+    for (let code; (code = this.handle.getError());) first ??= glErrorText(this.handle, code);
     noteErrorsTaken(this.handle);
     return first;
   }

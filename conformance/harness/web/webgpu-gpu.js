@@ -2,6 +2,7 @@
 
 import { descriptorOf } from "../../observe/web/webgpu-commands.js";
 import { openDevice } from "./contexts.js";
+import { unwatched } from "./engine-watch.js";
 import { toHex } from "./steps.js";
 
 /** @import { Observation } from "./steps.js" */
@@ -171,11 +172,8 @@ export class WebGPUGpu {
     if (!/^(rgba|bgra)8unorm/.test(texture.format) || size[0] * size[1] > MOST_TEXELS) {
       throw new Error(`cannot read back ${texture.format} storage of ${size.join("×")}`);
     }
-    encoder.copyTextureToBuffer(
-      { texture, mipLevel },
-      this.#reserve(size, texture.format.startsWith("bgra"), deliver),
-      size,
-    );
+    const destination = this.#reserve(size, texture.format.startsWith("bgra"), deliver);
+    unwatched(() => encoder.copyTextureToBuffer({ texture, mipLevel }, destination, size));
   }
 
   /**

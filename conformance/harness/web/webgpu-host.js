@@ -4,7 +4,7 @@ import { ownerOf } from "../../observe/web/watch.js";
 import { descriptorOf, textureOfView } from "../../observe/web/webgpu-commands.js";
 import { PROGRAMS_PER_HANDLE, openDevice } from "./contexts.js";
 import { beginOutage, closeOldHandles, endOutage, ownHandles } from "./engine-own.js";
-import { stepsIn } from "./engine-steps.js";
+import { stepsIn, wantsANewContext } from "./engine-steps.js";
 import { scopeErrorText } from "./engine-watch.js";
 import { levelsToRead, lodField, requireDimension } from "./read-back.js";
 import { mayHaveError, noteErrorsTaken } from "./spy.js";
@@ -57,7 +57,8 @@ export class WebGPUHost {
     const hasLoss = stepsIn(program).some(({ op }) => op === "lose");
     if (hasLoss !== this.#hasLoss) [this.#device, this.#other] = [this.#other, this.#device];
     [this.#used, this.#isLost, this.#hasLoss] = [undefined, false, hasLoss];
-    if (!hasLoss && ++this.#programs % PROGRAMS_PER_HANDLE === 0) this.#device?.destroy();
+    const isWorn = !hasLoss && ++this.#programs % PROGRAMS_PER_HANDLE === 0;
+    if (isWorn || wantsANewContext(program)) this.#device?.destroy();
     if (!this.#device || ownerOf(this.#device).isLost) await this.restore();
     // An earlier program's errors are forgotten.
     else this.takeError();
@@ -68,6 +69,11 @@ export class WebGPUHost {
     this.handle.queue.submit([]);
     endOutage();
     closeOldHandles(GPUDevice, (device) => device.destroy());
+  }
+
+  /** The next program gets a device that no engine has used. */
+  discard() {
+    this.given.destroy();
   }
 
   /** What the driver would need for a kind, and does not have. @param {string} kind */

@@ -19,6 +19,7 @@ GL_EXTENSIONS = {
     "astc": "GL_KHR_texture_compression_astc_ldr",
 }
 WGPU_FEATURES = {family: f"texture-compression-{family}" for family in GL_EXTENSIONS}
+ON_WGPU_OPENGL = {"array": "wgpu's OpenGL backend guesses a texture's dimension from its number of layers"}
 OWN_CONTEXT_LACKS = dict.fromkeys(
     ("loss", "while-lost"), "the harness cannot lose a context that the engine opened"
 )
@@ -51,6 +52,8 @@ def offer_of(target: Any, api: str, handle: Any) -> Offer:
         if "loss-recovery" in declared:
             lacks["loss"] = declared["loss-recovery"]
     out_of_reach = _out_of_reach(api, handle.features if api == "wgpu" else handle.extensions)
+    if api == "wgpu" and handle.adapter.info["backend_type"] == "OpenGL":
+        out_of_reach |= ON_WGPU_OPENGL
     lacks = {kind: out_of_reach[kind] for kind in kinds if kind in out_of_reach} | lacks
     lacks = (OWN_CONTEXT_LACKS if api == "opengl" else {}) | lacks
     offer = Offer(
@@ -104,5 +107,6 @@ def _check_methods(offer: Offer, member: str) -> None:
         engine.close()
     del engine
     gpu.finish()
+    gpu.discard()
     if wrong:
         raise CannotJudge("\n".join(f"the engine that `{member}` makes has {each}" for each in wrong))

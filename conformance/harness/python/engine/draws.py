@@ -1,65 +1,104 @@
-"""Has an engine draw one frame, and reads back what the frame had bound."""
+"""Has an engine draw one frame, and reads back what the frame had bound. web/engine-frame.js is its twin.
 
+The last draw decides. What `draw` returns counts only where the draws leave room for it: there was none, or
+one of them used that very object.
+"""
+
+from collections.abc import Hashable
 from typing import Any
 
 from conformance.adapter import Bound
 from conformance.harness.python.engine.gpu import EngineGpu
 from conformance.harness.python.engine.ledger import Ledger
-from conformance.harness.python.engine.steps import Reads
-from conformance.harness.python.steps import Observation, noting_errors
+from conformance.harness.python.engine.steps import DrawStep, Reads
+from conformance.harness.python.steps import Observation, Unfollowed, Unseen
 from conformance.harness.python.traffic import WATCHER
 from conformance.observe.python.events import Draw
 from conformance.observe.python.resources import State
 
-NO_DRAW = "draw() returned None, so it must submit a draw"
+NO_DRAW = "draw() returned None, and no draw was heard from moderngl, wgpu-py or a ctypes binding of GL"
+SEVERAL = (
+    "the draw can sample {count} textures, and which of them it shows is not known."
+    " Draw with a shader that samples just one, or have draw() return it as a Bound"
+)
 
 
-class Frames:
-    def __init__(self, gpu: EngineGpu, ledger: Ledger, *, must_see_storage: bool) -> None:
-        self._gpu, self._ledger, self._must_see_storage = gpu, ledger, must_see_storage
+def draw_frame(engine: Any, step: DrawStep, gpu: EngineGpu, ledger: Ledger) -> Observation:
+    reads = step["reads"]
+    frame = ledger.frame = _Frame(gpu, reads) if reads else None
+    try:
+        result = engine.draw(step["name"], step["through"])
+    finally:
+        ledger.end_frame()
+    gpu.raise_pending_error()
+    returned = _as_bound(result)
+    if returned and gpu.state_of(returned) not in (State.LIVE, None):
+        ledger.has_drawn_freed = True
+    return frame.observation(returned) if frame else {}
 
-    def draw(
-        self, engine: Any, resource: Any, through: Any, reads: Reads | None, *, is_read_back: bool
-    ) -> Observation:
-        """Unless it `is_read_back`, it only checks that there was something to read."""
-        watched: list[Observation] = [{"error": NO_DRAW}]
 
-        # At once, because the engine may overwrite or free the storage before its `draw` returns.
-        def on_draw_submitted(draw: Draw) -> None:
-            watched.append({})
-            if reads:
-                with noting_errors(watched[-1]):
-                    watched[-1] |= self._read(self._gpu.bound_by(draw, reads), reads, is_read_back)
+class _Frame:
+    def __init__(self, gpu: EngineGpu, reads: Reads) -> None:
+        self._gpu, self._reads = gpu, reads
+        self._bound: set[Hashable] = set()
+        self._rendered: set[Hashable] = set()
+        self._last: list[Hashable] = []
+        """What the last draw had bound."""
+        self._read_back: Observation | Exception = Unfollowed(NO_DRAW)
+        self._unheard_draws = 0
+        """Those of a render bundle."""
 
-        self._ledger.on_draw_submitted = on_draw_submitted
+    def recorded(self, draw: Draw) -> bool:
+        self._unheard_draws -= 1
+        bound = list(map(self._gpu.identity_of, self._gpu.bound_by(draw, self._reads)))
+        targets = self._gpu.targets_of(draw)
+        # One that draws a texture into itself makes mip levels.
+        if any(each in targets for each in bound):
+            return False
+        self._bound.update(bound)
+        self._rendered.update(targets)
+        self._last = bound
+        return True
+
+    def ran(self, draws: int) -> None:
+        self._unheard_draws += draws
+
+    def submitted(self, draw: Draw) -> None:
+        """It reads at once, because the engine may overwrite or free the storage before `draw` returns."""
         try:
-            result = engine.draw(resource, through)
-        finally:
-            self._ledger.end_frame()
-        self._gpu.raise_pending_error()
-        if result is None:
-            return watched[-1] if reads else {}
-        bound = _as_bound(result)
-        if bound and self._gpu.state_of(bound) not in (State.LIVE, None):
-            self._ledger.has_drawn_freed = True
-        return self._read([bound] if bound else [], reads, is_read_back) if reads else {}
+            self._read_back = self._read(self._gpu.bound_by(draw, self._reads))
+        except Exception as error:
+            self._read_back = error.with_traceback(None)
 
-    def _read(self, bound: list[Bound], reads: Reads, is_read_back: bool) -> Observation:
+    def observation(self, returned: Bound | None) -> Observation:
+        if returned and self._leaves_room_for(self._gpu.identity_of(returned)):
+            return self._read([returned])
+        if returned and isinstance(self._read_back, Unseen):
+            raise ValueError("no draw of the frame bound the texture that draw() returned")
+        if isinstance(self._read_back, Exception):
+            raise self._read_back
+        is_rendered = self._unheard_draws > 0 or not self._rendered.isdisjoint(self._last)
+        return self._read_back | ({"rendered": True} if is_rendered else {})
+
+    def _leaves_room_for(self, returned: Hashable) -> bool:
+        if self._last == [returned] and "role" not in self._reads:
+            return False
+        return not self._last or self._unheard_draws > 0 or returned in self._bound | self._rendered
+
+    def _read(self, bound: list[Bound]) -> Observation:
+        reads = self._reads
         if "role" in reads:
             bound = [each for each in bound if each.buffer is not None]
-            if not bound:
-                raise ValueError(f"the draw bound no {reads['role']} buffer")
         else:
             bound = [each for each in bound if each.texture is not None]
-            if len(bound) != 1:
-                raise ValueError(f"the draw must bind one texture, not {len(bound)}")
-        for state in map(self._gpu.state_of, bound):
-            if state not in (State.LIVE, None):
-                raise ValueError("the draw bound storage that was freed, lost or never made")
-            if state is None and self._must_see_storage:
-                raise ValueError("the draw bound storage that was not made through a call that is watched")
-        if not is_read_back:
-            return {}
+        if not bound:
+            raise Unfollowed(
+                f"the draw bound no {reads['role'] + ' buffer' if 'role' in reads else 'texture'}"
+            )
+        if any(self._gpu.state_of(each) not in (State.LIVE, None) for each in bound):
+            raise ValueError("the draw bound storage that was freed, lost or never made")
+        if len(bound) > 1 and "role" not in reads:
+            raise Unseen(SEVERAL.format(count=len(bound)))
         with WATCHER.paused():
             if "role" in reads:
                 return self._gpu.read_buffers(bound, reads["bytes"])

@@ -1,19 +1,21 @@
 """Reads back from whichever GL context is current."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
 from ctypes import c_uint
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from conformance.adapter import Bound
 from conformance.harness.python.engine.gl_reader import GlReader, gl_name
+from conformance.harness.python.engine.gpu import Held
 from conformance.harness.python.engine.steps import Reads
-from conformance.harness.python.steps import Observation
+from conformance.harness.python.steps import Observation, Unseen
 from conformance.harness.python.traffic import WATCHER
-from conformance.observe.python import gl_bindings, gl_library, gl_queries
+from conformance.observe.python import gl_bindings, gl_census, gl_library, gl_queries, gl_targets
 from conformance.observe.python.events import Draw
 from conformance.observe.python.gl_contexts import Context
-from conformance.observe.python.resources import State
+from conformance.observe.python.resources import Resource, State
 
 from OpenGL import GL  # isort: skip
 
@@ -25,6 +27,11 @@ ERRORS = {
     )
 }
 
+CONTEXT_IS_GONE = (
+    "the engine's GL context is no longer current, and compiled code may have destroyed it with its storage."
+    " Keep the context open and current in `close`, and destroy it when the next engine starts"
+)
+
 _get_error = gl_library.function("glGetError", result=c_uint)
 
 
@@ -32,9 +39,22 @@ class GlError(Exception):
     pass
 
 
+@dataclass
+class _Tools:
+    """What the harness keeps in one context."""
+
+    census: gl_census.Census
+    reader: GlReader | None = None
+    is_of_this_engine: bool = True
+    """If not, its census still counts what an earlier engine has left."""
+
+
 class CurrentContext:
     def __init__(self) -> None:
-        self._readers: WeakKeyDictionary[Context, GlReader] = WeakKeyDictionary()
+        self._tools: WeakKeyDictionary[Context, _Tools] = WeakKeyDictionary()
+        self._counted: Context | None = None
+        """The one that this engine's storage was last counted in."""
+        self._has_unheard_storage = False
         self._errors: list[int] = []
 
     def raise_pending_error(self) -> None:
@@ -56,6 +76,38 @@ class CurrentContext:
             return [Bound(buffer=each.handle, offset=each.offset) for each in buffers]
         pairs = {(slot.texture, slot.sampler) for slot in gl_bindings.sampled_slots() if slot.texture}
         return [Bound(*pair) for pair in pairs]
+
+    def targets_of(self, draw: Draw) -> Collection[Hashable]:
+        framebuffer = gl_queries.integer(gl_targets.DRAW_FRAMEBUFFER_BINDING)
+        return [("texture", name) for name, _ in gl_targets.attachments(framebuffer)] if framebuffer else []
+
+    def identity_of(self, bound: Bound) -> tuple[str, int]:
+        return (
+            ("texture", gl_name(bound.texture)) if bound.buffer is None else ("buffer", gl_name(bound.buffer))
+        )
+
+    def unheard_storage(self, heard: Collection[Resource], *, is_thorough: bool) -> list[Held]:
+        context, last = WATCHER.gl_contexts.current(), self._counted
+        if last and not last.device.is_lost and (not context or context.device is not last.device):
+            # A context that was heard being made would be heard being destroyed.
+            if self._has_unheard_storage or (heard and not last.display):
+                raise Unseen(CONTEXT_IS_GONE)
+            return []
+        if not context:
+            return []
+        self._take_errors()
+        own = [each for each in heard if each.device is context.device]
+        with WATCHER.paused():
+            tools = self._tools_here()
+            known = {*(each.name for each in own), *(tools.reader.storage if tools.reader else ())}
+            found = tools.census.storage(known, is_thorough=is_thorough)
+        self._counted = context
+        self._has_unheard_storage |= bool(found)
+        # Compiled code may have freed what was heard being made.
+        for each in own:
+            if not gl_queries.exists(each.name):
+                WATCHER.free(each)
+        return [Held(f"{kind} made by a call that is not heard", size) for (kind, _), size in found.items()]
 
     def state_of(self, bound: Bound) -> State | None:
         kind, handle = ("texture", bound.texture) if bound.buffer is None else ("buffer", bound.buffer)
@@ -80,10 +132,29 @@ class CurrentContext:
         return context
 
     def _reader(self) -> GlReader:
-        if (context := self._current()) not in self._readers:
-            # The last unit is the one that moderngl keeps for its own work.
-            self._readers[context] = GlReader(gl_queries.integer(GL.GL_MAX_TEXTURE_IMAGE_UNITS) - 1)
-        return self._readers[context]
+        tools = self._tools_here()
+        # The last unit is the one that moderngl keeps for its own work.
+        tools.reader = tools.reader or GlReader(gl_queries.integer(GL.GL_MAX_TEXTURE_IMAGE_UNITS) - 1)
+        return tools.reader
+
+    def _tools_here(self) -> _Tools:
+        context = self._current()
+        if context not in self._tools or not self._tools[context].census.is_current:
+            self._tools[context] = _Tools(gl_census.Census())
+        tools = self._tools[context]
+        if not tools.is_of_this_engine:
+            tools.census.start_over()
+            tools.is_of_this_engine = True
+        return tools
+
+    def _start_counting(self) -> None:
+        """What is there now is not the next engine's."""
+        self._counted, self._has_unheard_storage = None, False
+        for tools in self._tools.values():
+            tools.is_of_this_engine = False
+        if gl_library.current_context():
+            with WATCHER.paused():
+                self._tools_here().census.start_over()
 
     def _take_errors(self) -> None:
         if gl_library.current_context():

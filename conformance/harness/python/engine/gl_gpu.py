@@ -35,6 +35,11 @@ class EngineContext(CurrentContext):
             self._reset()
         else:
             self._context = GlContext()
+        self._start_counting()
+
+    def discard(self) -> None:
+        if self._context:
+            self.lose()
 
     def lose(self) -> None:
         assert self._context

@@ -22,6 +22,10 @@ class OwnContext(CurrentContext):
 
     def open(self) -> None:
         self._forget_errors()
+        self._start_counting()
+
+    def discard(self) -> None:
+        """The context is the engine's."""
 
     def lose(self) -> None:
         raise NotImplementedError("the context is the engine's")

@@ -18,7 +18,7 @@ from conformance.harness.python.engine.gpu import (
 from conformance.harness.python.engine.rows import BUFFER_ROW_BYTES, Data, packed
 from conformance.harness.python.engine.steps import Dimension, Reads, Scalar
 from conformance.harness.python.gl_gpu import sampler_state
-from conformance.harness.python.steps import Observation
+from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.observe.python import gl_queries
 from conformance.observe.python.gl_bindings import TEXTURE_BINDINGS
 
@@ -50,7 +50,7 @@ def gl_name(handle: object) -> int:
     try:
         return 0 if handle is None else index(getattr(handle, "glo", handle))  # type: ignore[arg-type]
     except TypeError:
-        raise ValueError(f"{type(handle).__name__} is not a GL name, and has none as `glo`") from None
+        raise Unfollowed(f"{type(handle).__name__} is not a GL name, and has none as `glo`") from None
 
 
 class GlReader:
@@ -63,6 +63,7 @@ class GlReader:
         )
         # A draw needs a complete framebuffer, even if it touches no pixel.
         self._framebuffer, color = GL.glGenFramebuffers(1), GL.glGenRenderbuffers(1)
+        self.storage = [("buffer", int(self._output)), ("renderbuffer", int(color))]
         with ExitStack() as undo:
             _bind(undo, partial(GL.glBindRenderbuffer, GL.GL_RENDERBUFFER), GL.GL_RENDERBUFFER_BINDING, color)
             GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_RGBA8, 1, 1)
@@ -87,7 +88,7 @@ class GlReader:
             try:
                 _bind(undo, partial(GL.glBindTexture, target), TEXTURE_BINDINGS[target], texture)
             except GLError:
-                raise ValueError(f"the draw bound a texture whose dimension is not {dimension}") from None
+                raise Unfollowed(f"the draw bound a texture whose dimension is not {dimension}") from None
             (sizes, has_every_level), state = _levels(target), sampler_state(target, sampler)
             if not sizes:
                 raise ValueError("the draw bound a texture that has no storage")

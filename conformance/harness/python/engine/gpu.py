@@ -1,25 +1,33 @@
 """What the runner needs of a context or device."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import accumulate, pairwise
 from math import ceil, prod
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from conformance.adapter import Bound
 from conformance.harness.python.engine.rows import Data, packed
 from conformance.harness.python.engine.steps import Reads
-from conformance.harness.python.steps import Observation
+from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.observe.python.events import Draw
-from conformance.observe.python.resources import State
+from conformance.observe.python.resources import Resource, State
 
 TEXEL_BYTES = 16
 # More than a program may give a texture, so only wrong storage is this large.
 MAX_TEXELS = 1 << 23
 
 
+class Held(NamedTuple):
+    """A buffer, texture or renderbuffer that has not been freed."""
+
+    origin: str
+    """What it is, and where it was made."""
+    size: int
+
+
 def require_readable(sizes: Sequence[Sequence[int]]) -> None:
     if sum(map(prod, sizes)) > MAX_TEXELS:
-        raise ValueError(f"cannot read back storage of {'×'.join(map(str, sizes[0]))}")
+        raise Unfollowed(f"cannot read back storage of {'×'.join(map(str, sizes[0]))}")
 
 
 def split_levels(texels: memoryview, sizes: Sequence[Sequence[int]]) -> list[Data]:
@@ -47,6 +55,9 @@ class EngineGpu(Protocol):
     def open(self) -> None:
         """Makes it ready for an engine, with a new context or device if the last one was lost."""
 
+    def discard(self) -> None:
+        """The next `open` gives one that no engine has used, if it is the harness's to replace."""
+
     def lose(self) -> None: ...
     def finish(self) -> None:
         """The program is over. Completes the observations, which may have waited for one read-back."""
@@ -54,6 +65,13 @@ class EngineGpu(Protocol):
     def raise_pending_error(self) -> None: ...
     def bound_by(self, draw: Draw, reads: Reads) -> list[Bound]:
         """The textures, or the buffers of the role, that a watched draw had bound."""
+
+    def targets_of(self, draw: Draw) -> Collection[Hashable]:
+        """The identities of the textures that it draws into."""
+
+    def identity_of(self, bound: Bound) -> Hashable: ...
+    def unheard_storage(self, heard: Collection[Resource], *, is_thorough: bool) -> list[Held]:
+        """What the engine holds besides. Those that it has freed unheard are marked so. Raises Unseen."""
 
     def state_of(self, bound: Bound) -> State | None:
         """None if the watcher did not see it being made."""

@@ -1,9 +1,12 @@
 """What the watcher sees of one engine: the storage that it holds, and what its draws bind."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
+from conformance.harness.python.engine.gpu import EngineGpu, Held
+from conformance.harness.python.tracing import origin_here
 from conformance.harness.python.traffic import TRAFFIC
 from conformance.observe.python.events import Draw, Listener
 from conformance.observe.python.resources import Resource, State
@@ -11,11 +14,26 @@ from conformance.observe.python.resources import Resource, State
 WGPU = "wgpu-py"
 
 
+class FreedDraw(ValueError):
+    pass
+
+
+class FrameListener(Protocol):
+    def recorded(self, draw: Draw) -> bool:
+        """Says whether it wants to hear of the draw again, when that is submitted."""
+
+    def submitted(self, draw: Draw) -> None: ...
+    def ran(self, draws: int) -> None: ...
+
+
 class Ledger(Listener):
-    def __init__(self) -> None:
+    def __init__(self, *, notes_origins: bool) -> None:
         self.has_drawn_freed = False
-        self.on_draw_submitted: Callable[[Draw], None] | None = None
-        self._made: set[Resource] = set()
+        self.frame: FrameListener | None = None
+        self.lost_track_of: str | None = None
+        self._notes_origins, self._is_ignoring = notes_origins, False
+        self._made: dict[Resource, str] = {}
+        """With where each was made."""
         self._unfreed: set[Resource] = set()
         self._left_to_collector: set[Resource] = set()
         self._unsubmitted: Draw | None = None
@@ -38,18 +56,31 @@ class Ledger(Listener):
             if was_enabled:
                 gc.enable()
 
-    def live(self) -> tuple[int, int]:
-        """The bytes and the objects that were made and not freed."""
-        held = [each for each in self._unfreed | self._left_to_collector if not each.device.is_lost]
-        return sum(each.size for each in held), len(held)
+    @contextmanager
+    def ignoring(self) -> Iterator[None]:
+        """For the storage that the harness makes."""
+        self._is_ignoring = True
+        try:
+            yield
+        finally:
+            self._is_ignoring = False
+
+    def held(self, gpu: EngineGpu, *, is_thorough: bool = False) -> list[Held]:
+        """What was made and not freed."""
+        unheard = gpu.unheard_storage(list(self._unfreed), is_thorough=is_thorough)
+        heard = (each for each in self._unfreed | self._left_to_collector if not each.device.is_lost)
+        return [*(Held(self._made[each], each.size) for each in heard), *unheard]
 
     def end_frame(self) -> None:
         """Lets go of the engine's objects."""
-        self.on_draw_submitted = self._unsubmitted = None
+        self.frame = self._unsubmitted = None
 
     def made(self, resource: Resource) -> None:
-        self._made.add(resource)
-        self._unfreed.add(resource)
+        if not self._is_ignoring:
+            self._made[resource] = (
+                f"{resource.name[0]} made in {origin_here()}" if self._notes_origins else ""
+            )
+            self._unfreed.add(resource)
 
     def freed(self, resource: Resource) -> None:
         self.dropped(resource)
@@ -65,26 +96,30 @@ class Ledger(Listener):
         # A context may still name what an earlier program had bound.
         if any(each.state is not State.LIVE and each in self._made for each in draw.bound):
             self._note_freed_draw(draw)
-        if self.on_draw_submitted and draw.device.api == WGPU:
-            self._unsubmitted = draw
-        elif self.on_draw_submitted:
-            self.on_draw_submitted(draw)
+        if self.frame and self.frame.recorded(draw):
+            if draw.device.api == WGPU:
+                self._unsubmitted = draw
+            else:
+                self.frame.submitted(draw)
 
     def shaders_ran(self, draws: int, dispatches: int) -> None:
-        if draws and self._unsubmitted and self.on_draw_submitted:
+        if self.frame:
+            self.frame.ran(draws)
+        if draws and self._unsubmitted and self.frame:
             draw, self._unsubmitted = self._unsubmitted, None
-            self.on_draw_submitted(draw)
+            self.frame.submitted(draw)
 
     def lost_track(self, error: Exception | None = None) -> None:
-        """What was not observed must not pass."""
-        if error:
+        if isinstance(error, FreedDraw):
             raise error
+        if error:
+            self.lost_track_of = f"a call could not be followed ({type(error).__name__}: {error})"
 
     def _note_freed_draw(self, draw: Draw) -> None:
         self.has_drawn_freed = True
         # wgpu would abort the process when the draw is submitted.
         if draw.device.api == WGPU:
-            raise ValueError("a draw was recorded with storage that is destroyed before it runs")
+            raise FreedDraw("a draw was recorded with storage that is destroyed before it runs")
 
     def _note_collection(self, phase: str, _: object) -> None:
         self._is_collecting = phase == "start"

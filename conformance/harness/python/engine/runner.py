@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -9,8 +10,8 @@ from typing import Any
 
 from conformance.harness.python import clocks
 from conformance.harness.python.engine.bridge import CacheEngine
-from conformance.harness.python.engine.draws import Frames
-from conformance.harness.python.engine.gpu import EngineGpu
+from conformance.harness.python.engine.draws import draw_frame
+from conformance.harness.python.engine.gpu import EngineGpu, Held
 from conformance.harness.python.engine.ledger import Ledger
 from conformance.harness.python.engine.resources import Resources
 from conformance.harness.python.engine.steps import DrawStep, EngineStep, RepeatStep, TextureStep
@@ -49,12 +50,13 @@ def run_engine(
     steps: list[EngineStep],
 ) -> list[Observation]:
     # Losses get a context of their own, so that the other keeps the shaders that the driver has compiled.
-    gpu, ledger = gpu_of(_has_loss(steps)), Ledger()
+    gpu, ledger = gpu_of(_has_loss(steps)), Ledger(notes_origins=profile == "lifetime")
+    if steps[0].get("newContext"):
+        gpu.discard()
     gpu.open()
     try:
         with ledger.watching():
-            frames = Frames(gpu, ledger, must_see_storage=profile == "lifetime")
-            program = _Program(make_engine, gpu, ledger, frames)
+            program = _Program(make_engine, gpu, ledger)
             observations = perform_all(steps, program.observe)
             program.clean_up()
     finally:
@@ -68,6 +70,16 @@ def _collect_garbage() -> None:
             break
 
 
+def _grown(before: list[Held], after: list[Held]) -> list[str]:
+    """The origins that have more objects or more bytes."""
+    objects, sizes = Counter[str](), Counter[str]()
+    for sign, held in ((-1, before), (1, after)):
+        for origin, size in held:
+            objects[origin] += sign
+            sizes[origin] += sign * size
+    return sorted({*+objects, *+sizes})
+
+
 def _has_loss(steps: list[EngineStep]) -> bool:
     return any(
         step["op"] == "lose" or (step["op"] == "repeat" and _has_loss(step["steps"])) for step in steps
@@ -75,10 +87,8 @@ def _has_loss(steps: list[EngineStep]) -> bool:
 
 
 class _Program:
-    def __init__(
-        self, make_engine: Callable[[Any], Any], gpu: EngineGpu, ledger: Ledger, frames: Frames
-    ) -> None:
-        self._make_engine, self._gpu, self._ledger, self._frames = make_engine, gpu, ledger, frames
+    def __init__(self, make_engine: Callable[[Any], Any], gpu: EngineGpu, ledger: Ledger) -> None:
+        self._make_engine, self._gpu, self._ledger = make_engine, gpu, ledger
         self._is_lost = False
         self._undisposed: list[weakref.ref[Any]] = []
 
@@ -99,6 +109,8 @@ class _Program:
         finally:
             if step["op"] in ("draw", "repeat", "idle", "collect"):
                 seen["freed"] = self._ledger.has_drawn_freed
+            if self._ledger.lost_track_of:
+                seen["unseen"] = self._ledger.lost_track_of
 
     def clean_up(self) -> None:
         if "_resources" in vars(self):
@@ -111,13 +123,12 @@ class _Program:
                     texture.dispose()
 
     def _perform(self, step: EngineStep, seen: Observation | None = None) -> None:
-        """Only a step with an observation is read back."""
         if step["op"] == "close":
-            self._close()
-            if seen is not None:
-                seen["leftBytes"], seen["leftObjects"] = self._ledger.live()
+            self._count_what_is_left({} if seen is None else seen)
         elif step["op"] == "draw":
-            self._draw(step, seen)
+            read = draw_frame(self._resources, step, self._gpu, self._ledger)
+            if seen is not None:
+                seen |= read
         elif step["op"] == "repeat":
             self._repeat(step, {} if seen is None else seen)
         elif step["op"] == "idle":
@@ -129,7 +140,8 @@ class _Program:
         elif step["op"] == "lose":
             self._lose(self._resources.engine)
         elif step["op"] == "restore":
-            self._gpu.open()
+            with self._ledger.ignoring():
+                self._gpu.open()
             self._is_lost = False
             self._resources.engine.restore(self._gpu.handle)
         else:
@@ -137,14 +149,13 @@ class _Program:
         self._gpu.raise_pending_error()
         PROGRESS.note_step()
 
-    def _draw(self, step: DrawStep, seen: Observation | None) -> None:
-        read = self._frames.draw(
-            self._resources, step["name"], step["through"], step["reads"], is_read_back=seen is not None
-        )
-        if "error" in read:
-            raise ValueError(read["error"].removeprefix("ValueError: "))
-        if seen is not None:
-            seen |= read
+    def _count_what_is_left(self, seen: Observation) -> None:
+        # Afterwards the context may be gone, so it is asked first whether it has storage that was not heard.
+        self._close(before=lambda: self._ledger.held(self._gpu, is_thorough=True))
+        held = self._ledger.held(self._gpu, is_thorough=True)
+        seen["leftBytes"], seen["leftObjects"] = sum(each.size for each in held), len(held)
+        if held:
+            seen["leaked"] = _grown([], held)
 
     def _idle(self) -> None:
         if self._is_lost:
@@ -156,11 +167,14 @@ class _Program:
     def _repeat(self, step: RepeatStep, seen: Observation) -> None:
         seen.update(liveBytes=[], liveObjects=[])
         steady = 0
-        for cycle in step.get("cycles") or [step["steps"]] * step["times"]:
+        cycles, halfway, held = step.get("cycles") or [step["steps"]] * step["times"], None, []
+        for number, cycle in enumerate(cycles):
             for each in cycle:
                 self._perform(each)
             self._idle()
-            size, count = self._ledger.live()
+            held = self._ledger.held(self._gpu)
+            halfway = held if number == len(cycles) // 2 else halfway
+            size, count = sum(each.size for each in held), len(held)
             is_peak = size > max(seen["liveBytes"], default=-1) or count > max(
                 seen["liveObjects"], default=-1
             )
@@ -169,6 +183,8 @@ class _Program:
             seen["liveObjects"].append(count)
             if steady == step.get("untilSteady"):
                 break
+        if halfway is not None and (grown := _grown(halfway, held)):
+            seen["leaked"] = grown
 
     def _collect(self, frames: int, seen: Observation) -> None:
         for _ in range(frames):
@@ -186,8 +202,9 @@ class _Program:
         if hasattr(engine, "lost"):
             engine.lost()
 
-    def _close(self) -> None:
+    def _close(self, before: Callable[[], object] = bool) -> None:
         resources = self._resources
+        before()
         del self._resources
         if isinstance(resources.engine, CacheEngine):
             self._undisposed = resources.engine.undisposed()

@@ -15,7 +15,7 @@ from conformance.harness.python.engine.gpu import (
 )
 from conformance.harness.python.engine.rows import BUFFER_ROW_BYTES, Data, packed
 from conformance.harness.python.engine.steps import Reads, Scalar
-from conformance.harness.python.steps import Observation
+from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.harness.python.wgpu_gpu import descriptor_of, sampler_state
 
 SHADER = Path(__file__).with_name("fetch.wgsl").read_text()
@@ -51,7 +51,7 @@ class WgpuReader:
         texture, dimension = bound.texture, VIEW_DIMENSIONS[reads["dimension"]]
         viewed = descriptor_of(bound.view) if bound.view else {"dimension": dimension}
         if (viewed.get("dimension") or texture.dimension) != dimension:
-            raise ValueError(f"the draw bound a view whose dimension is not {dimension}")
+            raise Unfollowed(f"the draw bound a view whose dimension is not {dimension}")
         sizes = _level_sizes(texture, viewed)
         state = sampler_state(bound.sampler, len(sizes)) if bound.sampler else {"bindsNoSampler": True}
         clamps = descriptor_of(bound.sampler) if bound.sampler else {}
