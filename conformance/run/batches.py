@@ -8,6 +8,7 @@ from typing import NamedTuple
 from conformance.files.programs import JsonObject
 from conformance.judge import Plan
 from conformance.messages.errors import CannotJudge
+from conformance.run.fairness import Fairness
 from conformance.run.lives import Life, lives_of
 from conformance.run.results import Results
 from conformance.run.schedule import Batch
@@ -48,6 +49,7 @@ class BatchRunner:
         self._given_up: set[Binding] = set()
         self._lives: Counter[Binding] = Counter()
         self._is_fixed = False
+        self._fairness = Fairness(session)
 
     def run(self, batch: Batch, plans: Sequence[Plan], bindings: Sequence[Binding]) -> None:
         self._is_fixed = batch.is_fixed
@@ -59,7 +61,7 @@ class BatchRunner:
         except CannotJudge as error:
             self.session.close()
             self._given_up.update(self.session.bindings)
-            self.results.problems.append(f"it could not be restarted: {error}")
+            self.results.problems.append(f"it could not go on: {error}")
 
     def _own_lives(self, batch: Batch, plans: Sequence[Plan], binding: Binding) -> Iterator[Life]:
         """Shards deal out whole lives, so that each is what it would be in one run."""
@@ -85,7 +87,8 @@ class BatchRunner:
             outcome = run_blamed(self.session, binding, life.without([*failed, *excused]).plan)
         else:
             outcome = self.session.judged(binding, life.plan, seen)
-        self.results.add_failure(binding, _to_first_failure(outcome), is_fixed=self._is_fixed)
+        if settled := self._settled(binding, _to_first_failure(outcome)):
+            self.results.add_failure(binding, _to_first_failure(settled), is_fixed=self._is_fixed)
 
     def _outcomes(self, all_work: Sequence[Work]) -> list[Outcome | _Setback]:
         """Counts what is settled. It gives the setbacks, and the outcomes of the programs that ran alone."""
@@ -105,7 +108,9 @@ class BatchRunner:
                     continue
                 if len(life.episodes) > 1:
                     yield from self._judge_episodes(binding, life, observations)
-                elif has_suspects(outcome := self.session.judged(binding, life.episodes[0], observations)):
+                elif self._is_unsettled(
+                    binding, outcome := self.session.judged(binding, life.plan, observations)
+                ):
                     waiting.append((binding, outcome))
                 else:
                     self.results.add(binding, outcome, is_fixed=self._is_fixed)
@@ -114,10 +119,21 @@ class BatchRunner:
         except Crash as crash:
             waiting += self._after_a_crash(work, crash, time.monotonic() - started)
         for binding, outcome in waiting:
-            self.results.add(
-                binding, with_suspects_tried(self.session, binding, outcome), is_fixed=self._is_fixed
-            )
-            yield outcome
+            if settled := self._settled(binding, outcome):
+                self.results.add(binding, settled, is_fixed=self._is_fixed)
+                yield settled
+
+    def _is_unsettled(self, binding: Binding, outcome: Outcome) -> bool:
+        is_doubted = self._fairness.doubts(binding, outcome) and not self.results.is_excused(outcome)
+        return is_doubted or has_suspects(outcome)
+
+    def _settled(self, binding: Binding, outcome: Outcome) -> Outcome | None:
+        """None if the binding cannot be judged."""
+        if _has_failed(outcome) and (reason := self._fairness.why_blind(binding)):
+            self._given_up.add(binding)
+            self.results.problems.append(reason)
+            return None
+        return with_suspects_tried(self.session, binding, self._fairness.retried(binding, outcome))
 
     def _judge_episodes(
         self, binding: Binding, life: Life, observations: list[JsonObject]

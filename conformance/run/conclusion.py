@@ -8,12 +8,13 @@ from itertools import product
 
 from conformance.causes.symptoms import Sighting
 from conformance.files.spec import CLAUSES
+from conformance.judge.compare import Violation
 from conformance.messages.errors import CannotJudge
 from conformance.run.diagnosis import Cause, Diagnosis
-from conformance.run.known_failures import KnownFailure, KnownFailures
+from conformance.run.known_failures import KnownFailure, KnownFailures, uncovered_leaks
 from conformance.run.lanes import Lanes, lane_of
 from conformance.run.reproduce import run_before
-from conformance.run.results import Finding, Results, findings, least_needs
+from conformance.run.results import Finding, Results, Trial, findings, least_needs
 from conformance.run.tracing import traced
 from conformance.workers.blame import run_blamed
 from conformance.workers.session import Session
@@ -61,7 +62,7 @@ class TargetRun:
             diagnosis = Diagnosis(self.lanes, self.results.trials, seconds, processes, progress)
             causes = diagnosis.causes(by_entry[None])
         except CannotJudge as error:
-            self.results.problems.append(f"it could not be restarted: {error}")
+            self.results.problems.append(f"it could not go on: {error}")
             return
         for cause in causes:
             if cause.findings.keys() <= whole.keys():
@@ -122,7 +123,8 @@ class TargetRun:
                 session.restart()
             run_before(session, known.before)
             outcome = run_blamed(session, binding, known.plan)
-            if found := findings(binding, outcome).get(known.clause):
+            found = findings(binding, outcome).get(known.clause)
+            if found and known.is_about(found.violation):
                 if is_recording and known.covers is None:
                     self.results.keep(binding, outcome)
                 return replace(found, before=known.before)
@@ -133,7 +135,7 @@ class TargetRun:
     ) -> defaultdict[KnownFailure | None, list[Sighting]]:
         """By the entry that excuses them."""
         seen = [
-            (Sighting(index, violation), excuses)
+            (Sighting(index, violation if excuses else self._with_new_leaks_only(trial, violation)), excuses)
             for index, trial in enumerate(self.results.trials)
             for violation, excuses in trial.violations
             if violation.clause in clauses
@@ -148,6 +150,13 @@ class TargetRun:
                 valid = (each for each in self.known.entries if each in excuses and each not in self.stale)
                 by_entry[hiding.get(clause) or next(valid, None)].append(sighting)
         return by_entry
+
+    def _with_new_leaks_only(self, trial: Trial, violation: Violation) -> Violation:
+        """So that it is not shrunk into a leak that is known."""
+        if not violation.leaks:
+            return violation
+        [covers] = self.known.covers_of(trial.program, [violation])
+        return violation.leaking(uncovered_leaks(violation, [cover for cover, _ in covers]))
 
     def _known_causes(
         self,

@@ -146,7 +146,7 @@ class Diagnosis:
             if (clause := specimen.symptom.clause) not in findings:
                 findings[clause] = self._lesser(session, specimen, main)
         covers = [
-            Cover(clause=symptom.clause, field=symptom.field, when=sorted(traits))
+            Cover(clause=symptom.clause, field=symptom.field, when=sorted(traits), leaks=_leaks_of(symptom))
             for symptom, traits in conditions(group)
         ]
         widest = [each for each in covers if not any(other.is_wider_than(each) for other in covers)]
@@ -165,6 +165,10 @@ class Diagnosis:
             if found := afresh(session, finding, before):
                 return found
         return self._traced(session, [specimen]) or examined(session, finding)
+
+
+def _leaks_of(symptom: Symptom) -> list[str] | None:
+    return sorted({leak for each in symptom.sightings.values() for leak in each.violation.leaks}) or None
 
 
 def _first_sighting(specimens: Sequence[Specimen]) -> Sighting:

@@ -1,25 +1,27 @@
 """Known failures as a run uses them: each with its clause looked up and its reproducer planned."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from conformance.causes.symptoms import manner_of
-from conformance.causes.traits import traits_of
+from conformance.causes.traits import Traits, traits_of
 from conformance.files.known_failures import Cover, Entry, read_entries
 from conformance.files.programs import Program
 from conformance.files.reading import parse_json
 from conformance.files.records import validated
 from conformance.files.reproducers import program_text
-from conformance.files.spec import KINDS, find_clause
+from conformance.files.spec import CLAUSES, KINDS, find_clause, is_narrowed_by_api
 from conformance.judge import InvalidProgram, Plan
 from conformance.judge.compare import Violation
+from conformance.judge.versions import as_of
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import visible
 from conformance.run.reproduce import plan_stored
 from conformance.run.results import Excuse, Excuses
+from conformance.workers.bindings import NOT_OPTED_IN
 from conformance.workers.session import Session
 
 
@@ -34,9 +36,18 @@ class KnownFailure:
     """None is the whole clause."""
     before: Sequence[Program] = ()
     flaky: str | None = None
+    place: int | None = None
+    """Among the entries of the file that it was read from."""
 
     def applies_to(self, *names: str) -> bool:
         return self.target is None or _folded(self.target) in map(_folded, names)
+
+    def is_about(self, violation: Violation) -> bool:
+        """Whether a failure of its reproducer is the one that it was written for, and not another leak."""
+        own = [each.leaks for each in self.covers or () if each.field == violation.field]
+        if not own or None in own or not violation.leaks:
+            return True
+        return any(not violation.leaks.isdisjoint(leaks or ()) for leaks in own)
 
     def entry(self) -> Entry:
         return Entry(
@@ -64,27 +75,53 @@ class KnownFailures(Excuses):
         return entries_for(self._known, self._session.name, self._session.target.label)
 
     def can_be_stale(self, entry: KnownFailure) -> bool:
-        """Only a reproducer that is sure to fail, and that --kind has not left out, can show that."""
-        asked = self._session.target.kinds or KINDS
-        return bool(entry.plan and not entry.flaky and entry.plan.needs.intersection(KINDS).issubset(asked))
+        """Only a reproducer that is sure to fail can show that, in a run that leaves out nothing it needs."""
+        session, planned = self._session, entry.plan
+        if (
+            not planned
+            or entry.flaky
+            or is_narrowed_by_api(CLAUSES[entry.clause].profile, session.target.api)
+        ):
+            return False
+        bindings = [each for each in session.bindings if each.profile == planned.program["profile"]]
+        reasons = {each.lacks.get(kind) for each in bindings for kind in planned.needs.intersection(KINDS)}
+        if reasons - {None, NOT_OPTED_IN} and not any(each.can_run(planned) for each in bindings):
+            return False
+        return as_of(planned, session.spec).exercises[entry.clause] >= planned.exercises[entry.clause]
 
     def __call__(self, program: Program, violations: Sequence[Violation]) -> Sequence[Excuse]:
         """Each excuse is all the entries that cover the violation, since some may turn out to be stale."""
+        excuses = []
+        for violation, covers in zip(violations, self.covers_of(program, violations), strict=True):
+            is_covered = not uncovered_leaks(violation, [cover for cover, _ in covers])
+            excuses.append(frozenset(entry for _, entry in covers if is_covered))
+        return excuses
+
+    def covers_of(
+        self, program: Program, violations: Sequence[Violation]
+    ) -> list[list[tuple[Cover, KnownFailure]]]:
+        """For each violation, those that cover it or some of what it has leaked."""
         covers = (
             [(cover, entry) for entry in self.entries for cover in entry.covers or ()] if violations else []
         )
         if not covers:
-            return super().__call__(program, violations)
+            return [[] for _ in violations]
         traits = list(islice(traits_of(program), max(each.step for each in violations) + 1))
-        return [
-            frozenset(
-                entry
-                for cover, entry in covers
-                if (cover.clause, cover.field) == (each.clause, each.field)
-                and (traits[each.step] | manner_of(each)).issuperset(cover.when)
-            )
-            for each in violations
-        ]
+        return [[pair for pair in covers if _fits(pair[0], each, traits[each.step])] for each in violations]
+
+
+def uncovered_leaks(violation: Violation, covers: Sequence[Cover]) -> frozenset[str]:
+    if any(cover.leaks is None for cover in covers):
+        return frozenset()
+    return violation.leaks.difference(*(cover.leaks or () for cover in covers))
+
+
+def _fits(cover: Cover, violation: Violation, traits: Traits) -> bool:
+    if (cover.clause, cover.field) != (violation.clause, violation.field):
+        return False
+    if cover.leaks is not None and violation.leaks and violation.leaks.isdisjoint(cover.leaks):
+        return False
+    return (traits | manner_of(violation)).issuperset(cover.when)
 
 
 def entries_for(known: Sequence[KnownFailure], *names: str) -> list[KnownFailure]:
@@ -99,7 +136,7 @@ def read_known_failures(path: Path) -> list[KnownFailure]:
     known: dict[Hashable, KnownFailure] = {}
     for number, entry in enumerate(read_entries(path), 1):
         try:
-            each = known_failure(entry)
+            each = replace(known_failure(entry), place=number - 1)
             key = (each.clause, _folded(each.target or "")) if each.covers is None else number
             if known.setdefault(key, each) is not each:
                 raise CannotJudge(f"{each} is listed twice")

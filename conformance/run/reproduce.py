@@ -64,11 +64,13 @@ def attempt(
         for each in outcome.judgement.every_violation
         if (each.clause, each.field) == (wanted.clause, wanted.field)
         and (wanted.mismatch.is_inherited or not each.mismatch.is_inherited)
+        and not (wanted.leaks and wanted.leaks.isdisjoint(each.leaks))
     ]
     if not alike:
         return None
     # The last, since an earlier step may fail alike for another cause.
-    found = replace(finding_of(binding, outcome, alike[-1]), before=before)
+    violation = alike[-1].leaking(wanted.leaks) if wanted.leaks else alike[-1]
+    found = replace(finding_of(binding, outcome, violation), before=before)
     if found.program == like.program:
         found = replace(found, least=like.least)
     if found.crash and found.crash.is_hang:

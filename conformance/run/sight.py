@@ -1,0 +1,68 @@
+"""Finds out whether the harness can see what an engine draws, before the engine is blamed for it."""
+
+import struct
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+
+from conformance.files.programs import JsonObject
+from conformance.files.spec import ENGINE_PROFILES
+from conformance.judge import Plan, plan
+from conformance.judge.reported import Reported
+from conformance.workers.bindings import Binding
+from conformance.workers.process import Crash
+from conformance.workers.session import Session
+from refmodel.engine_requests import TextureRequest
+from refmodel.observations import VALUES, Malformed
+from refmodel.rows import Rows, rows_of
+
+REMEDY = "The manual's page on testing any engine says how to draw, under Drawing"
+FINAL_PASS = "its frames end with a pass that shows a render target. Switch that pass off"
+ATLAS = "it keeps several textures in one of the API's, as an atlas does. Have it give each its own"
+
+
+def why_blind(session: Session, binding: Binding) -> str | None:
+    """Only how an engine draws its plainest textures counts. If that is seen, any lapse later is a fault."""
+    survey = _survey()
+    if binding.profile not in ENGINE_PROFILES or session.target.is_command:
+        return None
+    try:
+        [observations] = session.observe([(binding, survey.requests)])
+    except Crash:
+        return None
+    # An engine that throws may be left with nothing to draw, and that is its own doing.
+    if any(each.get("error") and not each.get("unfollowed") for each in observations):
+        return None
+    draws = observations[-2:]
+    if all(each.get("unfollowed") for each in draws):
+        reason = next(str(each["error"]) for each in observations if each.get("unfollowed"))
+    elif (
+        binding.profile != "content" or not session.judged(binding, survey, observations).judgement.violations
+    ):
+        return None
+    elif all(each.get("rendered") for each in draws) and draws[0].get("sizes") == draws[1].get("sizes"):
+        reason = FINAL_PASS
+    elif _holds_all(draws[-1], [step.request for step in survey.steps]):
+        reason = ATLAS
+    else:
+        return None
+    return f"what it draws on {binding.api} cannot be observed: {reason}. {REMEDY}"
+
+
+@cache
+def _survey() -> Plan:
+    """By the second draws every upload is done."""
+    first: JsonObject = {"op": "texture", "name": "a", "width": 3, "height": 2, "data": 1}
+    second: JsonObject = {"op": "texture", "name": "b", "width": 2, "height": 3, "data": 2}
+    draws: list[JsonObject] = [{"op": "draw", "name": name} for name in "abab"]
+    return plan({"profile": "content", "steps": [first, second, *draws]})
+
+
+def _holds_all(draw: JsonObject, requests: Sequence[object]) -> bool:
+    with suppress(Malformed, IndexError, ValueError, OverflowError, struct.error):
+        level = Reported([draw], 0)[VALUES][0]
+        distinct = b"".join(level.rows) if isinstance(level, Rows) else level
+        texels = bytes(round(value * 255) for (value,) in struct.iter_unpack("<f", distinct))
+        textures = [each for each in requests if isinstance(each, TextureRequest)]
+        return all(row in texels for each in textures for row in rows_of(each.data[0], 4 * each.width))
+    return False
