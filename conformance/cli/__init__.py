@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -13,7 +14,7 @@ from typing import Any
 
 import click
 
-from conformance.messages.errors import CannotJudge
+from conformance.messages.errors import OWN_ERROR, CannotJudge
 from conformance.messages.text import printable
 from conformance.platforms import ending_signals
 
@@ -57,10 +58,14 @@ def _as_exit_status() -> Iterator[None]:
     """Status 1 means a failure of the target, so nothing else may end with it."""
     try:
         yield
-    except (CannotJudge, KeyboardInterrupt, OSError) as error:
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except (Exception, KeyboardInterrupt) as error:
         cause = str(error)
         if isinstance(error, OSError):
             cause = f"{error.filename or 'cannot write the output'}: {error.strerror or error}"
+        elif not isinstance(error, CannotJudge | KeyboardInterrupt):
+            cause = f"{OWN_ERROR}\n{traceback.format_exc()}"
         with suppress(OSError):
             click.echo(
                 f"gpuconform: {chr(10).join(map(printable, cause.splitlines())) or 'interrupted'}", err=True

@@ -1,7 +1,6 @@
 """`gpuconform audit`."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Unpack
 
@@ -102,6 +101,7 @@ def audit(
     from conformance.audit.terminal import audit_text, printable
     from conformance.browser.choice import BrowserChoice
     from conformance.files.audit import Audit
+    from conformance.files.output import AUDIT_FILES, clear, whole_or_not_at_all
     from conformance.files.reading import write_atomically
     from conformance.files.records import validated
 
@@ -110,18 +110,13 @@ def audit(
     is_url, suffix = target.startswith(("http://", "https://")), Path(target.partition("?")[0]).suffix.lower()
     if not is_url and suffix not in (".py", ".html", ".htm"):
         raise click.UsageError(f"{printable(target)} is not a .html page, an http(s):// URL or a .py script")
-    if (out / "index.html").resolve() == Path(target.partition("?")[0]).resolve():
-        raise click.UsageError("the report would overwrite the page itself; choose another --out")
     if script and suffix == ".py" and not is_url:
         raise click.UsageError("--script drives a page; a Python application drives itself")
     source = click.get_current_context().get_parameter_source
     typed = [name for name in browser if source(name) is ParameterSource.COMMANDLINE]
     if typed and suffix == ".py" and not is_url:
         raise click.UsageError(f"--{typed[0]} is for a page; a Python application opens its own device")
-    # A run that fails must not leave an earlier audit to be taken for its own.
-    with suppress(OSError):
-        (out / "audit.json").unlink()
-        (out / "index.html").unlink()
+    clear(out, AUDIT_FILES)
     if suffix == ".py" and not is_url:
         document = audit_script(target, arguments, settings)
     elif arguments:
@@ -132,9 +127,12 @@ def audit(
         document = audit_page(target, root, settings, script, is_isolated=isolation, choice=choice)
     record = validated(document, Audit, target)
     apply_budget(record, limits)
-    write_atomically(out / "index.html", audit_html(record))
-    write_atomically(out / "audit.json", json.dumps(record.document(), indent=1) + "\n")
-    click.echo(audit_text(record))
+    try:
+        with whole_or_not_at_all(out, AUDIT_FILES):
+            write_atomically(out / "index.html", audit_html(record))
+            write_atomically(out / "audit.json", json.dumps(record.document(), indent=1) + "\n")
+    finally:
+        click.echo(audit_text(record))
     click.echo(f"Wrote {out / 'audit.json'} and {out / 'index.html'}")
     if is_exceeded(record):
         raise SystemExit(1)

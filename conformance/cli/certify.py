@@ -23,18 +23,18 @@ from conformance.cli.options import (
     spec_option,
     target_options,
 )
-from conformance.files.report import (
-    MAX_SHARDS,
-)
+from conformance.files.output import REPORT_FILES, clear, clear_reproducers, whole_or_not_at_all
+from conformance.files.report import MAX_SHARDS, Report
+from conformance.files.reproducers import file_stem
 from conformance.files.spec import KINDS, find_clause, spelled
 from conformance.files.versions import require_in
 from conformance.generate import DEFAULT_ROUNDS
-from conformance.messages.errors import CannotJudge
+from conformance.messages.errors import CannotJudge, CannotWrite
 from conformance.messages.text import printable
 from conformance.reports.build import build_report
 from conformance.reports.known_failures import write_known_failures
 from conformance.reports.render import write_job_summary
-from conformance.reports.store import leaving_nothing_stale, write_report, write_reproducers
+from conformance.reports.store import write_report, write_reproducers
 from conformance.reports.terminal import report_lines
 from conformance.reports.verdict import EXIT_STATUS
 from conformance.run.certification import Certification, Options
@@ -139,6 +139,8 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
     named = tuple(clause.profile for clause in clauses) or given["profiles"]
     require_in(given["spec"], (clause.id for clause in clauses))
     profiles = in_order(named, given["spec"])
+    if out:
+        clear(out, REPORT_FILES, has_reproducers=True)
     known_file = given["known_failures"]
     if record_to:
         known_file = next((path for path in (record_to, known_file) if path and path.exists()), None)
@@ -155,17 +157,32 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
     )
     schedule = Schedule(profiles, given["seed"], given["rounds"], given["time_budget"])
 
-    with leaving_nothing_stale(out):
-        certification = _run(_targets(given), options, schedule, out)
-        report = build_report(certification, schedule, required=profiles if named else ())
-        (write_report if out else write_reproducers)(report, out or DEFAULT_DIRECTORY)
-    click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY)))
+    certification = _run(_targets(given), options, schedule, out)
+    report = build_report(certification, schedule, required=profiles if named else ())
+    try:
+        _write(report, out)
+    finally:
+        click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY)))
     write_job_summary(report, out or DEFAULT_DIRECTORY)
     if record_to and report.complete:
-        for gone in write_known_failures(record_to, report, known):
+        for gone in write_known_failures(record_to, report, certification.runs, known, known_file):
             click.echo(printable(f"Removed {gone}, which is stale. Its reason was: {gone.reason}"))
         click.echo(printable(f"Wrote {record_to}. Give each new entry its reason."))
     sys.exit(EXIT_STATUS[report.verdict])
+
+
+def _write(report: Report, out: Path | None) -> None:
+    if out:
+        with whole_or_not_at_all(out, REPORT_FILES):
+            write_report(report, out)
+        return
+    try:
+        names = {name for target in report.targets for name in (target.name, target.target)}
+        clear_reproducers(DEFAULT_DIRECTORY, map(file_stem, names))
+        write_reproducers(report, DEFAULT_DIRECTORY)
+    except (CannotWrite, OSError) as error:
+        # No file was asked for, so the verdict stands.
+        click.echo(printable(f"gpuconform: the reproducers are not saved: {error}; try --out"), err=True)
 
 
 def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path | None) -> Certification:

@@ -1,7 +1,6 @@
 """The options that several commands share, and their defaults in [tool.gpuconform]."""
 
 import math
-import shlex
 import sys
 import time
 from collections.abc import Callable
@@ -22,7 +21,7 @@ from conformance.files.spec import APIS, PROFILES, VERSION
 from conformance.files.versions import VERSIONS, profiles_of, require_in
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
-from conformance.platforms import BROWSERS
+from conformance.platforms import BROWSERS, join_words
 from conformance.workers.session import DEFAULT_TIMEOUT
 from conformance.workers.targets import Target
 
@@ -164,7 +163,7 @@ def recorded_target(record: Reproducer | TargetResult, label: str | None, option
     if record.target is None:
         raise CannotJudge("the file names no target, so name one after it")
     if record.observed_by == "target":
-        command = shlex.quote(record.target)
+        command = join_words([record.target])
         raise CannotJudge(f"a command is never taken from a file; if you trust it, pass --command {command}")
     for key, text in {"target": record.target, "root": record.root, "adapter": record.adapter}.items():
         if text and not text.isprintable():

@@ -27,6 +27,7 @@ from conformance.reports.failures import failure_record
 from conformance.reports.terminal import failure_lines
 from conformance.run.reproduce import plan_stored, run_before
 from conformance.run.results import findings
+from conformance.run.sight import why_blind
 from conformance.workers.bindings import Binding
 from conformance.workers.blame import run_blamed
 from conformance.workers.session import Outcome, Session
@@ -59,6 +60,8 @@ def replay(file: Path, target: str | None, spec: str, **given: Unpack[TargetOpti
             run_before(session, before)
             outcome = _outcome(session, binding, plan, reproducer.flaky.runs if reproducer.flaky else 1)
             found = findings(binding, outcome)
+            if found and (reason := why_blind(session, binding)):
+                raise CannotJudge(f"{session.name}: {reason}")
             for clause, finding in found.items():
                 failure = failure_record(replace(finding, before=before, is_confirmed=True))
                 click.echo("\n".join(failure_lines(session.name, clause, failure)))

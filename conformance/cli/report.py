@@ -1,16 +1,18 @@
 """`gpuconform report`"""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from conformance.cli.certify import DEFAULT_DIRECTORY
 from conformance.cli.options import PATH
+from conformance.files.output import REPORT_FILES, claim, clear, whole_or_not_at_all
 from conformance.reports.merge import merge
 from conformance.reports.programs import copy_programs
 from conformance.reports.render import write_job_summary
-from conformance.reports.store import leaving_nothing_stale, read_report, report_file, write_report
+from conformance.reports.store import read_report, report_file, write_report
 from conformance.reports.terminal import report_lines
 from conformance.reports.verdict import EXIT_STATUS
 
@@ -27,10 +29,12 @@ from conformance.reports.verdict import EXIT_STATUS
 )
 def report(paths: tuple[Path, ...], out: Path) -> None:
     """Merges shards, or runs of different targets. A REPORT is a report.json or its directory."""
-    merged = merge([read_report(path) for path in paths])
     sources = [report_file(path).parent.resolve() for path in paths]
-    # A report that was read is not stale, and may be the only copy.
-    with leaving_nothing_stale(None if out.resolve() in sources else out):
+    # A report that is read is not stale, and may be the only copy.
+    is_a_source = out.resolve() in sources
+    (claim if is_a_source else clear)(out, REPORT_FILES, has_reproducers=True)
+    merged = merge([read_report(path) for path in paths])
+    with nullcontext() if is_a_source else whole_or_not_at_all(out, REPORT_FILES):
         copy_programs(merged, sources, out)
         write_report(merged, out, sources)
     click.echo("\n".join(report_lines(merged, out)))

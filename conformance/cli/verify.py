@@ -22,7 +22,7 @@ from conformance.files.report import (
 from conformance.judge import InvalidProgram
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import printable
-from conformance.reports.recheck import changed_circumstances, contradictions, differences, rerun
+from conformance.reports.recheck import changed_circumstances, contradictions, differences, refutations, rerun
 from conformance.reports.store import read_report, report_file
 from conformance.reports.verdict import EXIT_STATUS
 from conformance.reports.wording import summary
@@ -56,10 +56,11 @@ def _verify_target(
     target = recorded_target(old, label, given)
     try:
         with closing(Progress()) as progress:
-            new = rerun(report, old, target, report_file(path).parent, given["timeout"], progress)
+            circumstances = target, report_file(path).parent, given["timeout"], progress
+            new = rerun(report, old, *circumstances)
+            found = differences(old, new) or refutations(old, *circumstances)
     except InvalidProgram as error:
         raise CannotJudge(f"{path}: one of its programs is invalid: {error}") from error
-    found = differences(old, new)
     notes = [f"Note: {line}" for line in changed_circumstances(old, new)]
     finding = f"The report {'does not hold' if found else 'holds'} for {new.name}: {summary(new)}"
     click.echo("\n".join(map(printable, [*notes, *found, finding])))

@@ -1,13 +1,14 @@
 """The TOML file of failures that a project knows of. docs/ci.md describes it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
-import tomli_w
+import tomlkit
 from pydantic import ConfigDict, Field
+from tomlkit.items import AoT, Comment, String, Table, Whitespace
 
-from conformance.files.reading import MAX_TOML_BYTES, at, read_toml, respelled, write_atomically
+from conformance.files.reading import MAX_TOML_BYTES, at, read_text, read_toml, respelled, write_atomically
 from conformance.files.records import Record, validated
 from conformance.messages.errors import CannotJudge
 
@@ -20,9 +21,14 @@ class Cover(Record):
     clause: str
     field: str
     when: Annotated[list[str], Field(max_length=100)]
+    leaks: Annotated[list[str], Field(max_length=200)] | None = None
+    """Of a leak, what may be left and where it was made. Without it, anything may."""
 
     def is_wider_than(self, other: "Cover") -> bool:
-        return (self.clause, self.field) == (other.clause, other.field) and set(self.when) < set(other.when)
+        if (self.clause, self.field) != (other.clause, other.field):
+            return False
+        has_its_leaks = self.leaks is None or (other.leaks is not None and {*other.leaks} <= {*self.leaks})
+        return set(self.when) < set(other.when) and has_its_leaks
 
 
 class Entry(Record):
@@ -81,37 +87,78 @@ def _respelled(entry: object, place: str) -> object:
     return table
 
 
-def write_entries(path: Path, entries: Sequence[Entry]) -> None:
-    """In format 1 if that can hold them, so that an earlier release still reads the file."""
-    is_tied = any(entry.covers is not None or entry.before or entry.flaky for entry in entries)
-    text = f"format = {2 if is_tied else 1}\n" + "".join(map(_table, entries))
+def write_entries(
+    path: Path,
+    added: Sequence[Entry],
+    earlier: Path | None = None,
+    removed: Collection[int] = (),
+    leaks: Mapping[tuple[int, int], list[str]] | None = None,
+) -> None:
+    """Edits the `earlier` file, so that its comments and its layout stay.
+
+    `removed` has places of its entries, and `leaks` is by the places of an entry and of one of its covers.
+    """
+    old = read_text(earlier, MAX_TOML_BYTES) if earlier else ""
+    document = tomlkit.parse(old.replace("\r\n", "\n"))
+    document[_key(document, "format")] = 2
+    known = document.setdefault(_key(document, "known"), tomlkit.aot())
+    for (entry, cover), origins in (leaks or {}).items():
+        known[entry][_key(known[entry], "covers")][cover]["leaks"] = origins
+    known.extend(_table(entry) if isinstance(known, AoT) else entry.document() for entry in added)
+    last_comments = _hand_on_comments(known, removed) if isinstance(known, AoT) else ""
+    for place in sorted(removed, reverse=True):
+        del known[place]
+    text = tomlkit.dumps(document) + last_comments
     if len(text.encode(errors="backslashreplace")) > MAX_TOML_BYTES:
         raise CannotJudge(
             f"{path} would be larger than the limit of {MAX_TOML_BYTES >> 20} MiB; fix a cause first"
         )
-    write_atomically(path, text)
+    write_atomically(path.resolve(), text.replace("\n", "\r\n") if "\r\n" in old else text)
 
 
-def _table(entry: Entry) -> str:
-    text = "\n[[known]]\n" + tomli_w.dumps(
-        entry.model_dump(include={"clause", "target", "reason", "flaky"}, exclude_none=True)
-    )
+def _key(table: Mapping[str, object], name: str) -> str:
+    """As the user spelt it."""
+    return next((key for key in table if key.lower() == name), name)
+
+
+def _hand_on_comments(known: AoT, removed: Collection[int]) -> str:
+    """The comment above an entry is a part of the one before it. Gives those that no entry follows."""
+    comments = ""
+    for place, table in enumerate(known):
+        if place in removed:
+            comments += _comments_in(table)
+        else:
+            table.trivia.indent, comments = comments + table.trivia.indent, ""
+    return comments
+
+
+def _comments_in(table: Table) -> str:
+    text = f"{table.trivia.comment}\n" if table.trivia.comment else ""
+    for _, item in table.value.body:
+        if isinstance(item, Comment | Whitespace):
+            text += item.as_string()
+        elif not isinstance(item, AoT) and item.trivia.comment:
+            text += f"{item.trivia.comment}\n"
+    return text if text.strip() else ""
+
+
+def _table(entry: Entry) -> Table:
+    table = tomlkit.table()
+    table.update(entry.model_dump(include={"clause", "target", "reason", "flaky"}, exclude_none=True))
     if entry.covers is not None:
-        text += f"covers = [{''.join(map(_cover_line, entry.covers))}{chr(10) * bool(entry.covers)}]\n"
+        covers = tomlkit.array().multiline(bool(entry.covers))
+        for cover in entry.covers:
+            covers.append(inline := tomlkit.inline_table())
+            inline.update(cover.document())
+        table["covers"] = covers
     if entry.before:
-        text += f"before = [{', '.join(map(_literal, entry.before))}]\n"
-    return f"{text}reproducer = {_literal(entry.reproducer)}\n" if entry.reproducer else text
+        table["before"] = list(map(_literal, entry.before))
+    if entry.reproducer:
+        table["reproducer"] = _literal(entry.reproducer)
+    table.trivia.indent = "\n"
+    return table
 
 
-def _cover_line(cover: Cover) -> str:
-    clause, field, *traits = map(_string, (cover.clause, cover.field, *cover.when))
-    return f"\n  {{ clause = {clause}, field = {field}, when = [{', '.join(traits)}] }},"
-
-
-def _string(text: str) -> str:
-    return tomli_w.dumps({"key": text}).removeprefix("key = ").rstrip("\n")
-
-
-def _literal(program: str) -> str:
+def _literal(program: str) -> String:
     """It needs no escaped quotes, so the program stays readable."""
-    return "'''\n" + program.replace("'", "\\u0027") + "'''"
+    return tomlkit.string(program.replace("'", "\\u0027"), literal=True, multiline=True)

@@ -12,7 +12,7 @@ from conformance.files.protocol import ApiName, Lacks, Limits, Loading, Parts
 from conformance.files.records import WHOLE, Count, Record, StoredProgram
 
 MAX_SHARDS = 1000
-MOST_CALLS = 100
+MOST_CALLS, MOST_LEAKS = 100, 20
 DIGITS_PER_TEXEL = 8
 MAX_IMAGE_LENGTH = 256 * 256 * DIGITS_PER_TEXEL
 
@@ -67,6 +67,8 @@ class Failure(Record):
     flaky: Flaky | None = None
     least: Annotated[list[str], Field(max_length=20)] | None = None
     """In words, each size, count and age below which the program did not fail."""
+    leaked: Annotated[list[str], Field(max_length=MOST_LEAKS)] | None = None
+    """Of a leak, what was left and where it was made."""
     images: Images | None = None
 
 

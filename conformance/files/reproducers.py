@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from conformance.files.output import REPRODUCERS
 from conformance.files.programs import Program
 from conformance.files.reading import read_json
 from conformance.files.records import Record, StoredProgram, validated
@@ -56,11 +57,16 @@ def read_reproducer(path: Path) -> Reproducer:
 
 
 def reproducer_path(name: str, clause: str, number: int = 1) -> str:
-    """Relative to the report. A name that is not fit for a file is told apart by a hash."""
+    """Relative to the report."""
+    return f"{REPRODUCERS}/{file_stem(name)}-{clause}{f'-{number}' * (number > 1)}.json"
+
+
+def file_stem(name: str) -> str:
+    """A target's name that is not fit for a file is told apart by a hash."""
     safe = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[-40:].lstrip("-")
     if safe != name:
         safe = f"{safe}-{sha256(name.encode(errors='surrogatepass')).hexdigest()[:6]}".lstrip("-")
-    return f"reproducers/{safe}-{clause}{f'-{number}' * (number > 1)}.json"
+    return safe
 
 
 def program_text(program: Program) -> str:

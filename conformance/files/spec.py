@@ -127,3 +127,8 @@ def spelled(name: str, known: Iterable[Name], what: str) -> Name:
     close = get_close_matches(typed, spellings, n=1)
     hint = f"; did you mean {spellings[close[0]]}?" if close else ""
     raise CannotJudge(f"unknown {what} {name!r:.80}{hint}")
+
+
+def is_narrowed_by_api(profile: str, api: str | None) -> bool:
+    """Whether a run with this --api may have left out a binding of the profile."""
+    return api is not None and profile != "texture"

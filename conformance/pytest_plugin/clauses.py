@@ -5,7 +5,6 @@ first runs the shards that no other worker has taken, then waits for the rest, a
 """
 
 import os
-import shlex
 import subprocess
 import sys
 import warnings
@@ -26,6 +25,7 @@ from conformance.files.reproducers import reproducer_path
 from conformance.files.spec import CLAUSES, VERSION
 from conformance.files.versions import clauses_of
 from conformance.messages.errors import CannotJudge
+from conformance.platforms import split_words
 from conformance.reports.merge import merge
 from conformance.reports.store import read_report, write_reproducers
 from conformance.reports.terminal import failure_lines
@@ -46,7 +46,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def _version(config: pytest.Config) -> str:
     """The one that the command will take from its arguments or its settings."""
     try:
-        context = certify.make_context("certify", shlex.split(config.getoption("gpuconform_args")))
+        context = certify.make_context("certify", split_words(config.getoption("gpuconform_args")))
     except (ClickException, CannotJudge, ValueError):
         # Each test then fails with the command's own message.
         return VERSION
@@ -62,7 +62,7 @@ def test_clause(
         target,
         "--profile",
         CLAUSES[clause].profile,
-        *shlex.split(pytestconfig.getoption("gpuconform_args")),
+        *split_words(pytestconfig.getoption("gpuconform_args")),
     )
     judged = _judged(arguments, shared, workers or 1)
     if isinstance(judged, str):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from conformance.files import report
-from conformance.files.report import MAX_IMAGE_LENGTH, Failure, Flaky, Images, Known, KnownEntry
+from conformance.files.report import MAX_IMAGE_LENGTH, MOST_LEAKS, Failure, Flaky, Images, Known, KnownEntry
 from conformance.run.conclusion import TargetRun
 from conformance.run.diagnosis import Cause
 from conformance.run.known_failures import KnownFailure
@@ -27,6 +27,7 @@ def failure_record(finding: Finding) -> Failure:
         confirmed=finding.is_confirmed,
         flaky=Flaky(**finding.flaky._asdict()) if finding.flaky else None,
         least=list(finding.least) or None,
+        leaked=list(mismatch.leaked[:MOST_LEAKS]) or None,
         images=images,
     )
 

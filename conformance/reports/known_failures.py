@@ -1,33 +1,59 @@
 """Brings a file of known failures up to date with a report."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from conformance.files.known_failures import write_entries
 from conformance.files.report import Cause, Report, TargetResult
-from conformance.files.spec import CLAUSES
+from conformance.files.spec import CLAUSES, is_narrowed_by_api
 from conformance.judge import plan
 from conformance.messages.text import visible
 from conformance.reports.causes import causes_of
 from conformance.reports.wording import mismatch
+from conformance.run.conclusion import TargetRun
 from conformance.run.known_failures import KnownFailure, entries_for
 
 
-def write_known_failures(path: Path, report: Report, earlier: Sequence[KnownFailure]) -> list[KnownFailure]:
-    """Keeps reasons, and every entry that this run did not judge. Returns those whose reasons are gone."""
+def write_known_failures(
+    path: Path,
+    report: Report,
+    runs: Sequence[TargetRun],
+    earlier: Sequence[KnownFailure],
+    source: Path | None,
+) -> list[KnownFailure]:
+    """Keeps reasons, and every entry that this run did not judge. Returns those whose reasons are gone.
+
+    `source` is the file that the `earlier` entries were read from.
+    """
     judged = [target for target in report.targets if not target.problems]
     own = [(target, entries_for(earlier, target.name, target.target)) for target in judged]
     outdated = {entry for target, entries in own for entry in entries if _is_outdated(entry, target)}
-    written = [entry for entry in earlier if entry not in outdated]
     new = [each for target, entries in own for each in _new_entries(target, entries, outdated)]
-    write_entries(path, [entry.entry() for entry in (*written, *new)])
+    removed = {entry.place for entry in outdated if entry.place is not None}
+    write_entries(path, [entry.entry() for entry in new], source, removed, _leaks_to_tie(runs))
     return [old for old in earlier if old in outdated and not any(old.reason in each.reason for each in new)]
+
+
+def _leaks_to_tie(runs: Sequence[TargetRun]) -> dict[tuple[int, int], list[str]]:
+    """A cover that excuses any leak is narrowed to those that it has excused in this run."""
+    seen: defaultdict[tuple[int, int], set[str]] = defaultdict(set)
+    for run in runs:
+        if run.results.problems or run.session.target.api:
+            continue
+        for trial in run.results.trials:
+            leaks = [violation for violation, _ in trial.violations if violation.leaks]
+            for leak, covers in zip(leaks, run.known.covers_of(trial.program, leaks), strict=True):
+                for cover, entry in covers:
+                    if cover.leaks is None and entry.covers and entry.target and entry.place is not None:
+                        seen[entry.place, entry.covers.index(cover)] |= leak.leaks
+    return {place: sorted(origins) for place, origins in seen.items()}
 
 
 def _is_outdated(entry: KnownFailure, target: TargetResult) -> bool:
     """It is stale, or it can now be tied to a cause. One for every target is about others too, and stays."""
     result = target.clauses.get(entry.clause)
-    if result is None:
+    if result is None or is_narrowed_by_api(CLAUSES[entry.clause].profile, target.api):
         return False
     if entry.covers is None:
         return bool(result.known and (result.stale or entry.target))

@@ -14,7 +14,7 @@ from conformance.files.report import (
     Run,
     TargetResult,
 )
-from conformance.files.spec import VERSION
+from conformance.files.spec import CLAUSES, VERSION
 from conformance.files.versions import VERSIONS
 from conformance.judge.offers import Offer
 from conformance.messages.errors import CannotJudge
@@ -75,6 +75,34 @@ def rerun(
     if not certification.is_complete:
         raise KeyboardInterrupt
     return build_report(certification, schedule, run.required).targets[0]
+
+
+def refutations(
+    old: TargetResult, target: Target, directory: Path, timeout: float, progress: Callable[[str], None]
+) -> list[str]:
+    """Anybody can write a record, so a certificate must also pass the suite's own programs."""
+    run, record = old.run, directory / log_name(old.run.digest)
+    # Without a record, the programs were drawn from the seed.
+    if not old.certified or not record.exists():
+        return []
+    recorded, schedule = set(map(_digest, RecordedPrograms(record))), Schedule(tuple(old.certified), run.seed)
+    options = Options(timeout=timeout, spec=run.spec if run.spec in VERSIONS else VERSION, fails_fast=True)
+    certification = Certification([replace(target, kinds=tuple(run.kinds or ()))], options, ProgramLog())
+    certification.run(
+        lambda offers: (each for each in schedule.batches(offers) if _digest(each) not in recorded), progress
+    )
+    [own] = certification.runs
+    if not (certification.is_complete or certification.has_failed_fast):
+        raise KeyboardInterrupt
+    failed = [id for id in own.results.failures if CLAUSES[id].level == "MUST"]
+    doubts = [*own.results.problems, *(f"{id} was {why}" for id, why in own.results.unobserved.items())]
+    if doubts and not failed:
+        raise CannotJudge(f"{old.name}: {doubts[0]}")
+    return [f"{old.name} {id}: it fails a program of the suite that the record lacks" for id in failed]
+
+
+def _digest(batch: Batch) -> str:
+    return digest_of([batch])
 
 
 def differences(old: TargetResult, new: TargetResult) -> list[str]:

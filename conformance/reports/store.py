@@ -1,8 +1,7 @@
 """Reads a report, and writes one with its companions."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
 from pathlib import Path
 
 from conformance.files.reading import read_json, write_atomically
@@ -12,14 +11,13 @@ from conformance.files.report import (
 )
 from conformance.files.reproducers import reproducer_of, reproducer_path, reproducer_text
 from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, parts_of
-from conformance.messages.errors import CannotJudge, CannotWrite
+from conformance.messages.errors import CannotJudge
 from conformance.reports.causes import causes_of
 from conformance.reports.render import write_renderings
 from conformance.reports.standalone import write_standalones
 from conformance.reports.verdict import lacks_of
 
 MAX_REPORT_BYTES = 32 << 20
-VERDICT_FILES = ("badge.svg", "report.json", "junit.xml", "index.html")
 
 
 def report_file(path: Path) -> Path:
@@ -61,20 +59,3 @@ def write_report(report: Report, directory: Path, sources: Sequence[Path] | None
     write_reproducers(report, directory, sources)
     write_renderings(report, directory)
     write_atomically(directory / "report.json", json.dumps(report.document(), indent=1) + "\n")
-
-
-@contextmanager
-def leaving_nothing_stale(directory: Path | None) -> Iterator[None]:
-    """If a write fails, the verdict of an earlier run must not be taken for this one's."""
-    try:
-        yield
-    except (CannotWrite, OSError) as error:
-        kept = []
-        for path in (directory / name for name in VERDICT_FILES) if directory else ():
-            with suppress(OSError):
-                path.unlink()
-            kept += [path.name] * path.is_file()
-        if kept:
-            stale = f"{', '.join(kept)} in {directory} could not be removed, and may be of an earlier run"
-            raise CannotWrite(f"{error}\n{stale}") from error
-        raise

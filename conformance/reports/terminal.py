@@ -83,6 +83,7 @@ def failure_lines(name: str, id: str, failure: Failure) -> Iterator[str]:
     yield printable(f"  {checked(failure)} at step {len(failure.program['steps'])}")
     yield printable(f"  expected: {failure.expected}")
     yield printable(f"  actual:   {failure.actual}")
+    yield from _listed("leaked", failure.leaked or [])
     if needed := least(failure):
         yield printable(f"  needs:    {needed}")
     if note := doubt(failure):

@@ -12,7 +12,7 @@ from conformance.files.report import (
     TargetResult,
     Verdict,
 )
-from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, PROFILES, Clause
+from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, PROFILES, Clause, is_narrowed_by_api
 from conformance.files.versions import clauses_of
 from conformance.generate import DEFAULT_ROUNDS
 from conformance.messages.text import counted
@@ -154,8 +154,10 @@ def _conclude_target(target: TargetResult) -> None:
         clause = CLAUSES[id]
         result.status, result.reason = _status(clause, result, target)
         if known := result.known:
-            # One shard cannot tell that no other fails it.
-            is_settled = is_whole and not is_shard(target)
+            # One shard cannot tell that no other fails it, and nor can one API.
+            is_settled = (
+                is_whole and not is_shard(target) and not is_narrowed_by_api(clause.profile, target.api)
+            )
             is_retried = known.retried or result.status == "not applicable"
             result.stale = is_settled and is_retried and not known.fails
             verdicts += [NOT_CONFORMANT] * result.stale

@@ -1,7 +1,6 @@
 """What every form of a report says in the same words."""
 
 import os
-import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from conformance.files.report import (
 )
 from conformance.files.spec import CLAUSES, VERSION
 from conformance.messages.text import counted
+from conformance.platforms import join_words
 from conformance.reports.causes import causes_of
 from conformance.reports.coverage import extent
 from conformance.reports.verdict import (
@@ -174,7 +174,8 @@ def checked(failure: Failure) -> str:
 
 
 def mismatch(failure: Failure) -> str:
-    return f"{checked(failure)}: expected {failure.expected}, got {failure.actual}"
+    leaked = f" ({'; '.join(failure.leaked)})" if failure.leaked else ""
+    return f"{checked(failure)}: expected {failure.expected}, got {failure.actual}{leaked}"
 
 
 def clauses_by_outcome(target: TargetResult) -> dict[tuple[str, str], list[str]]:
@@ -198,7 +199,7 @@ def replay_command(target: TargetResult, reproducer: str, directory: Path) -> st
     named = ["--command", target.target] if is_self_reported(target) else []
     named += ["--api", target.api] if target.api else []
     named += [] if target.run.spec == VERSION else ["--spec", target.run.spec]
-    return shlex.join(["gpuconform", "replay", os.path.relpath(directory / reproducer), *named])
+    return join_words(["gpuconform", "replay", os.path.relpath(directory / reproducer), *named])
 
 
 def drivers(target: TargetResult) -> list[str]:

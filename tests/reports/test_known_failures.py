@@ -2,7 +2,7 @@ import json
 import tomllib
 
 import pytest
-import tomli_w
+import tomlkit
 
 from tests.reports.targets import (
     RARE_PROGRAM,
@@ -25,7 +25,7 @@ RARE = {"clause": "TEX-5", "target": TARGET, "reason": "rare", "reproducer": jso
 
 
 def list_as_known(directory, *entries):
-    (directory / "known.toml").write_text(tomli_w.dumps({"known": entries}), encoding="utf-8")
+    (directory / "known.toml").write_text(tomlkit.dumps({"known": entries}), encoding="utf-8")
 
 
 def entries_in(directory):

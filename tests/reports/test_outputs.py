@@ -14,7 +14,7 @@ from importlib.metadata import version
 from xml.etree import ElementTree
 
 import pytest
-import tomli_w
+import tomlkit
 
 from conformance.files import spec
 from conformance.generate import CORPUS
@@ -146,7 +146,7 @@ def test_an_interrupted_run_leaves_whole_reports_marked_incomplete(tmp_path, int
     (tmp_path / "mine.py").write_text(WRONG_ID + BUSY)
     entry = {"clause": "TEX-1", "reason": "mine", "reproducer": json.dumps(RARE_PROGRAM)}
     entry["covers"] = [{"clause": "TEX-1", "field": "id", "when": []}]
-    (tmp_path / "known.toml").write_text(known := tomli_w.dumps({"known": [entry]}))
+    (tmp_path / "known.toml").write_text(known := tomlkit.dumps({"known": [entry]}))
     arguments = ["--profile=texture", "--time-budget=120", "--out=out", "--write-known-failures=known.toml"]
     environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md"}
     with subprocess.Popen([*COMMAND, "certify", TARGET, *arguments], cwd=tmp_path, env=environment) as judge:

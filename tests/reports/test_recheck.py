@@ -3,6 +3,8 @@
 import gzip
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -123,3 +125,24 @@ def test_diff_refuses_a_report_against_an_audit(passing):
     assert "is an audit" in refusal(
         gpuconform("diff", passing.out, ROOT / "tests/audit/samples/audit-1.json")
     )
+
+
+def test_a_certificate_does_not_hold_on_a_record_that_lacks_the_failing_programs(tmp_path):
+    """The forger runs the suite itself, with the programs that would fail left out."""
+    forgery = """
+import sys
+import gpuconform
+from conformance.run.schedule import Schedule
+whole = Schedule.batches
+def without_them(self, offers):
+    for batch in whole(self, offers):
+        yield batch._replace(programs=[each for each in batch.programs if "32768" not in str(each)])
+Schedule.batches = without_them
+gpuconform.main()
+"""
+    wrong = "    byte_length = property(lambda self: super().byte_length + (self.width == 32768))\n"
+    (tmp_path / "mine.py").write_text(RIGHT + wrong)
+    subprocess.run([sys.executable, "-c", forgery, "certify", TARGET, "--out=out"], cwd=tmp_path, check=True)
+    assert report_in(tmp_path / "out")["targets"][0]["certified"] == ["texture"]
+    result = verify(tmp_path)
+    assert (result.returncode, "a program of the suite that the record lacks" in result.stdout) == (1, True)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-import tomli_w
+import tomlkit
 
 from tests.reports.targets import (
     RARE_PROGRAM,
@@ -65,7 +65,7 @@ def test_a_shard_by_itself_does_a_part_and_earns_no_certificate(passing, sharded
 def test_failures_and_stale_entries_come_out_of_shards_as_out_of_one_run(tmp_path):
     entries = [{"clause": "TEX-5", "reproducer": json.dumps(RARE_PROGRAM)}, {"clause": "TEX-6"}]
     (tmp_path / "known.toml").write_text(
-        tomli_w.dumps({"known": [each | {"reason": "why"} for each in entries]})
+        tomlkit.dumps({"known": [each | {"reason": "why"} for each in entries]})
     )
     run_shards(tmp_path, WRONG_ID, "--known-failures=known.toml")
     whole = certify(tmp_path, WRONG_ID, "--rounds", 10, "--known-failures=known.toml")

@@ -138,3 +138,28 @@ def test_a_report_cannot_have_another_file_copied_into_a_page(tmp_path):
     (tmp_path / "out/report.json").write_text(json.dumps(report))
     result = gpuconform("report", "out", "--out=merged", cwd=tmp_path)
     assert (result.returncode, "is no file of this gpuconform" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("target", ["mine.mjs", "mine.py:Target"])
+def test_a_reproducer_whose_earlier_step_throws_does_not_pass(tmp_path, target):
+    is_page = target.endswith("mjs")
+    starter = "gpuconform.adapter.mjs" if is_page else "gpuconform_adapter.py"
+    adapter = tmp_path / target.partition(":")[0]
+    leak = (
+        {"for (const texture of textures)": "for (const texture of [])"} if is_page else {"*own.live, ": ""}
+    )
+    adapter.write_text(planted(starter, leak))
+    [cause], _ = causes_of(tmp_path, target, "--clause=LIFE-2")
+    throws = (
+        {"textures.add(texture);": "textures.add(texture); null.x;"}
+        if is_page
+        else {"return native": "1 / 0"}
+    )
+    adapter.write_text(planted(starter, throws))
+    if is_page:
+        with pages_of(tmp_path) as run:
+            _, output = run(f"out/{cause['standalone']}")
+    else:
+        script = [sys.executable, f"out/{cause['standalone']}"]
+        output = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert ("step 1 raised" in output, "It fails." in output) == (True, True), output

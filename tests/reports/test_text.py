@@ -6,7 +6,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-import tomli_w
+import tomlkit
 from markdown_it import MarkdownIt
 
 from tests.reports.targets import target_in
@@ -34,7 +34,7 @@ def run(tmp_path_factory):
     directory = tmp_path_factory.mktemp("nasty")
     (directory / "mine.py").write_text(TARGET, encoding="utf-8")
     known = {"known": [{"clause": "TEX-9", "reason": NASTY}]}
-    (directory / "known.toml").write_text(tomli_w.dumps(known), encoding="utf-8")
+    (directory / "known.toml").write_text(tomlkit.dumps(known), encoding="utf-8")
     arguments = ["--command", shlex.join([sys.executable, "mine.py"]), "--rounds=0", "--out=."]
     arguments += ["--write-known-failures=known.toml"]
     result = gpuconform("certify", *arguments, cwd=directory, env={"GITHUB_STEP_SUMMARY": "summary.md"})

@@ -39,8 +39,10 @@ class Contents(NamedTuple):
 def contents_of(target: TargetResult, cause: Cause) -> Contents:
     failure, clause = cause.failure, CLAUSES[cause.clauses[0]]
     profile = failure.program["profile"]
-    usual = _usual_fields() if profile in ENGINE_PROFILES else {}
-    steps = zip(plan(failure.program).requests, failure.program["steps"], strict=True)
+    is_of_an_engine = profile in ENGINE_PROFILES
+    usual = _usual_fields() if is_of_an_engine else {}
+    planned = plan(failure.program)
+    steps = zip(planned.requests, failure.program["steps"], strict=True)
     before = [
         {"profile": binding.profile, "api": binding.api, "steps": plan(program).requests}
         for program in failure.before or ()
@@ -51,6 +53,7 @@ def contents_of(target: TargetResult, cause: Cause) -> Contents:
     facts = [
         f"Rule {clause.id}: {clause.title}. It checks `{checked(failure)}` after the last step.",
         f"Reported on {failure.api}: expected {failure.expected}, got {failure.actual}",
+        *(f"Leaked: {each}" for each in failure.leaked or ()),
         *[f"Libraries: {libraries(target)}"] * bool(target.libraries),
         *(f"Driver: {driver}" for driver in drivers(target)),
     ]
@@ -62,6 +65,9 @@ def contents_of(target: TargetResult, cause: Cause) -> Contents:
             **failure.model_dump(include={"api", "field", "expected", "actual"}),
             "profile": profile,
             "check": cause.trace.check if cause.trace else None,
+            "mayThrow": [
+                index for index, step in enumerate(planned.steps) if step.may_throw and not is_of_an_engine
+            ],
             "before": before,
             "usual": usual,
         },

@@ -3,7 +3,6 @@
 import os
 import posixpath
 import re
-import shlex
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +15,7 @@ from conformance.files.report import Cause, TargetResult
 from conformance.files.reproducers import reproducer_path
 from conformance.messages.text import visible
 from conformance.observe.web import format_tables
+from conformance.platforms import join_words
 from conformance.reports.standalone.contents import contents_of, own_file, seen_from
 from conformance.reports.standalone.rendering import rendered
 
@@ -54,7 +54,7 @@ def page_text(target: TargetResult, loading: Loading, cause: Cause, path: Path) 
             *esbuild_flags(loading.imports),
             f"--outfile={output}",
         ]
-        rebuild = visible(shlex.join(words))
+        rebuild = visible(join_words(words))
     else:
         adapter = _url(seen_from(path, loading.module))
     imports = {name: _url(file) for name, file in imports.items()}
