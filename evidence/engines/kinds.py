@@ -1,68 +1,87 @@
-"""Which kinds an engine would be certified for, if its adapter offered no others."""
+"""The kinds of an engine in which no failure was seen, and in which no known failure would hide one."""
 
-from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from conformance.causes.traits import Traits, traits_of
+from conformance.files.known_failures import Cover
 from conformance.files.programs import ProfileName
 from conformance.files.report import TargetResult
-from conformance.files.spec import KINDS
+from conformance.files.spec import CLAUSES, KINDS
 from conformance.judge import plan
+from conformance.run.known_failures import known_failure
 from conformance.run.schedule import Schedule
 from evidence.engines.libraries import defects_named_in
 
 PLAIN = "2D RGBA8"
+# They say how a step failed, and any step might fail so.
+MANNERS = ("says ", "too high", "too low")
+
+Needs = frozenset[str]
 
 
 class Standing(NamedTuple):
-    certified: list[str]
-    """It starts with PLAIN, without which there is no certificate."""
+    clear: list[str]
+    """It starts with PLAIN, on which every other kind builds."""
     blocked: dict[str, list[str]]
-    """The defects that stand in the way of each other kind."""
+    """The defects that bear on each other kind."""
     offered: int
 
 
 def standing_of(target: TargetResult, profile: ProfileName) -> Standing:
     [kinds] = [each.kinds for each in target.bindings if each.profile == profile and each.kinds]
     offered = [name for name in KINDS if name not in kinds.lacking]
-    failing = [
-        (frozenset(needs), defect)
-        for cause in target.causes or ()
-        if cause.failure.program["profile"] == profile
-        for needs in cause.needs or ()
-        for defect in defects_named_in(cause.known or "") or ["unlisted"]
-    ]
-    given_up = _fewest_to_give_up({needs for needs, _ in failing if needs})
-    blocked = {PLAIN: _defects(failing, frozenset())}
-    for kind in filter(given_up.__contains__, offered):
-        blocked[kind] = _defects(failing, frozenset(offered) - given_up | {kind}, kind)
-    kept = set(kinds.covered) - given_up
+    blocked: dict[str, dict[str, None]] = {kind: {} for kind in (PLAIN, *offered)}
+    for needs, reason in _doubtful(target, profile):
+        for kind in (needs or {PLAIN}) if needs <= {*offered} else ():
+            blocked[kind] |= dict.fromkeys(defects_named_in(reason) or ["unlisted"])
+    kept = {kind for kind in kinds.covered if not blocked[kind]}
     # A kind such as `while-lost` cannot be tested without another.
-    tested = {kind for needs in _needs_of_programs(profile) if needs <= kept for kind in needs}
-    for kind in (each for each in offered if each not in tested | given_up):
-        wanted = min((sorted(needs) for needs in _needs_of_programs(profile) if kind in needs), key=len)
-        blocked[kind] = list(dict.fromkeys(each for other in wanted for each in blocked.get(other, ())))
-    certified = [] if blocked[PLAIN] else [PLAIN, *(each for each in offered if each in tested)]
-    return Standing(certified, {kind: own for kind, own in blocked.items() if own}, len(offered) + 1)
+    programs = {step.needs for step in _fixed_steps(profile)}
+    tested = {kind for needs in programs if needs <= kept for kind in needs}
+    for kind in (each for each in offered if each not in tested and not blocked[each]):
+        for other in min((sorted(needs) for needs in programs if kind in needs), key=len):
+            blocked[kind] |= blocked.get(other, {})
+    clear = [] if blocked[PLAIN] else [PLAIN, *(each for each in offered if each in tested)]
+    return Standing(clear, {kind: list(own) for kind, own in blocked.items() if own}, len(offered) + 1)
 
 
-def _fewest_to_give_up(failing: set[frozenset[str]]) -> frozenset[str]:
-    """Every failing program needs one of these. The choice is greedy, and then none is spare."""
-    chosen = [kind for kind in KINDS if {kind} in failing]
-    while left := [needs for needs in failing if needs.isdisjoint(chosen)]:
-        counts = Counter(kind for needs in left for kind in needs)
-        chosen.append(max(reversed(KINDS), key=counts.__getitem__))
-    for kind in chosen[::-1]:
-        if all(needs.intersection(chosen) - {kind} for needs in failing):
-            chosen.remove(kind)
-    return frozenset(chosen)
+def _doubtful(target: TargetResult, profile: ProfileName) -> Iterator[tuple[Needs, str]]:
+    """The kinds of each least program that failed or would be excused, with its known reason."""
+    for cause in target.causes or ():
+        if cause.failure.program["profile"] == profile:
+            yield from ((frozenset(needs), cause.known or "") for needs in cause.needs or ())
+    for known in (known_failure(each.entry) for each in target.entries or ()):
+        if known.plan and known.plan.program["profile"] == profile:
+            yield known.plan.needs.intersection(KINDS), known.reason
+        for cover in (each for each in known.covers or () if CLAUSES[each.clause].profile == profile):
+            yield from ((needs, known.reason) for needs in _covered(cover, profile))
 
 
-def _defects(failing: list[tuple[frozenset[str], str]], kinds: frozenset[str], *needed: str) -> list[str]:
-    return list(dict.fromkeys(defect for needs, defect in failing if {*needed} <= needs <= kinds))
+def _covered(cover: Cover, profile: ProfileName) -> list[Needs]:
+    when = {trait for trait in cover.when if not trait.startswith(MANNERS)}
+    steps = (each for each in _fixed_steps(profile) if (cover.clause, cover.field) in each.checks)
+    covered = {each.needs for each in steps if when <= each.traits}
+    least = [each for each in covered if not any(other < each for other in covered)]
+    # No fixed program may have all the traits, which name their kinds all the same.
+    named = frozenset(trait.rpartition("=")[2] for trait in when).intersection(KINDS)
+    return [*least, named] if named else least
+
+
+class _Step(NamedTuple):
+    needs: Needs
+    traits: Traits
+    checks: frozenset[tuple[str, str]]
+    """Each is a clause and a field."""
 
 
 @cache
-def _needs_of_programs(profile: ProfileName) -> list[frozenset[str]]:
-    fixed = Schedule((profile,), rounds=0)
-    return list(dict.fromkeys(plan(each).needs for batch in fixed for each in batch.programs))
+def _fixed_steps(profile: ProfileName) -> set[_Step]:
+    steps = set()
+    for planned in (plan(each) for batch in Schedule((profile,), rounds=0) for each in batch.programs):
+        each_step = zip(planned.steps, planned.needs_so_far, traits_of(planned.program), strict=True)
+        for step, needs, traits in each_step:
+            checks = frozenset((each.clause, each.condition.field.name) for each in step.expectations)
+            steps.add(_Step(needs.intersection(KINDS), traits, checks))
+    return steps

@@ -87,16 +87,21 @@ def _matrix(targets: Sequence[TargetResult], in_firefox: Sequence[TargetResult])
         [target.name, *map(_count, own.values()), len(_defects_of(target)), cells.get(target.target, "")]
         for target, own in standings
     )
-    head = ["Engine", *(f"Certified for `{each}`" for each in PROFILES), "Defects seen", "Both, in Firefox"]
+    head = [
+        "Engine",
+        *(f"No failure seen in `{each}`" for each in PROFILES),
+        "Defects seen",
+        "Both, in Firefox",
+    ]
     yield from _table(head, *rows)
     for target, own in standings:
         yield from ("", f"### {target.name}", "")
         parts = (row for profile, standing in own.items() for row in _rows(profile, standing))
-        yield from _table(["Profile", "Kinds", "Certified, or what stands in the way"], *parts)
+        yield from _table(["Profile", "Kinds", "Defects"], *parts)
 
 
 def _count(standing: Standing) -> str:
-    return f"{len(standing.certified) or 'none'} of {standing.offered} kinds"
+    return f"{len(standing.clear) or 'none'} of {standing.offered} kinds"
 
 
 def _defects_of(target: TargetResult) -> set[str]:
@@ -105,8 +110,8 @@ def _defects_of(target: TargetResult) -> set[str]:
 
 
 def _rows(profile: str, standing: Standing) -> Iterator[list[str]]:
-    if standing.certified:
-        yield [profile, ", ".join(standing.certified), "**certified**"]
+    if standing.clear:
+        yield [profile, ", ".join(standing.clear), "no failure seen"]
     by_defects = defaultdict(list)
     for kind, own in standing.blocked.items():
         by_defects[kind == PLAIN, _links(own)].append(kind)

@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from conformance.files.report import BindingRecord, Cause, Failure, Kinds, TargetResult
+from conformance.files.known_failures import Cover, Entry
+from conformance.files.report import BindingRecord, Cause, Failure, Kinds, KnownEntry, TargetResult
 from conformance.files.spec import CLAUSES, ENGINE_PROFILES, KINDS
 from conformance.generate import corpus, enumerated
 from conformance.judge import plan
@@ -107,12 +108,35 @@ def test_the_explanations_name_only_defects_of_their_engines():
     assert [(name, id) for name, id in named if name not in DEFECTS[id].targets] == []
 
 
-def test_a_kind_is_certified_only_if_no_failure_needs_just_the_certified_kinds():
-    standing = standing_of(result_with(a=[["loss"]], b=[["cube", "r8unorm"], ["cube", "loss"]]), "content")
-    assert standing.certified == [PLAIN, "cube"]
+def test_every_kind_that_a_failure_needs_is_taken_out():
+    standing = standing_of(result_with(a=[["loss"]], b=[["r8unorm", "loss"]]), "content")
+    assert standing.clear == [PLAIN, "cube"]
     assert standing.blocked == {"r8unorm": ["b"], "loss": ["a", "b"], "while-lost": ["a", "b"]}
 
 
-def test_a_defect_of_plain_textures_leaves_nothing_certified():
+@pytest.mark.parametrize(
+    ("when", "clear"),
+    [
+        (
+            ["is.format=r8unorm", "update.region.height>99", 'says "no"'],
+            [PLAIN, "cube", "loss", "while-lost"],
+        ),
+        (["op=restore"], [PLAIN, "cube", "r8unorm"]),
+        (["update.region"], []),
+    ],
+)
+def test_what_a_known_failure_covers_is_taken_out_though_it_did_not_fail(when, clear):
+    result, covers = result_with(), [Cover(clause="CONT-13", field="error", when=when)]
+    reproducer = '{"profile": "lifetime", "steps": [{"op": "close"}]}'
+    entry = Entry(clause="LIFE-5", reason="Defect: It fails. (a.js)", covers=covers, reproducer=reproducer)
+    result.entries = [KnownEntry(entry=entry, stale=False)]
+    assert standing_of(result, "content").clear == clear
+
+
+def test_a_defect_of_plain_textures_leaves_no_kind_clear():
     standing = standing_of(result_with(a=[[]], b=[["cube"]]), "content")
-    assert (standing.certified, standing.blocked) == ([], {PLAIN: ["a"], "cube": ["b"]})
+    assert (standing.clear, standing.blocked) == ([], {PLAIN: ["a"], "cube": ["b"]})
+
+
+def test_the_matrix_certifies_nothing():
+    assert "certif" not in " ".join(matrix.filled(ROOT / "docs/engines.md", "matrix")).lower()
