@@ -145,7 +145,9 @@ class Resources:
         buffer = EngineBuffer(step)
         earlier = self._replace(step.name, buffer)
         require(not earlier or earlier.step.role == step.role, "a buffer keeps its role")
-        self.kinds.update([f"{step.role}-buffers", *["views"] * (step.source == "view")])
+        self.kinds.add(f"{step.role}-buffers")
+        if step.source == "view":
+            self.kinds.add("views")
         return buffer.request(redefines=bool(earlier))
 
     def _replace(self, name: str, resource: Wanted) -> Wanted | None:

@@ -79,11 +79,17 @@ class EngineTexture:
     def kinds(self) -> Iterator[str]:
         step, of_source = self.step, "images" if self.is_image else "arrays"
         yield from {step.dimension, step.format} - {"2d", RGBA8}
-        yield from [f"{step.mipmaps}-mips"] * (step.mipmaps != "none")
-        yield from [step.source] if self.is_image else ["views"] * (step.source == "view")
-        yield from [f"flip-{of_source}"] * step.flip_y + [f"premultiply-{of_source}"] * step.premultiply
-        yield from ["shared-sources"] * bool(step.source_of) + ["late-data"] * (step.data is None)
-        yield from ["wrap-per-axis"] * (len(set(self.sampling.wrap)) > 1)
+        is_needed = {
+            f"{step.mipmaps}-mips": step.mipmaps != "none",
+            step.source: self.is_image,
+            "views": step.source == "view",
+            f"flip-{of_source}": step.flip_y,
+            f"premultiply-{of_source}": step.premultiply,
+            "shared-sources": bool(step.source_of),
+            "late-data": step.data is None,
+            "wrap-per-axis": len(set(self.sampling.wrap)) > 1,
+        }
+        yield from filter(is_needed.get, is_needed)
 
     def set_sampling(self, sampling: Sampling) -> None:
         min_filters = FILTERS if self.step.mipmaps == "none" else WORDS["min_filter"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar, NamedTuple, Protocol
 
-from refmodel.observations import Field, Observation
+from refmodel.observations import AnyField, Observation
 from refmodel.steps import Step
 
 EVERYTHING = "everything"
@@ -38,7 +38,7 @@ class Mismatch(NamedTuple):
 class Condition:
     """A statement about one field. It is plain data, so that vectors can carry it to other languages."""
 
-    field: Field[object]
+    field: AnyField
     since: ClassVar[str] = "1.0"
     """A run against an earlier version of SPEC.md leaves it out."""
 
@@ -67,7 +67,7 @@ class Expectation(NamedTuple):
     """Once an expectation fails, later ones on its subject would only echo it, and are not judged."""
     needs: str | None = None
     """The capability without which it does not apply."""
-    unless: Field[object] | None = None
+    unless: AnyField | None = None
     """It does not apply if the observation has this field set."""
     role: Role = Role.RULE
 

@@ -1,13 +1,13 @@
 """What can be seen after a step. docs/programs.md says what each field holds."""
 
 from dataclasses import dataclass
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from refmodel.region import Box, Region
 from refmodel.rows import Data
 
-Seen = TypeVar("Seen", covariant=True)
-Read = TypeVar("Read")
+# It is invariant, or mypy would compare any field with any value, as two objects.
+Seen = TypeVar("Seen")
 
 
 class Field(Generic[Seen]):
@@ -17,6 +17,9 @@ class Field(Generic[Seen]):
         self.name, self.is_optional = name, is_optional
 
 
+AnyField = Field[Any]
+
+
 class Malformed(Exception):
     """A field is missing, or holds what it cannot hold."""
 
@@ -24,10 +27,10 @@ class Malformed(Exception):
 class Observation(Protocol):
     """Each field is read by itself, so a malformed one fails only the clauses that depend on it."""
 
-    def __getitem__(self, field: Field[Read], /) -> Read:
+    def __getitem__(self, field: Field[Seen], /) -> Seen:
         """Raises Malformed."""
 
-    def has(self, field: Field[object], /) -> bool: ...
+    def has(self, field: AnyField, /) -> bool: ...
 
     def at(self, step: int, /) -> "Observation":
         """The observation of an earlier step of the same program."""
@@ -54,7 +57,7 @@ class TextureUpload:
 
 
 @dataclass(frozen=True)
-class Draw:
+class SeenDraw:
     size: tuple[int, ...]
     instances: int
 
@@ -98,7 +101,7 @@ SOURCE_INTACT = Field[bool]("sourceIntact")
 REGION = Field[Region | None]("region")
 BOX = Field[Box | None]("region")
 LAYERS = Field[int]("layers")
-PROPERTIES: dict[str, Field[object]] = {
+PROPERTIES: dict[str, AnyField] = {
     "color_space": Field[str]("colorSpace"),
     "min_filter": Field[str]("minFilter"),
     "width": Field[int]("width"),
@@ -134,7 +137,7 @@ RESIDENT_BYTES = Field[int]("residentBytes")
 # frame
 PICTURES = Field[list[bytes]]("pictures")
 UPLOADS = Field[list[BufferUpload | TextureUpload]]("uploads")
-DRAWS = Field[list[Draw]]("draws")
+DRAWS = Field[list[SeenDraw]]("draws")
 
 # content and lifetime
 FREED = Field[bool]("freed")

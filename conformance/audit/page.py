@@ -295,9 +295,9 @@ class _Visit:
         if not (apis := {api for state in states for api in state["apis"]}) and not self.traffic.has_errors:
             raise self.failure("no GPU context: the page made no WebGL context or WebGPU device")
         drawn = max(len(each.steady if self.script else each.frames) for each in self._timelines)
-        notes = [f"The page stopped drawing after {drawn} of {frames} frames."] * bool(
-            frames and drawn < frames
-        )
+        notes = []
+        if frames and drawn < frames:
+            notes.append(f"The page stopped drawing after {drawn} of {frames} frames.")
         if self.target != self.url and any(each.kind == "request" for each in gaps):
             notes.append("A local page is served with its own folder only; --root DIR serves a wider one.")
         sources = [

@@ -57,19 +57,17 @@ def describe_sight(audit: Audit) -> str:
     """One sentence on what was observed, and what was not."""
     contexts = f"{counted(audit.contexts, 'context')} of " if audit.contexts else ""
     seen = f"Observed {counted(len(audit.frames) - audit.warm_up_frames, 'steady frame')}"
-    seen += f" in {contexts}{' and '.join(audit.apis)}" * bool(audit.apis) + ", with input" * bool(
-        audit.had_input
-    )
-    kinds = Counter(each.kind for each in audit.gaps or ())
-    unseen = [
-        *["what input would do, since there was no input"] * (audit.had_input is False),
-        *(
-            UNSEEN[kind].format(counted(count, "failed request" if kind == "request" else kind))
-            for kind, count in kinds.items()
-        ),
-        *["whether some uploads were needed"] * bool(audit.peak.unchecked_bytes),
-        *["whether every call was followed, which its release did not record"] * (audit.gaps is None),
-    ]
+    if audit.apis:
+        seen += f" in {contexts}{' and '.join(audit.apis)}"
+    if audit.had_input:
+        seen += ", with input"
+    unseen = ["what input would do, since there was no input"] if audit.had_input is False else []
+    for kind, count in Counter(each.kind for each in audit.gaps or ()).items():
+        unseen.append(UNSEEN[kind].format(counted(count, "failed request" if kind == "request" else kind)))
+    if audit.peak.unchecked_bytes:
+        unseen.append("whether some uploads were needed")
+    if audit.gaps is None:
+        unseen.append("whether every call was followed, which its release did not record")
     return f"{seen}; not observed: {'; '.join(unseen)}." if unseen else f"{seen}, and followed every call."
 
 

@@ -55,7 +55,9 @@ def _first_that_starts(
 
     failures = []
     # Playwright's own Firefox is a patched build, and not the one that users have.
-    for program in choice.programs([playwright.chromium.executable_path] * (choice.name == "chromium")):
+    for program in choice.programs(
+        [playwright.chromium.executable_path] if choice.name == "chromium" else []
+    ):
         try:
             if choice.name == "firefox":
                 return start_firefox(playwright, program, choice.gpu, stack)

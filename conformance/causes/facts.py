@@ -50,10 +50,12 @@ def _of_object(prefix: str, members: Mapping[str, object]) -> Iterator[str]:
     width, height = members.get("width"), members.get("height")
     if type(width) is int and type(height) is int:
         yield f"{prefix}width{'=' if width == height else '>' if width > height else '<'}height"
-        yield from [f"{prefix}width≠height"] * (width != height)
+        if width != height:
+            yield f"{prefix}width≠height"
         yield from _of_number(f"{prefix}side", max(width, height))
         yield from _of_number(f"{prefix}area", width * height)
-        yield from [f"{prefix}side odd"] * (width % 2 or height % 2)
+        if width % 2 or height % 2:
+            yield f"{prefix}side odd"
     if encoding := ENCODINGS.get(str(members.get("format"))):
         yield from (f"{prefix}format of {each}" for each in (encoding.array, encoding.scalar))
     if format := NAMED_FORMATS.get(str(members.get("format"))):
@@ -87,13 +89,18 @@ def facts_of_call(step: Mapping[str, object]) -> Iterator[str]:
     )
     yield from (f"{count.kind} call", f"rule={count.clause}")
     yield from _of_number("bytes", count.bytes)
-    yield from ["no overload"] * (not call.matched)
-    yield from ["coerced"] * call.coerced
-    yield from ["bytes≠payload"] * (count.bytes != count.payload)
+    if not call.matched:
+        yield "no overload"
+    if call.coerced:
+        yield "coerced"
+    if count.bytes != count.payload:
+        yield "bytes≠payload"
     yield from (f"{key}={call.numbers[key]}" for key in ("format", "type", "target") if key in call.numbers)
     source = call.objects.get("source")
     yield f"source is {type(source).__name__}"
     if isinstance(source, Memory):
         yield from _of_number("element", source.unit)
-        yield from ["writes nothing"] * (not count.payload)
-        yield from ["bytes<source"] * (count.bytes < source.bytes_past(0))
+        if not count.payload:
+            yield "writes nothing"
+        if count.bytes < source.bytes_past(0):
+            yield "bytes<source"

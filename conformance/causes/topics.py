@@ -23,7 +23,7 @@ class Topic(Enum):
         return list(Topic).index(self)
 
 
-_FIELDS: dict[Topic, list[seen.Field[object]]] = {
+_FIELDS: dict[Topic, list[seen.AnyField]] = {
     Topic.PICTURE: [seen.TEXELS, seen.VALUES, seen.BUFFERS, seen.SIZES, seen.SRGB, seen.PICTURES],
     Topic.FREED: [seen.FREED, seen.SKIPPED],
     Topic.LEAK: [seen.LIVE_BYTES, seen.LIVE_OBJECTS, seen.LEFT_BYTES, seen.LEFT_OBJECTS, seen.RETAINED],

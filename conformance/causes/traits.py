@@ -121,13 +121,13 @@ class _Past:
         else:
             new = {"type": step["op"], "data": 1, **members}
         described = {*facts_of("is", new), "is.data" if new.get("data") is not None else "no data"}
-        if new.get("colorSpace", "srgb" * (new.get("role") == "color")) == "srgb" or "srgb" in str(
-            new.get("format")
-        ):
+        color_space = new.get("colorSpace", "srgb" if new.get("role") == "color" else "linear")
+        if color_space == "srgb" or "srgb" in str(new.get("format")):
             described.add("sRGB")
         subject.earlier |= {f"was {fact}" for fact in subject.described - described}
         subject.description, subject.described = new, described
-        yield from ["redefinition"] * bool(old)
+        if old:
+            yield "redefinition"
         for key in (old.keys() | new.keys()) - {"data"} if old else ():
             before, after, name = old.get(key), new.get(key), KEY_FAMILIES.get(key, key)
             if before != after:

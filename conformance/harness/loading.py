@@ -50,7 +50,8 @@ def _loading_of_module(module: BrowserModule, *, is_bundled: bool) -> dict[str, 
         "isBuiltIn": is_built_in,
         "isBundled": is_bundled and not is_built_in,
         "imports": {
-            name: _relative(path, Path.cwd()) + "/" * path.is_dir() for name, path in module.imports.items()
+            name: _relative(path, Path.cwd()) + ("/" if path.is_dir() else "")
+            for name, path in module.imports.items()
         },
     }
 

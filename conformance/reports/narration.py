@@ -43,7 +43,6 @@ def narrated(step: JsonObject) -> str:
     if "call" in step:
         return f"Call {step['call']}"
     words = defaultdict(str, {key: f"“{value}”" for key, value in step.items()})
-    words["part"] = "a part of " * ("region" in step or "offset" in step)
-    return SENTENCES.get(str(step.get("op")), "").format_map(words) + " on the second backend" * bool(
-        step.get("reader")
-    )
+    words["part"] = "a part of " if "region" in step or "offset" in step else ""
+    sentence = SENTENCES.get(str(step.get("op")), "").format_map(words)
+    return f"{sentence} on the second backend" if step.get("reader") else sentence

@@ -113,8 +113,9 @@ def _cause_lines(target: TargetResult, cause: Cause, directory: Path) -> Iterato
         shown = [each for each in calls if len(calls) <= CALLS_SHOWN or TELLING_CALL.match(each)][
             -CALLS_SHOWN:
         ]
-        more = [f"({len(calls) - len(shown)} more in the report)"] * (len(calls) > len(shown))
-        yield from _listed("calls", [*shown, *more])
+        if left_out := len(calls) - len(shown):
+            shown.append(f"({left_out} more in the report)")
+        yield from _listed("calls", shown)
     if cause.standalone:
         yield from _listed("calls", [] if trace else ["not traced, since it crashed or did not fail again"])
         label = "script" if cause.standalone.endswith(".py") else "page"

@@ -158,7 +158,7 @@ class Session:
             dict.fromkeys(each.api for each in declared if each.profile != "texture"),
         )
         if api and api not in offered:
-            others = f"; it has {', '.join(offered):.200}" * bool(offered)
+            others = f"; it has {', '.join(offered):.200}" if offered else ""
             raise CannotJudge(f"{self.target.label} has no profile on {api}, which --api asks for{others}")
         return [each for each in declared if api in (None, each.api) or each.profile == "texture"]
 

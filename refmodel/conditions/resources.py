@@ -189,7 +189,9 @@ def _difference(rows: Sequence[_Compared], level: int, size: Size, scalar: Scala
         _require_whole(rows, size)
         return None
     (layer, y), x = divmod(first, size[1]), rows[first].wrong[0]
-    place = f"texel ({x}, {y})" + f" of layer {layer}" * (size[2] > 1) + f" of level {level}" * (level > 0)
+    place = f"texel ({x}, {y}) of layer {layer}" if size[2] > 1 else f"texel ({x}, {y})"
+    if level:
+        place += f" of level {level}"
     expected, found = (
         f"[{', '.join(f'{value:.4g}' if scalar == 'float' else str(value) for value in texel)}]"
         for texel in (numbers[x * CHANNELS :][:CHANNELS] for numbers in rows[first][:2])

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic
 
 from refmodel import observations as fields
 from refmodel.expectations import Condition, Mismatch, show
-from refmodel.observations import Field, Observation
+from refmodel.observations import AnyField, Field, Observation, Seen
 from refmodel.region import Box, Region, bounding_box, is_inside
 
 
 @dataclass(frozen=True)
-class Equals(Condition):
-    value: object
+class Equals(Condition, Generic[Seen]):
+    field: Field[Seen]
+    value: Seen
 
     def holds(self, seen: Observation) -> bool:
         return seen[self.field] == self.value
@@ -22,8 +24,9 @@ class Equals(Condition):
 
 
 @dataclass(frozen=True)
-class OneOf(Condition):
-    values: Sequence[object]
+class OneOf(Condition, Generic[Seen]):
+    field: Field[Seen]
+    values: Sequence[Seen]
 
     def holds(self, seen: Observation) -> bool:
         return seen[self.field] in self.values
@@ -78,7 +81,6 @@ class Contains(Condition):
 
 @dataclass(frozen=True)
 class StartsWith(Condition):
-    field: Field[Sequence[object]]
     items: Sequence[object]
 
     def check(self, seen: Observation) -> Mismatch | None:
@@ -95,7 +97,7 @@ class SameAsStep(Condition):
 
 @dataclass(frozen=True)
 class SameAsField(Condition):
-    other: Field[object]
+    other: AnyField
 
     def check(self, seen: Observation) -> Mismatch | None:
         return _unless_same(seen[self.other], seen[self.field])

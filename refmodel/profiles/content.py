@@ -1,7 +1,13 @@
-"""The `content` profile: the CONT clauses."""
+"""The `content` profile: the CONT clauses.
 
-from collections.abc import Hashable, Iterator
-from dataclasses import replace
+`Resources` carries out each step on a model of the engine's textures and buffers. Nothing is asked of the
+engine until a draw, and then what the draw had bound is compared with that model, by the rules below.
+
+Most clauses demand one thing, that level 0 holds what was announced, and differ in what led up to the draw.
+`ContentBlame` follows that history, and says which of them a wrong level 0 breaks.
+"""
+
+from collections.abc import Iterator
 
 from refmodel import observations as seen
 from refmodel.conditions.resources import Fetches, FollowsLevelZero, OneStartsWith
@@ -9,11 +15,12 @@ from refmodel.conditions.values import Equals, OneOf, StartsWith
 from refmodel.encodings import BYTE_STEP
 from refmodel.engine_buffers import EngineBuffer
 from refmodel.engine_resources import Resources
-from refmodel.engine_steps import RGBA8, DefineTexture, Draw, ResourceStep, Update
+from refmodel.engine_steps import Draw
 from refmodel.engine_textures import EngineTexture
-from refmodel.expectations import Expectation, PlannedStep
+from refmodel.expectations import Condition, Expectation, PlannedStep
+from refmodel.profiles.content_blame import AFTER_A_LOSS, ContentBlame, subject_of
 from refmodel.source import like_min_filters
-from refmodel.steps import Restore, Step
+from refmodel.steps import Step
 
 # In steps of a channel.
 EXACT, CONVERTED, GENERATED = 0.5, 2, 3
@@ -25,111 +32,104 @@ class ContentOracle:
     def __init__(self) -> None:
         self.resources = Resources()
         self.needs = self.resources.kinds
-        self.at_stake: dict[str, str] = {}
-        """For each resource that has changed since it was drawn, the clause that its next draw tests."""
-        self.drawn: set[Hashable] = set()
+        self._blame = ContentBlame(self.resources)
 
     def plan(self, index: int, step: Step) -> PlannedStep:
-        earlier = self.resources.by_name.get(step.name) if isinstance(step, ResourceStep) else None
-        had_data = isinstance(earlier, EngineTexture) and bool(earlier.levels)
+        self._blame.follow(step)
         request, expectations = self.resources.apply(step), [NO_ERROR]
         self.resources.reach.climb("steps", index + 1)
         if isinstance(step, Draw):
             expectations += self._draw(step)
-        elif isinstance(step, Restore):
-            self.at_stake = dict.fromkeys(self.resources.by_name, "CONT-10")
-        elif isinstance(step, DefineTexture):
-            self.at_stake[step.name] = "CONT-5" if earlier else self._first_clause(step)
-        elif isinstance(step, Update) and step.announced and self.at_stake.get(step.name) != "CONT-10":
-            texture = self.resources.named(step.name, EngineTexture)
-            self.at_stake[step.name] = "CONT-3" if had_data and _is_plain(texture.step) else "CONT-4"
-        elif isinstance(step, ResourceStep) and not earlier:
-            self.at_stake.pop(step.name, None)
-        return PlannedStep(request, expectations, "CONT-13")
-
-    def _first_clause(self, step: DefineTexture) -> str:
-        if _description(step) in self.drawn:
-            return "CONT-11"
-        if step.source_of or not _is_plain(step):
-            return "CONT-4"
-        return "CONT-1" if step.format == RGBA8 else "CONT-2"
+        return PlannedStep(request, expectations, NO_ERROR.clause)
 
     def _draw(self, step: Draw) -> Iterator[Expectation]:
-        resource, clause = (
-            self.resources.by_name[step.name],
-            self.at_stake.pop(step.through or step.name, None),
-        )
+        clause = self._blame.clause_of(step)
         if not step.read:
             return
+        resource = self.resources.by_name[step.name]
         if isinstance(resource, EngineBuffer):
-            content = OneStartsWith(seen.BUFFERS, bytes(resource.content))
-            yield Expectation(clause or "CONT-9", content, (step.name, resource.step))
+            yield _buffer_holds_its_bytes(clause, step.name, resource)
             return
         texture = self.resources.named(step.name, EngineTexture)
         if step.through:
-            yield from _level_zero(texture, clause or "CONT-12", [CONVERTED * BYTE_STEP] * 4)
+            yield from _target_holds_the_texture(clause, texture)
         elif texture.levels:
-            self.drawn.add(_description(texture.step))
-            is_converted = texture.encoding.is_converted or texture.is_image or texture.step.premultiply
-            tolerances = [(CONVERTED if is_converted else EXACT) * each for each in texture.encoding.steps]
-            yield from _level_zero(texture, clause or "CONT-11", tolerances)
-            yield from _smaller_levels(texture, tolerances, is_after_loss=clause == "CONT-10")
-            yield from _sampling(texture, "CONT-10" if clause == "CONT-10" else "CONT-8")
+            yield from _level_zero_holds_its_data(clause, texture, _tolerances(texture))
+            for rule in (*_smaller_levels_hold_theirs(texture), *_sampling_is_as_asked(texture)):
+                yield rule._replace(clause=clause) if clause == AFTER_A_LOSS else rule
 
 
-def _level_zero(texture: EngineTexture, clause: str, tolerances: list[float]) -> Iterator[Expectation]:
-    size, subject = texture.sizes[0], _description(texture.step)
-    yield Expectation(clause, StartsWith(seen.SIZES, [size]), subject)
-    fetches = Fetches(seen.VALUES, 0, size, texture.encoding.scalar, texture.values(0), tolerances)
-    yield Expectation(clause, fetches, subject)
-
-
-def _smaller_levels(
-    texture: EngineTexture, tolerances: list[float], *, is_after_loss: bool
+def _level_zero_holds_its_data(
+    clause: str, texture: EngineTexture, tolerances: list[float]
 ) -> Iterator[Expectation]:
-    sizes, subject, is_supplied = (
-        texture.sizes,
-        _description(texture.step),
-        texture.step.mipmaps == "supplied",
-    )
-    if len(sizes) == 1:
+    """CONT-1 to CONT-5, CONT-10 and CONT-11."""
+    subject = subject_of(texture.step)
+    yield Expectation(clause, StartsWith(seen.SIZES, texture.sizes[:1]), subject)
+    yield Expectation(clause, _fetches(texture, 0, tolerances), subject)
+
+
+def _smaller_levels_hold_theirs(texture: EngineTexture) -> Iterator[Expectation]:
+    if len(texture.sizes) == 1:
         return
-    clause = "CONT-10" if is_after_loss else "CONT-6" if is_supplied else "CONT-7"
-    yield Expectation(clause, Equals(seen.SIZES, sizes), subject)
+    if texture.step.mipmaps == "supplied":
+        yield from _supplied_levels_hold_their_data(texture)
+    else:
+        yield from _generated_levels_follow_level_zero(texture)
+
+
+def _supplied_levels_hold_their_data(texture: EngineTexture) -> Iterator[Expectation]:
+    subject = subject_of(texture.step)
+    yield Expectation("CONT-6", _has_every_level(texture), subject)
     for level in range(1, len(texture.levels)):
-        fetches = Fetches(
-            seen.VALUES, level, sizes[level], texture.encoding.scalar, texture.values(level), tolerances
-        )
-        yield Expectation(clause, fetches, subject)
+        yield Expectation("CONT-6", _fetches(texture, level, _tolerances(texture)), subject)
+
+
+def _generated_levels_follow_level_zero(texture: EngineTexture) -> Iterator[Expectation]:
+    subject = subject_of(texture.step)
+    yield Expectation("CONT-7", _has_every_level(texture), subject)
     # Levels may be generated from the source rather than from level 0, so an open texel opens them too.
-    if not is_supplied and not texture.is_open(0):
+    if not texture.is_open(0):
         slack = [GENERATED * each for each in texture.encoding.steps]
-        yield Expectation(
-            clause, FollowsLevelZero(seen.VALUES, sizes, texture.step.dimension == "3d", slack), subject
-        )
+        follows = FollowsLevelZero(seen.VALUES, texture.sizes, texture.step.dimension == "3d", slack)
+        yield Expectation("CONT-7", follows, subject)
 
 
-def _sampling(texture: EngineTexture, clause: str) -> Iterator[Expectation]:
-    sampling = texture.sampling
-    subject, has_levels = _description(texture.step), len(texture.sizes) > 1
-    is_between_levels = has_levels and "mipmap" in sampling.min_filter
-    min_filters = [sampling.min_filter] if is_between_levels else like_min_filters(sampling.min_filter)
-    if has_levels and not is_between_levels:
+def _sampling_is_as_asked(texture: EngineTexture) -> Iterator[Expectation]:
+    sampling, subject = texture.sampling, subject_of(texture.step)
+    min_filters = like_min_filters(sampling.min_filter)
+    if len(texture.sizes) > 1 and "mipmap" in sampling.min_filter:
+        min_filters = [sampling.min_filter]
+    elif len(texture.sizes) > 1:
         exact = OneOf(seen.MIN_FILTER, [sampling.min_filter])
-        yield Expectation(clause, exact, subject, "level-0-filters", unless=seen.BINDS_NO_SAMPLER)
+        yield Expectation("CONT-8", exact, subject, "level-0-filters", unless=seen.BINDS_NO_SAMPLER)
     for condition in (
         Equals(seen.FILTER, sampling.filter),
         Equals(seen.LEAST_LOD, None),
         OneOf(seen.MIN_FILTER, min_filters),
         StartsWith(seen.WRAPS, sampling.wrap[: WRAPPED_AXES[texture.step.dimension]]),
     ):
-        yield Expectation(clause, condition, subject, unless=seen.BINDS_NO_SAMPLER)
+        yield Expectation("CONT-8", condition, subject, unless=seen.BINDS_NO_SAMPLER)
 
 
-def _is_plain(step: DefineTexture) -> bool:
-    return step.source == "array" and not step.flip_y and not step.premultiply
+def _buffer_holds_its_bytes(clause: str, name: str, buffer: EngineBuffer) -> Expectation:
+    """CONT-9."""
+    return Expectation(clause, OneStartsWith(seen.BUFFERS, bytes(buffer.content)), (name, buffer.step))
 
 
-def _description(step: DefineTexture) -> Hashable:
-    """Textures that are described alike are one subject, so a wrong upload is not blamed on their order."""
-    return replace(step, name="", data=step.data and 1, spot=None)
+def _target_holds_the_texture(clause: str, texture: EngineTexture) -> Iterator[Expectation]:
+    """CONT-12."""
+    return _level_zero_holds_its_data(clause, texture, [CONVERTED * BYTE_STEP] * 4)
+
+
+def _has_every_level(texture: EngineTexture) -> Condition:
+    return Equals(seen.SIZES, [*texture.sizes])
+
+
+def _fetches(texture: EngineTexture, level: int, tolerances: list[float]) -> Fetches:
+    size, scalar = texture.sizes[level], texture.encoding.scalar
+    return Fetches(seen.VALUES, level, size, scalar, texture.values(level), tolerances)
+
+
+def _tolerances(texture: EngineTexture) -> list[float]:
+    is_converted = texture.encoding.is_converted or texture.is_image or texture.step.premultiply
+    return [(CONVERTED if is_converted else EXACT) * each for each in texture.encoding.steps]

@@ -1,4 +1,11 @@
-"""The `counters` profile: the CNT, BYTE and HOOK clauses."""
+"""The `counters` profile: the CNT, BYTE and HOOK clauses.
+
+The target wraps a context, and the harness reads its counters around each step. `byte_rules` says what a call
+adds, and no other step adds anything. A wrong count breaks the call's own byte rule, unless the
+circumstances explain it better: the two functions at the end decide that.
+"""
+
+from collections.abc import Hashable
 
 from refmodel import observations as seen
 from refmodel.arguments import MalformedCall
@@ -15,6 +22,8 @@ LARGE = 2**31
 BALANCED = Expectation("CNT-1", Balanced(seen.COUNTERS), "totals")
 NO_EFFECTS = Expectation("HOOK-6", Equals(seen.EFFECTS, "none"), "effects")
 FORWARDED = Expectation("HOOK-4", Equals(seen.FORWARDING, "exact"), "forwarding")
+WRAPS_THE_OBJECT_ALONE = Expectation("HOOK-2", Equals(seen.WRAPPERS, "own"), "wrappers")
+INVENTS_NOTHING = Expectation("HOOK-7", Equals(seen.INVENTED, []), "invented")
 NOTHING_ADDED = (Equals(seen.CALLS, 0), Equals(seen.BYTES, 0))
 
 
@@ -52,11 +61,11 @@ class CountersOracle:
         return PlannedStep(step, [*expectations, BALANCED._replace(role=Role.CORRECTION)], clause)
 
     def _install(self, context: str) -> list[Expectation]:
-        if context != "webgl1":
-            # HOOK-1 is broken if the context is left unwrapped, or wrapped twice, which its next call shows.
-            self.at_stake[context] = self.at_stake.get(context) or "HOOK-1"
-        invented = [Expectation("HOOK-7", Equals(seen.INVENTED, []), "invented")] * (context == "webgl1")
-        return [Expectation("HOOK-2", Equals(seen.WRAPPERS, "own"), "wrappers"), *invented, NO_EFFECTS]
+        if context == "webgl1":
+            return [WRAPS_THE_OBJECT_ALONE, INVENTS_NOTHING, NO_EFFECTS]
+        # HOOK-1 is broken if the context is left unwrapped, or wrapped twice, which its next call shows.
+        self.at_stake[context] = self.at_stake.get(context) or "HOOK-1"
+        return [WRAPS_THE_OBJECT_ALONE, NO_EFFECTS]
 
     def _lose_or_restore(self, context: str, *, is_restore: bool) -> None:
         require((context in self.lost) == is_restore, "losses and restores must alternate")
@@ -81,28 +90,41 @@ class CountersOracle:
 
         # Equal calls have one subject, because one that failed plainly says nothing about its circumstances.
         subject = call.name, repr(step.args)
-        is_hostile, is_lost = (
-            not call.matched or "hostile" in tags or "detached" in tags,
-            step.on in self.lost,
-        )
-        calls_clause = "HOOK-5" if is_hostile else "CNT-2" if is_lost else self.at_stake[step.on] or "CNT-2"
-        own, other = seen.TEXTURE_BYTES, seen.BUFFER_BYTES
-        if count.kind == "buffer":
-            own, other = other, own
-        counted = OneOf(own, sorted(count.allowed)) if count.allowed else AtLeast(own, 0)
+        is_hostile = not call.matched or "hostile" in tags or "detached" in tags
+        is_lost = step.on in self.lost
+        calls_clause = _calls_clause(self.at_stake[step.on], is_hostile=is_hostile, is_lost=is_lost)
         expectations = [
             FORWARDED._replace(clause="HOOK-5") if is_hostile else FORWARDED,
             Expectation(calls_clause, Equals(seen.CALLS, 1), subject),
-            Expectation("CNT-3", Equals(other, 0), subject),
-            Expectation(_bytes_clause(count, is_refused=step.unbound or is_lost), counted, subject),
+            _other_kind_gets_nothing(count, subject),
+            _bytes_are_counted(_bytes_clause(count, is_refused=step.unbound or is_lost), count, subject),
             BALANCED,
             NO_EFFECTS,
         ]
         return PlannedStep(request, expectations, "HOOK-5" if is_hostile else count.clause, may_throw=True)
 
 
+def _other_kind_gets_nothing(count: Count, subject: Hashable) -> Expectation:
+    other = seen.TEXTURE_BYTES if count.kind == "buffer" else seen.BUFFER_BYTES
+    return Expectation("CNT-3", Equals(other, 0), subject)
+
+
+def _bytes_are_counted(clause: str, count: Count, subject: Hashable) -> Expectation:
+    own = seen.BUFFER_BYTES if count.kind == "buffer" else seen.TEXTURE_BYTES
+    counted = OneOf(own, sorted(count.allowed)) if count.allowed else AtLeast(own, 0)
+    return Expectation(clause, counted, subject)
+
+
+def _calls_clause(at_stake: str | None, *, is_hostile: bool, is_lost: bool) -> str:
+    if is_hostile:
+        return "HOOK-5"
+    return at_stake if at_stake and not is_lost else "CNT-2"
+
+
 def _bytes_clause(count: Count, *, is_refused: bool) -> str:
     # Whatever the circumstances, what is only recommended must not come to fail a MUST.
     if count.clause == "BYTE-4.a":
         return count.clause
-    return "BYTE-12" if count.bytes >= LARGE else "BYTE-11" if is_refused else count.clause
+    if count.bytes >= LARGE:
+        return "BYTE-12"
+    return "BYTE-11" if is_refused else count.clause

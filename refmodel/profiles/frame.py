@@ -1,4 +1,9 @@
-"""The `frame` profile: the FRAME clauses."""
+"""The `frame` profile: the FRAME clauses.
+
+The model keeps a scene, and draws it in plain Python, which gives each frame's pictures. For each of two
+backends a `FrameReader` says how much of each resource the frame may send, and a `RoomKeeper` how much in
+all. A limit holds trivially for uploads that the harness cannot see, so some frames also ask for evidence.
+"""
 
 import struct
 from collections.abc import Iterator, Sequence
@@ -119,17 +124,20 @@ class FrameOracle:
         is_idle = any(limit.clause == "FRAME-7" for limit in limits)
         require(1 <= step.times <= MAX_TIMES, f"times must be 1 to {MAX_TIMES}")
         require(is_idle or step.times == 1, "only an idle frame is repeated")
-        by_content = [each for limit in limits for each in self._traffic(limit, step.times)]
-        expectations = [NO_ERROR, *self._pictures(step.reader, pictures), *by_content]
-        expectations += _all_traffic(backend, passes, backend.keeper.room(scene, drawn, limits), step.times)
+        by_content = [each for limit in limits for each in self._resource_is_within(limit, step.times)]
+        expectations = [NO_ERROR, *self._pictures_are_right(step.reader, pictures), *by_content]
+        expectations += _frame_is_within_its_room(
+            backend, passes, backend.keeper.room(scene, drawn, limits), step.times
+        )
         # Two backends may share what one of them has sent.
         is_alone = not self.backends[1 - step.reader].frames
         if is_alone and not backend.frames:
             expectations += self._first_evidence(by_content, drawn)
         if len(backend.changes) == 1 and pictures.keys() == backend.last_pictures.keys():
-            expectations += _nothing_repeated(backend) if backend.has_idled else []
-            is_visible = pictures != backend.last_pictures
-            expectations += _evidence_of(backend.changes[0], by_content) if is_alone and is_visible else []
+            if backend.has_idled:
+                expectations += _nothing_is_sent_twice(backend)
+            if is_alone and pictures != backend.last_pictures:
+                expectations += _evidence_of(backend.changes[0], by_content)
         backend.has_idled |= is_idle
         backend.frames.append(index)
         backend.passes_drawn.update(passes)
@@ -142,7 +150,7 @@ class FrameOracle:
         for name in ("shared", *maps):
             yield _evidence(next(each for each in limits if each.subject == name))
 
-    def _pictures(self, reader: int, pictures: dict[int, bytes]) -> Iterator[Expectation]:
+    def _pictures_are_right(self, reader: int, pictures: dict[int, bytes]) -> Iterator[Expectation]:
         """A quad's columns show different inputs, so a wrong column tells which clause is broken."""
         scene = self.scene
         for position, (index, picture) in enumerate(pictures.items()):
@@ -156,7 +164,7 @@ class FrameOracle:
             for clause, shown in columns.items():
                 yield Expectation(clause, ShowsColumns(PICTURES, position, picture, shown), reader)
 
-    def _traffic(self, limit: Limit, times: int) -> Iterator[Expectation]:
+    def _resource_is_within(self, limit: Limit, times: int) -> Iterator[Expectation]:
         scene, (clause, name, most) = self.scene, limit
         if name in scene.buffers:
             sent = BytesOfBuffer(UPLOADS, name, most, bytes(scene.buffers[name].data))
@@ -173,7 +181,9 @@ class FrameOracle:
             yield Expectation(clause, BytesOfAll(UPLOADS, name, most), "idle")
 
 
-def _all_traffic(backend: _Backend, passes: Sequence[int], room: Room, times: int) -> Iterator[Expectation]:
+def _frame_is_within_its_room(
+    backend: _Backend, passes: Sequence[int], room: Room, times: int
+) -> Iterator[Expectation]:
     yield _correction("FRAME-2", BytesOfUniformCalls(UPLOADS, "uniform calls", times * room.uniform_calls))
     # The first time, a backend may also send what is its own, such as a quad or a table.
     if backend.has_idled and backend.passes_drawn.issuperset(passes):
@@ -182,7 +192,7 @@ def _all_traffic(backend: _Backend, passes: Sequence[int], room: Room, times: in
             yield _correction("FRAME-1", BytesOfAll(UPLOADS, "all uploads", room.ranged), "regional-updates")
 
 
-def _nothing_repeated(backend: _Backend) -> Iterator[Expectation]:
+def _nothing_is_sent_twice(backend: _Backend) -> Iterator[Expectation]:
     """All that this frame sends is for one change, whatever it looks like."""
     [change] = backend.changes
     is_uniform = isinstance(change, SetShared | SetMaterial)

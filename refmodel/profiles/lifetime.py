@@ -1,4 +1,8 @@
-"""The `lifetime` profile: the LIFE clauses."""
+"""The `lifetime` profile: the LIFE clauses.
+
+The harness counts the storage that an engine has made and not freed, so the model needs no memory totals of
+its own. `Resources` only keeps the steps legal, and each clause has one step that puts it to the test.
+"""
 
 from dataclasses import replace
 
@@ -34,7 +38,12 @@ SMALL_CYCLE_BYTES, LARGE_CYCLE_BYTES = 64 << 10, 1 << 20
 SLACK_CYCLES, SLACK_OBJECTS = 2, 4
 FRAMES_TO_FREE = 8
 
-NOTHING_FREED = Expectation("LIFE-3", Equals(seen.FREED, False), EVERYTHING)
+NOTHING_IS_LEFT = [
+    Expectation("LIFE-2", Equals(seen.LEFT_BYTES, 0), "left"),
+    Expectation("LIFE-2", Equals(seen.LEFT_OBJECTS, 0), "left"),
+]
+NOTHING_IS_FREED_EARLY = Expectation("LIFE-3", Equals(seen.FREED, False), EVERYTHING)
+HOST_LETS_GO = Expectation("LIFE-4", Equals(seen.RETAINED, []), "host")
 NO_ERROR = Expectation("LIFE-5", Equals(seen.ERROR, None), EVERYTHING)
 
 
@@ -58,18 +67,17 @@ class LifetimeOracle:
                 request, expectations = self._repeat(step)
             case Collect():
                 request = Collect(FRAMES_TO_FREE)
-                expectations = [Expectation("LIFE-4", Equals(seen.RETAINED, []), "host")] * self.has_disposed
+                if self.has_disposed:
+                    expectations = [HOST_LETS_GO]
             case Close():
-                request, self.is_closed = step, True
-                left = (seen.LEFT_BYTES, seen.LEFT_OBJECTS)
-                expectations = [Expectation("LIFE-2", Equals(field, 0), "left") for field in left]
+                request, expectations, self.is_closed = step, NOTHING_IS_LEFT, True
             case Draw():
                 request, expectations = self._draw(index, step)
             case _:
                 request = self._apply(step)
         # Drawing with freed storage often raises an error too, so it is looked at first.
-        first = [NOTHING_FREED] if isinstance(step, Draw | Repeat | Collect | Idle) else []
-        return PlannedStep(request, [*first, NO_ERROR, *expectations], "LIFE-5", may_throw=True)
+        first = [NOTHING_IS_FREED_EARLY] if isinstance(step, Draw | Repeat | Collect | Idle) else []
+        return PlannedStep(request, [*first, NO_ERROR, *expectations], NO_ERROR.clause, may_throw=True)
 
     def _apply(self, step: Step) -> Step:
         if isinstance(step, DisposeResource):
@@ -95,18 +103,25 @@ class LifetimeOracle:
         first, second = ([_unread(self._apply(each)) for each in step.steps] for _ in range(2))
         require(first == second, "a cycle must end as it began")
         times, size = CYCLES_WITH_A_LOSS if Lose() in step.steps else CYCLES, sum(map(_storage_bytes, first))
-        request, slacks = RepeatRequest(first, times, STEADY_CYCLES if step.brief else None), (0, 0)
+        request = RepeatRequest(first, times, STEADY_CYCLES if step.brief else None)
         if step.resizes:
             require(size > LARGE_CYCLE_BYTES, "a cycle of ever new sizes has over 1 MiB")
             cycles = [[_unread(self._apply(_resized(each, n))) for each in step.steps] for n in range(times)]
-            request, slacks = replace(request, cycles=cycles), (SLACK_CYCLES * size, SLACK_OBJECTS)
+            request = replace(request, cycles=cycles)
             self.resources.reach.climb("cycle-sizes", times)
         may_grow_once, self.has_cycled = self.has_cycled and size <= SMALL_CYCLE_BYTES, True
-        growth = [
-            StopsGrowing(field, times, times * 2 // 3, slack, request.until_steady or 0, may_grow_once)
-            for field, slack in zip((seen.LIVE_BYTES, seen.LIVE_OBJECTS), slacks, strict=True)
-        ]
-        return request, [Expectation("LIFE-1", each, "growth") for each in growth]
+        return request, _cycle_does_not_grow(request, size, may_grow_once=may_grow_once)
+
+
+def _cycle_does_not_grow(repeat: RepeatRequest, size: int, *, may_grow_once: bool) -> list[Expectation]:
+    slacks = (SLACK_CYCLES * size, SLACK_OBJECTS) if repeat.cycles else (0, 0)
+    times, steady = repeat.times, repeat.until_steady or 0
+    return [
+        Expectation(
+            "LIFE-1", StopsGrowing(field, times, times * 2 // 3, slack, steady, may_grow_once), "growth"
+        )
+        for field, slack in zip((seen.LIVE_BYTES, seen.LIVE_OBJECTS), slacks, strict=True)
+    ]
 
 
 def _unread(request: Step) -> Step:

@@ -1,4 +1,9 @@
-"""The `texture` profile: the TEX clauses."""
+"""The `texture` profile: the TEX clauses.
+
+`NamedTextures` carries out each step on the model's own `Texture`. After every step the harness reads the
+texture's fields and the two totals, and each is compared with the model's. A wrong one breaks its own clause,
+unless the step was a refusal or a disposal, which must leave no trace.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -86,28 +91,31 @@ class TextureOracle:
         if is_revival:
             clause = "TEX-15"
         elif applied.refusal:
-            expectations.append(self._refusal(applied.refusal, has_layers=bool(dimension)))
+            expectations.append(self._source_is_refused(applied.refusal, has_layers=bool(dimension)))
             clause = "TEX-8" if tracked else "TEX-16"
         elif applied.is_bad_region:
             self.needs.add("validation")
             self.last_bad_region[name] = index
-            unchanged = (Contains(seen.ERROR, ""), Equals(seen.VERSION_ADDED, 0))
-            expectations += [Expectation("TEX-12.c", each, index) for each in unchanged]
+            expectations += _bad_region_is_refused(index)
 
         if tracked:
             self._follow(step, tracked)
-            expectations.append(self._identity(index, name))
+            expectations.append(self._id_is_stable(index, name))
             if not applied.is_bad_region:
-                expectations += _version(step, applied, was_disposed=was_disposed)
+                expectations += _version_counts_changes(step, applied, was_disposed=was_disposed)
             if tracked.texture.disposed:
-                expectations += self._disposed(name, "TEX-14" if isinstance(step, Dispose) else "TEX-15")
+                expectations += self._disposal_is_final(
+                    name, "TEX-14" if isinstance(step, Dispose) else "TEX-15"
+                )
             else:
-                expectations += self._alive(name, tracked, clause, is_refused=bool(applied.refusal))
+                expectations += self._texture_is_as_described(
+                    name, tracked, clause, is_refused=bool(applied.refusal)
+                )
             if isinstance(step, Ask):
-                expectations += self._dirty_region(index, step, tracked)
+                expectations += self._region_covers_the_changes(index, step, tracked)
             if step.label is not None:
                 self.moments[step.label] = Moment(name, tracked.texture.version, index)
-        expectations += self._totals(clause if was_disposed or applied.refusal else "TEX-16", step)
+        expectations += self._totals_add_up(clause if was_disposed or applied.refusal else "TEX-16", step)
         is_ahead = isinstance(step, Ask) and step.ahead > 0
         may_throw = is_revival or is_ahead or applied.is_bad_region or bool(applied.refusal)
         return PlannedStep(applied.request, expectations, "TEX-18" if dimension else clause, may_throw)
@@ -129,21 +137,21 @@ class TextureOracle:
         for name in self.switched:
             self.settled_sizes.pop(name, None)
 
-    def _refusal(self, refusal: InvalidSource, *, has_layers: bool) -> Expectation:
+    def _source_is_refused(self, refusal: InvalidSource, *, has_layers: bool) -> Expectation:
         self.needs.add("validation")
         word = refusal.code if isinstance(refusal, DimensionNotImplemented) else ""
         clause = "TEX-10" if refusal.field == "dimension" else "TEX-20" if has_layers else "TEX-9"
         # If it is accepted, the target holds a texture that the model does not, so nothing more is known.
         return Expectation(clause, Contains(seen.ERROR, word), EVERYTHING)
 
-    def _identity(self, index: int, name: str) -> Expectation:
+    def _id_is_stable(self, index: int, name: str) -> Expectation:
         if name in self.created_at:
             return Expectation("TEX-1", SameAsStep(seen.ID, self.created_at[name]), "id")
         last_creation = next(reversed(self.created_at.values()), None)
         self.created_at[name] = index
         return Expectation("TEX-1", IdAfterStep(seen.ID, last_creation), "id")
 
-    def _disposed(self, name: str, clause: str) -> Iterator[Expectation]:
+    def _disposal_is_final(self, name: str, clause: str) -> Iterator[Expectation]:
         yield Expectation(clause, Equals(seen.DISPOSED, True), (name, "disposed"))
         yield Expectation(clause, Equals(seen.BYTE_LENGTH, 0), "size")
         if clause == "TEX-14":
@@ -151,12 +159,14 @@ class TextureOracle:
             if self.textures[name].texture.version == self.disposed_versions[name]:
                 yield Expectation(clause, Equals(seen.DATA, "null"), (name, "data"))
 
-    def _alive(self, name: str, tracked: Tracked, clause: str, *, is_refused: bool) -> Iterator[Expectation]:
+    def _texture_is_as_described(
+        self, name: str, tracked: Tracked, clause: str, *, is_refused: bool
+    ) -> Iterator[Expectation]:
         texture, current = tracked.texture, describe(tracked.texture.source)
         if max(current.width, current.height, current.layers) > LARGEST_DEVICE_SIDE:
             self.needs.add("huge-textures")
         named_clause = "TEX-2" if clause in ("TEX-2", "TEX-8") else "TEX-7"
-        yield from _properties(
+        yield from _fields_follow_the_source(
             name,
             current,
             tracked.announced,
@@ -177,7 +187,7 @@ class TextureOracle:
         source = describe(self.live[name].texture.source)
         return sorted({byte_length(source._replace(mipmaps=mipmaps)) for mipmaps in (False, True)})
 
-    def _totals(self, clause: str, step: TextureStep) -> Iterator[Expectation]:
+    def _totals_add_up(self, clause: str, step: TextureStep) -> Iterator[Expectation]:
         live, totals = self.live, {sum(self.settled_sizes.values())}
         for name in self.switched & live.keys():
             sizes = self._sizes(name)
@@ -192,7 +202,7 @@ class TextureOracle:
             exact = sum(each.texture.byte_length for each in live.values())
             yield Expectation("TEX-17.a", Equals(seen.MEMORY, exact), "billing")
 
-    def _dirty_region(self, index: int, step: Ask, tracked: Tracked) -> Iterator[Expectation]:
+    def _region_covers_the_changes(self, index: int, step: Ask, tracked: Tracked) -> Iterator[Expectation]:
         name, texture, moment = step.texture, tracked.texture, self.moments.get(step.since)
         if moment is None or moment.texture != name:
             raise InvalidProgram("since must name a version of the same texture")
@@ -202,9 +212,8 @@ class TextureOracle:
         if self.last_bad_region.get(name, -1) > moment.step:
             return
         if step.ahead:
-            yield from (
-                Expectation("TEX-12.b", Equals(each, None), "future") for each in (seen.ERROR, seen.REGION)
-            )
+            yield Expectation("TEX-12.b", Equals(seen.ERROR, None), "future")
+            yield Expectation("TEX-12.b", Equals(seen.REGION, None), "future")
             return
         if texture.disposed and moment.version >= self.disposed_versions[name]:
             return
@@ -225,12 +234,17 @@ class TextureOracle:
             clause = "TEX-13" if behind <= REQUIRED_DEPTH else "TEX-13.a"
             yield Expectation(clause, NotNull(seen.REGION), clause)
         if behind:
-            field = seen.BOX if isinstance(region, Box) else seen.REGION
+            field: seen.AnyField = seen.BOX if isinstance(region, Box) else seen.REGION
             yield Expectation("TEX-12.a", OneOf(field, [region, None]), index)
 
 
+def _bad_region_is_refused(index: int) -> Iterator[Expectation]:
+    yield Expectation("TEX-12.c", Contains(seen.ERROR, ""), index)
+    yield Expectation("TEX-12.c", Equals(seen.VERSION_ADDED, 0), index)
+
+
 @lru_cache(maxsize=256)
-def _properties(
+def _fields_follow_the_source(
     name: str,
     current: Description,
     announced: Description,
@@ -241,7 +255,7 @@ def _properties(
 ) -> tuple[Expectation, ...]:
     """They are read after every step, and few steps change them."""
 
-    def reads(own_clause: str, field: seen.Field[object], value: object) -> Expectation:
+    def reads(own_clause: str, field: seen.Field[seen.Seen], value: seen.Seen) -> Expectation:
         # A refused source that left a trace breaks TEX-8, whichever field shows it.
         blamed, subject = ("TEX-8", EVERYTHING) if is_refused else (own_clause, (name, field.name))
         return Expectation(blamed, Equals(field, value), subject)
@@ -266,7 +280,9 @@ def _layered_dimension(step: TextureStep) -> str | None:
     return str(source.dimension) if source and source.layers is not None else None
 
 
-def _version(step: TextureStep, applied: Applied, *, was_disposed: bool) -> Iterator[Expectation]:
+def _version_counts_changes(
+    step: TextureStep, applied: Applied, *, was_disposed: bool
+) -> Iterator[Expectation]:
     yield Expectation("TEX-11", Equals(seen.VERSION_MOVED_BY_READING, False), "version")
     clause = "TEX-11" if isinstance(step, Ask) else STEP_CLAUSES[type(step)]
     if was_disposed and isinstance(step, Mark | Assign):

@@ -122,13 +122,15 @@ class Recorder:
         for library in filter(sys.modules.get, RANGES):
             require_supported(library)
         ledger, (clock, timeline) = self.ledger, self._best()
-        unheard = [COMPILED_PYOPENGL] * is_pyopengl_compiled()
+        unheard = [COMPILED_PYOPENGL] if is_pyopengl_compiled() else []
         if not self._watcher.apis:
             causes = "".join(f". {each.text}" for each in (*gaps, *unheard))
             raise CannotJudge(f"{target}: {NOTHING_HEARD}{causes}")
         if ledger.is_from_start and self._watcher.has_unheard_storage():
             unheard.append(COMPILED_GL)
-        gaps = [*gaps, *[Gap("frames", NO_FRAMES)] * (not timeline.frames), *unheard, *ledger.gaps]
+        if not timeline.frames:
+            gaps = [*gaps, Gap("frames", NO_FRAMES)]
+        gaps = [*gaps, *unheard, *ledger.gaps]
         if (
             timeline is not ledger.timeline
             and self.clock.trust is Trust.WORKING_LOOP

@@ -117,7 +117,7 @@ class Runner(logging.Handler):
         if not is_printed:
             print(*report.format(), sep="", end="", file=sys.stderr)
         calls = tuple(describe_call(call.name, call.filename, call.lineno) for call in reversed(report.stack))
-        place = f" in {user_site(calls)}" * bool(calls)
+        place = f" in {user_site(calls)}" if calls else ""
         self._gaps.append(Gap("error", f"script error: {type(error).__name__}: {error}{place}"))
 
     def _fail(self, error: BaseException) -> NoReturn:

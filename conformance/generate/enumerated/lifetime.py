@@ -39,13 +39,8 @@ def _scripts() -> Iterator[list[Step]]:
     sources = [each for each in resources.of_each_source() if not (each.flip_y or each.premultiply)]
     common: list[resources.Definition] = [*resources.of_each_shape()[:-1], *sources, *resources.buffers()]
     for definition in resources.of_each_kind(with_formats=True):
-        yield [
-            Repeat([definition, DRAW, DISPOSE]),
-            *[Collect()] * (definition in common),
-            definition,
-            DRAW,
-            Close(),
-        ]
+        collection = [Collect()] if definition in common else []
+        yield [Repeat([definition, DRAW, DISPOSE]), *collection, definition, DRAW, Close()]
     for definition in common:
         larger, smaller, _ = redefinitions(definition)
         yield [definition, DRAW, Repeat([next(changes(definition)), DRAW]), Close()]

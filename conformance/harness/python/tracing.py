@@ -55,8 +55,9 @@ class Tracer:
             raise
         finally:
             sys.setprofile(None)
-            more = self._made - len(self._calls)
-            observation["apiCalls"] = [f"({more} earlier calls)"] * bool(more) + list(self._calls)
+            observation["apiCalls"] = list(self._calls)
+            if more := self._made - len(self._calls):
+                observation["apiCalls"].insert(0, f"({more} earlier calls)")
 
     def _hear(self, frame: FrameType, event: str, _: object) -> None:
         if event == "return" and frame is self._open:

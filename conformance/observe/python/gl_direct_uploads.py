@@ -189,18 +189,13 @@ class GlDirectUploads:
                 self._define(texture, call, has_bytes=has_bytes)
         if not (has_bytes or is_unpacked):
             return
-        if not (texture and block) or call.border:
-            unknown = f"format {call.format or call.internal:#06x}" + f" with type {call.type:#06x}" * bool(
-                call.type
-            )
-            why = (
-                "no texture is bound"
-                if not texture
-                else "it has a border"
-                if block
-                else f"{unknown} is unknown"
-            )
-            self._watcher.lose_track(name, why)
+        if not texture:
+            self._watcher.lose_track(name, "no texture is bound")
+        elif not block:
+            of_type = f" with type {call.type:#06x}" if call.type else ""
+            self._watcher.lose_track(name, f"format {call.format or call.internal:#06x}{of_type} is unknown")
+        elif call.border:
+            self._watcher.lose_track(name, "it has a border")
         elif write := _place(texture, call, block):
             rows = _rows(call, write.box, block, has_images=name.endswith("3D")) if has_bytes else None
             self._listener.texture_written(count, write._replace(rows=rows, encoding=encoding))

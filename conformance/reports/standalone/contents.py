@@ -54,9 +54,10 @@ def contents_of(target: TargetResult, cause: Cause) -> Contents:
         f"Rule {clause.id}: {clause.title}. It checks `{checked(failure)}` after the last step.",
         f"Reported on {failure.api}: expected {failure.expected}, got {failure.actual}",
         *(f"Leaked: {each}" for each in failure.leaked or ()),
-        *[f"Libraries: {libraries(target)}"] * bool(target.libraries),
-        *(f"Driver: {driver}" for driver in drivers(target)),
     ]
+    if target.libraries:
+        facts.append(f"Libraries: {libraries(target)}")
+    facts += (f"Driver: {driver}" for driver in drivers(target))
     return Contents(
         visible(f"{target.name}: {title(cause)}"),
         list(map(visible, facts)),
