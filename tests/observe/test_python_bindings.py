@@ -9,6 +9,7 @@ import pytest
 SCRIPT = """
 import sys
 from conformance.observe.python.events import Listener
+from conformance.observe.python.gl_whole import GlWatcher
 from conformance.observe.python.watcher import Watcher
 
 class Log(Listener):
@@ -21,9 +22,9 @@ class Log(Listener):
 made = []
 {before}
 with Watcher(Log()) as watcher:
-    watcher.watch_direct_gl()
+    GlWatcher(watcher)
     {work}
-    print(made[-1].size, made[-1].state.name, *sorted({{"OpenGL", "moderngl"}} & set(sys.modules)))
+    print(made[-1].size, made[-1].state.name, *sorted({{"OpenGL"}} & set(sys.modules)))
 """
 PYGLET = """import pyglet; pyglet.options.headless = True; import pyglet.window, pyglet.image"""
 VISPY = "from vispy import app, gloo; canvas = app.Canvas(app='egl', size=(1, 1))"

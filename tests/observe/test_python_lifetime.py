@@ -9,13 +9,17 @@ import pytest
 import wgpu
 
 from conformance.observe.python.events import Listener
+from conformance.observe.python.gl_whole import GlWatcher
 from conformance.observe.python.resources import State
 from conformance.observe.python.watcher import Watcher
+from conformance.observe.python.wgpu_commands import WgpuCommands
 
 os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
 
 
 class Log(Listener):
+    wants_inputs = True
+
     def __init__(self):
         self.resources, self.draws = [], []
 
@@ -32,8 +36,8 @@ class Log(Listener):
 @pytest.fixture
 def watcher():
     with Watcher(Log()) as watcher:
-        watcher.watch_gl(direct_calls=True)
-        watcher.watch_wgpu()
+        GlWatcher(watcher)
+        WgpuCommands(watcher, names_buffers=False)
         yield watcher
 
 

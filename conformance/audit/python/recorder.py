@@ -64,14 +64,16 @@ class Recorder:
     @contextmanager
     def installed(self) -> Iterator[None]:
         from conformance.observe.python.canvases import watch_canvases
-        from conformance.observe.python.gl_whole import watch_all_gl
+        from conformance.observe.python.gl_whole import GlWatcher
         from conformance.observe.python.libraries import is_usable
 
         with self._watcher as watcher:
             if is_usable("wgpu"):
-                watcher.watch_wgpu()
+                from conformance.observe.python.wgpu_commands import WgpuCommands
+
+                WgpuCommands(watcher, names_buffers=False)
             watch_canvases(watcher)
-            watch_all_gl(watcher)
+            self._gl = GlWatcher(watcher)
             watcher.callback(self.ledger.contents.clear)
             watcher.callback(_active.remove, self)
             _active.append(self)
@@ -93,7 +95,7 @@ class Recorder:
         if not self.ledger.frame_is_empty and self.ledger.frames < (
             self.ledger.settings.frames or MOST_FRAMES
         ):
-            self._watcher.end_passes()
+            self._gl.passes.end_all()
             self.ledger.end_frame()
         self._on_turn()
 
@@ -126,7 +128,7 @@ class Recorder:
         if not self._watcher.apis:
             causes = "".join(f". {each.text}" for each in (*gaps, *unheard))
             raise CannotJudge(f"{target}: {NOTHING_HEARD}{causes}")
-        if ledger.is_from_start and self._watcher.has_unheard_storage():
+        if ledger.is_from_start and self._gl.calls.has_unheard_storage():
             unheard.append(COMPILED_GL)
         if not timeline.frames:
             gaps = [*gaps, Gap("frames", NO_FRAMES)]

@@ -67,9 +67,9 @@ class Draw(NamedTuple):
     groups: Iterable[object] = ()
     """Its bind groups, as `group_made` named them."""
     buffers: Sequence[BoundBuffer] = ()
-    """GL's names for a raw draw. wgpu-py's own objects, if the watcher was asked to make them readable."""
+    """wgpu-py's own objects, if the watcher was asked to name them."""
     firsts: Firsts = Firsts()
-    """Of a moderngl draw, whose `buffers` are left for the listener to ask GL about."""
+    """Of a GL draw, whose `buffers` are left for the listener to ask GL about."""
     targets: Collection[Resource] = ()
     """Of a wgpu-py draw. GL can be asked."""
 
@@ -85,6 +85,9 @@ class Pass:
 
 class Listener:
     """Override the events that matter. A `count` is the call's by SPEC.md, or None if it has none."""
+
+    wants_inputs = False
+    """Whether a draw of raw GL should name what it has bound, which takes many queries."""
 
     def made(self, resource: Resource) -> None:
         """Or seen for the first time, if it is older than the watcher."""

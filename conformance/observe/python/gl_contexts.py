@@ -42,16 +42,6 @@ class GlContexts:
     def current(self) -> Context | None:
         return self._context(handle) if (handle := current_context()) else None
 
-    def adopt(self, api: str, wrapper: object, *, is_new: bool) -> None:
-        """Another library's object stands for the current context, and both must name one device."""
-        handle, devices = current_context(), self._watcher.devices
-        known = self._by_handle.get(handle)
-        if known and not (is_new or known.device.is_lost or devices.get(wrapper)):
-            devices.put(wrapper, known.device)
-        device = self._watcher.device(api, wrapper)
-        if not known or known.device is not device:
-            self._by_handle[handle] = Context(device)
-
     def current_device(self, api: str) -> Device:
         """For another library, which has just used the current context."""
         handle = current_context()

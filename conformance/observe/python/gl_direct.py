@@ -3,12 +3,10 @@
 A call is heard even if GL refused it, so no pointer is followed further than the driver would have.
 """
 
-from ctypes import c_uint, string_at
+from ctypes import c_uint
 from functools import partial
-from math import prod
 
 from conformance.observe.python import gl_bindings
-from conformance.observe.python.events import TextureWrite
 from conformance.observe.python.gl_bindings import CUBE_MAP, FACES, TEXTURE_3D, TEXTURE_BINDINGS
 from conformance.observe.python.gl_contexts import Context, GlContexts
 from conformance.observe.python.gl_entry_points import EntryPoints
@@ -20,9 +18,9 @@ from conformance.observe.python.gl_queries import (
     level_sizes,
 )
 from conformance.observe.python.patches import Function
-from conformance.observe.python.resources import Box, Resource
+from conformance.observe.python.resources import Resource
 from conformance.observe.python.watcher import Watcher
-from refmodel.formats import COMPRESSED_BLOCKS, TEXTURE_FORMATS, Block
+from refmodel.formats import TEXTURE_FORMATS, Block
 
 BUFFER_SIZE, INTERNAL_FORMAT, RENDERBUFFER_BINDING, PIXEL_UNPACK_BUFFER = 0x8764, 0x1003, 0x8CA7, 0x88EC
 BUFFER_BINDINGS = {
@@ -42,16 +40,9 @@ BUFFER_BINDINGS = {
     0x9192: 0x9193,  # QUERY
     0x92C0: 0x92C1,  # ATOMIC_COUNTER
 }
-TEXTURE_ALLOCATORS = {
-    "glGenerateMipmap": "i",
-    "glTexStorage1D": "iiii",
-    "glTexStorage2D": "iiiii",
-    "glTexStorage3D glTexImage2DMultisample glTexStorage2DMultisample": "iiiiii",
+MULTISAMPLE_ALLOCATORS = {
+    "glTexImage2DMultisample glTexStorage2DMultisample": "iiiiii",
     "glTexImage3DMultisample glTexStorage3DMultisample": "iiiiiii",
-    "glTexImage1D": "iiiiiiip",
-    "glCopyTexImage2D": "iiiiiiii",
-    "glCompressedTexImage3D": "iiiiiiiip",
-    "glTexImage3D": "iiiiiiiiip",
 }
 STORED_AS = {row.number: row.block for row in TEXTURE_FORMATS if row.number}
 UNLISTED_TEXEL = Block(1, 1, 4)
@@ -66,14 +57,8 @@ class GlDirectCalls:
         self._deleted: dict[tuple[object, str, int], Resource] = {}
         self._generated: set[tuple[object, str, int]] = set()
         after = self.after
-        after("glBufferData glBufferStorage", "ippi", self._define_buffer)
         after("glNamedBufferData glNamedBufferStorage", "ippi", self._define_named_buffer)
-        after("glBufferSubData", "ippp", self._write_buffer)
-        after("glTexImage2D", "iiiiiiiip", self._define_texels)
-        after("glCompressedTexImage2D", "iiiiiiip", self._define_blocks)
-        after("glTexSubImage2D", "iiiiiiiip", partial(self._write_texture, False))
-        after("glCompressedTexSubImage2D", "iiiiiiiip", partial(self._write_texture, True))
-        for names, signature in TEXTURE_ALLOCATORS.items():
+        for names, signature in MULTISAMPLE_ALLOCATORS.items():
             after(names, signature, lambda context, target, *_: self.measured_texture(context, target))
         after("glRenderbufferStorage", "iiii", self._define_renderbuffer)
         after("glRenderbufferStorageMultisample", "iiiii", self._define_renderbuffer)
@@ -139,21 +124,10 @@ class GlDirectCalls:
             made.size = made.bytes_of(1) * max([*samples, 1])
             self.listener.resized(made)
 
-    def _define_buffer(self, context: Context, target: int, size: int, address: int, usage: int) -> None:
-        if buffer := self.bound(context, "buffer", BUFFER_BINDINGS.get(target)):
-            self.measure_buffer(buffer, target)
-            self.listener.storage_replaced(buffer, 0)
-            self._write_buffer(context, target, 0, size, address)
-
     def _define_named_buffer(self, context: Context, name: int, size: int, *_: int) -> None:
         if buffer := context.device.live.get(("buffer", name)):
             buffer.size, buffer.extent = size, (size, 1, 1)
             self.listener.resized(buffer)
-
-    def _write_buffer(self, context: Context, target: int, offset: int, size: int, address: int) -> None:
-        buffer = self.bound(context, "buffer", BUFFER_BINDINGS.get(target))
-        if buffer and address and 0 <= offset <= offset + size <= buffer_parameter(target, BUFFER_SIZE):
-            self.listener.buffer_written(None, buffer, offset, memoryview(string_at(address, size)))
 
     def measured_texture(self, context: Context, target: int) -> Resource | None:
         """The bound texture, measured anew. A proxy target has none."""
@@ -170,30 +144,6 @@ class GlDirectCalls:
                 texture.extent = sizes[0][0], sizes[0][1], sizes[0][2] * len(images)
         self.listener.resized(texture)
         return texture
-
-    def _define_texels(self, context: Context, target: int, level: int, *args: int) -> None:
-        format, width, height, *_, address = args
-        if texture := self.measured_texture(context, target):
-            self.listener.storage_replaced(texture, level)
-        if address or integer(BUFFER_BINDINGS[PIXEL_UNPACK_BUFFER]):
-            self._write_texture(False, context, target, level, 0, 0, width, height, format)
-
-    def _define_blocks(self, context: Context, target: int, level: int, format: int, *args: int) -> None:
-        self._write_texture(True, context, target, level, 0, 0, *args[:2], format)
-
-    def _write_texture(
-        self, is_compressed: bool, context: Context, target: int, level: int, *args: int
-    ) -> None:
-        x, y, width, height, format = args[:5]
-        if min(level, *args[:4]) >= 0 and (texture := self.measured_texture(context, target)):
-            is_plain = prod(texture.block[:2]) == 1
-            block = (
-                COMPRESSED_BLOCKS[format] if is_compressed else texture.block if is_plain else UNLISTED_TEXEL
-            )
-            face = FACES.index(target) if target in FACES else 0
-            box = Box(x // block.width, y // block.height, face, block.columns(width), block.rows(height), 1)
-            grid = texture.grid(level, block)
-            self.listener.texture_written(None, TextureWrite(texture, level, grid, box, None, is_compressed))
 
 
 def _names(count: int, address: int) -> list[int]:

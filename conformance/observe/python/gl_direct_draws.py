@@ -1,11 +1,11 @@
 """What raw GL draws read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from conformance.observe.python import gl_bindings
-from conformance.observe.python.events import Draw, Firsts
+from conformance.observe.python.events import Firsts
 from conformance.observe.python.gl_bindings import SAMPLED_TARGETS, UNIFORM_BUFFER, UNIFORM_BUFFER_BINDING
 from conformance.observe.python.gl_contexts import Context
 from conformance.observe.python.gl_direct import GlDirectCalls
@@ -21,6 +21,10 @@ class Places(NamedTuple):
     instances: int | None = None
     first_vertex: int | None = None
     first_instance: int | None = None
+
+    def firsts(self, args: Sequence[int]) -> Firsts:
+        vertex, instance = (args[at] if at else 0 for at in (self.first_vertex, self.first_instance))
+        return Firsts(vertex, instance, args[self.indices] if self.indices else None)
 
 
 DRAWS = {
@@ -48,17 +52,12 @@ BATCHED_DRAWS = {
 }
 
 
-class GlDirectDraws:
+class GlInputs:
     def __init__(self, calls: GlDirectCalls) -> None:
         self._calls = calls
         calls.after("glBindTexture", "ii", self._bind_texture)
         calls.after("glBindBufferBase", "iii", partial(self._bind, "buffer"))
         calls.after("glBindBufferRange", "iiipp", partial(self._bind, "buffer"))
-        for names, places in DRAWS.items():
-            calls.after(names, places.signature, partial(self._draw_once, places))
-        for name, signature in BATCHED_DRAWS.items():
-            firsts = Firsts(index_byte=0 if "Elements" in name else None)
-            calls.after(name, signature, partial(self._draw, firsts, None))
 
     def is_bound(self, sampler_type: int | None, slot: int) -> bool:
         """Whether the slot has a texture for that type of sampler or, with no type, a uniform buffer."""
@@ -66,6 +65,12 @@ class GlDirectDraws:
             return bool(indexed_integer(UNIFORM_BUFFER_BINDING, slot))
         target = SAMPLED_TARGETS.get(sampler_type, gl_bindings.TEXTURE_2D)
         return bool(gl_bindings.texture_slot(target, slot).texture)
+
+    def of_a_raw_draw(self, context: Context, firsts: Firsts) -> list[Resource]:
+        named = (
+            self._calls.named(context, "buffer", each.handle) for each in gl_bindings.bound_buffers(firsts)
+        )
+        return [*filter(None, named), *self._in_slots(context)]
 
     def freed_inputs(self) -> list[Resource]:
         """What raw calls had bound for the draw that another library has just made, if it is freed."""
@@ -82,18 +87,6 @@ class GlDirectDraws:
             context.slots[target, slot] = resource
         else:
             context.slots.pop((target, slot), None)
-
-    def _draw_once(self, places: Places, context: Context, *args: int) -> None:
-        vertex, instance = (args[at] if at else 0 for at in (places.first_vertex, places.first_instance))
-        firsts = Firsts(vertex, instance, args[places.indices] if places.indices else None)
-        self._draw(firsts, args[places.instances] if places.instances else 1, context)
-
-    def _draw(self, firsts: Firsts, instances: int | None, context: Context, *_: int) -> None:
-        buffers, listener = gl_bindings.bound_buffers(firsts), self._calls.listener
-        named = (self._calls.named(context, "buffer", each.handle) for each in buffers)
-        inputs = [*filter(None, named), *self._in_slots(context)]
-        listener.shaders_ran(1, 0)
-        listener.draw_recorded(Draw(context.device, None, instances, inputs, buffers=buffers))
 
     def _in_slots(self, context: Context) -> Iterator[Resource]:
         """A slot that the driver calls empty may have been emptied by a deletion."""

@@ -3,11 +3,11 @@
 from functools import partial
 
 from conformance.observe.python import gl_queries
-from conformance.observe.python.events import Draw
+from conformance.observe.python.events import Draw, Firsts
 from conformance.observe.python.gl_bindings import CURRENT_PROGRAM, INDEX_BUFFER_BINDING, shader_source
 from conformance.observe.python.gl_contexts import API, Context
 from conformance.observe.python.gl_direct import BUFFER_BINDINGS, GlDirectCalls
-from conformance.observe.python.gl_direct_draws import BATCHED_DRAWS, DRAWS
+from conformance.observe.python.gl_direct_draws import BATCHED_DRAWS, DRAWS, GlInputs
 from conformance.observe.python.gl_entry_points import ANY_INTEGERS
 from conformance.observe.python.gl_passes import GlPass
 from conformance.observe.python.gl_queries import indexed_integer, integer
@@ -29,8 +29,8 @@ SCISSOR_TEST, TEXTURE_BINDING_BUFFER = 0x0C11, 0x8C2C
 
 
 class GlDirectOutputs:
-    def __init__(self, calls: GlDirectCalls, targets: GlTargets) -> None:
-        self._calls, self._listener = calls, calls.listener
+    def __init__(self, calls: GlDirectCalls, inputs: GlInputs, targets: GlTargets) -> None:
+        self._calls, self._inputs, self._listener = calls, inputs, calls.listener
         self._targets, self._passes = targets, targets.passes
         self._watch_passes()
         self._watch_copies()
@@ -100,11 +100,15 @@ class GlDirectOutputs:
         current.is_repeatable = False
         return current
 
-    def _draw(self, name: str, context: Context, *_: int) -> None:
+    def _draw(self, name: str, context: Context, *args: int) -> None:
+        firsts, instances = Firsts(index_byte=0 if "Elements" in name else None), None
+        if places := DRAWS.get(name):
+            firsts, instances = places.firsts(args), args[places.instances] if places.instances else 1
+        inputs = self._inputs.of_a_raw_draw(context, firsts) if self._listener.wants_inputs else []
         self._output(context).has_drawn = True
         self._targets.overwrite_storage(context.device, integer(CURRENT_PROGRAM))
         self._listener.shaders_ran(1, 0)
-        self._listener.draw_recorded(Draw(context.device, None, None, ()))
+        self._listener.draw_recorded(Draw(context.device, None, instances, inputs, firsts=firsts))
         if name == "glEnd":
             self._listener.not_followed(name, "the vertices of immediate mode are not counted")
         elif "Elements" in name and not integer(INDEX_BUFFER_BINDING):

@@ -73,8 +73,6 @@ class Upload(NamedTuple):
 
 
 class GlDirectUploads:
-    """It takes these calls over from `GlDirectCalls`, which neither counts them nor reads texels."""
-
     def __init__(self, calls: GlDirectCalls, before_write: Callable[[Resource], None]) -> None:
         self._calls, self._watcher, self._listener = calls, calls.watcher, calls.listener
         self._before_write = before_write

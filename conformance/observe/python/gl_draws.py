@@ -9,8 +9,8 @@ import moderngl
 
 from conformance.observe.python import gl_bindings
 from conformance.observe.python.events import Draw, Firsts
-from conformance.observe.python.gl_direct_draws import GlDirectDraws
-from conformance.observe.python.gl_passes import GlPass, GlPasses
+from conformance.observe.python.gl_direct_draws import GlInputs
+from conformance.observe.python.gl_passes import GlPass
 from conformance.observe.python.gl_targets import READ_ONLY_BLOCK, GlTargets
 from conformance.observe.python.gl_uploads import API, TEXTURES, GlUploads
 from conformance.observe.python.resources import Device, Records, Resource, State
@@ -45,20 +45,14 @@ class ContextState:
 
 
 class GlDraws:
-    def __init__(
-        self, watcher: Watcher, direct: GlDirectDraws | None = None, targets: GlTargets | None = None
-    ) -> None:
+    def __init__(self, watcher: Watcher, inputs: GlInputs, targets: GlTargets) -> None:
         self.watcher, self.listener = watcher, watcher.listener
         self.states: Records[ContextState] = watcher.records()
         self.settings: Records[Settings] = watcher.records()
         self.read_only_blocks: Records[set[str]] = watcher.records()
         self.scope_flags: Records[int | None] = watcher.records()
-        self.targets = targets
-        """It asks the driver what is written, so that it does not matter who bound it."""
-        self.passes = targets.passes if targets else GlPasses(self.listener)
-        self.resource = GlUploads(watcher, self.passes.end_on, shares_names=bool(targets)).resource
-        self.direct = direct
-        """It knows what calls that moderngl did not make have bound."""
+        self.inputs, self.targets, self.passes = inputs, targets, targets.passes
+        self.resource = GlUploads(watcher, self.passes.end_on).resource
         self._watch_state()
         self._watch_output()
 
@@ -120,8 +114,7 @@ class GlDraws:
     def _new_program(self, program: Any, context: object, *args: object, **kwargs: object) -> None:
         source = "\n".join(text for text in (*args, *kwargs.values()) if isinstance(text, str))
         self.read_only_blocks.put(program, set(READ_ONLY_BLOCK.findall(source)))
-        if self.targets:
-            self.targets.linked(self._state(context).device, program.glo, source)
+        self.targets.linked(self._state(context).device, program.glo, source)
 
     def _settings(self, owner: object) -> Settings:
         return {} if owner is None else self.settings.get_or_put(owner, dict)
@@ -190,7 +183,7 @@ class GlDraws:
     def _copy_framebuffer(self, _: None, context: object, dst: object, src: object) -> None:
         device = self._state(context).device
         self.passes.end(device)
-        if self.targets and isinstance(dst, moderngl.Framebuffer):
+        if isinstance(dst, moderngl.Framebuffer):
             self.targets.overwrite_framebuffer(device, dst.glo)
         for resource in (
             self._attachments(dst) if isinstance(dst, moderngl.Framebuffer) else [self.resource(dst)]
@@ -214,8 +207,7 @@ class GlDraws:
         self.listener.pass_read(current, inputs)
         for target in current.targets:
             self.listener.overwritten(target, 0)
-        if self.targets:
-            self.targets.overwrite_framebuffer(state.device, None if is_bound else name)
+        self.targets.overwrite_framebuffer(state.device, None if is_bound else name)
         raw_state = self.passes.raw_changes
         current.fingerprint = hash((current.fingerprint, command, frozenset(settings.items()), raw_state))
         return current
@@ -227,8 +219,7 @@ class GlDraws:
         """Its name may have been another's."""
         if self.passes.on(device := self._state(context).device, made.glo):
             self.passes.end(device)
-        if self.targets:
-            self.targets.forget_attachments()
+        self.targets.forget_attachments()
 
     def _use_framebuffer(self, _: None, framebuffer: Any) -> None:
         state = self._state(framebuffer.ctx)
@@ -273,7 +264,7 @@ class GlDraws:
                 uniforms is None or unfollowed or (blends and not current.is_cleared)
             )
             inputs += current.targets
-        inputs += self.direct.freed_inputs() if self.direct else []
+        inputs += self.inputs.freed_inputs()
         instances = args[3] if len(args) > 3 else kwargs.get("instances", -1)
         instances = None if name != "render" else array.instances if instances < 0 else instances
         first = (args[2] if len(args) > 2 else kwargs.get("first", 0)) if name == "render" else 0
@@ -287,8 +278,7 @@ class GlDraws:
         """Adds its resources to `bound`. Returns its other inputs, or None if a rerun could differ."""
         reads: list[object] = []
         settled = True
-        if self.targets:
-            self.targets.overwrite_storage(state.device, program.glo)
+        self.targets.overwrite_storage(state.device, program.glo)
         for name in program:
             member = program[name]
             if isinstance(member, moderngl.StorageBlock | moderngl.UniformBlock):
@@ -309,16 +299,12 @@ class GlDraws:
                 binding = state.bindings.get((kind, slot))
                 is_freed = binding and binding.resource.state is not State.LIVE
                 sampler_type = getattr(member, "gl_type", None)
-                if is_freed and read_only and self.direct and self.direct.is_bound(sampler_type, slot):
+                if is_freed and read_only and self.inputs.is_bound(sampler_type, slot):
                     binding = None
                 writes = not read_only and (binding is None or binding.how is not False)
                 settled &= binding is not None and not writes
                 if binding is None:
-                    if writes and not self.targets:
-                        self.listener.lost_track()
                     continue
-                if writes and not self.targets:
-                    self.listener.overwritten(binding.resource)
                 bound.append(binding.resource)
                 sampler = state.samplers.get(slot, {})
                 reads += name, binding.how, frozenset(binding.settings.items()), frozenset(sampler.items())

@@ -8,8 +8,10 @@ import ctypes
 import gc
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from ctypes import c_char_p, c_int, c_void_p
+from functools import partial
 from typing import Any
 
 from conformance.observe.python.gl_library import ADDRESS_GETTERS
@@ -39,6 +41,7 @@ class EntryPoints:
         self._callback_makers: dict[str, Callable[[str, int], Any]] = dict.fromkeys(
             ADDRESS_GETTERS, self._address_getter
         )
+        self._decoders: defaultdict[str, list[Function]] = defaultdict(list)
         self._detours: dict[tuple[str, int], int] = {}
         self._is_open, self._knows_pyopengl = True, False
 
@@ -46,24 +49,26 @@ class EntryPoints:
         """`decode` gets the result and the arguments, as numbers.
 
         `signature` has i for an int or enum, p for a pointer or size, f and d for floats, and a colon before
-        any result.
+        any result. A function may have several decoders, and keeps the first signature.
         """
         parameters, _, result = signature.partition(":")
         prototype = ctypes.CFUNCTYPE(C_TYPES[result], *[C_TYPES[each] for each in parameters])
 
-        def make_callback(gl_name: str, address: int) -> Any:
+        def make_callback(decoders: list[Function], gl_name: str, address: int) -> object:
             real = prototype(address)
 
             def observed(*arguments: int) -> object:
                 # A trace of the target's calls finds the name in this frame.
                 result = real(*arguments)
-                if self._is_open:
-                    self._watcher.decode_in_callback(gl_name, decode, result, *arguments)
+                for each in decoders if self._is_open else ():
+                    self._watcher.decode_in_callback(gl_name, each, result, *arguments)
                 return result
 
             return prototype(observed)
 
-        self._callback_makers |= dict.fromkeys(names.split(), make_callback)
+        for name in names.split():
+            self._callback_makers.setdefault(name, partial(make_callback, self._decoders[name]))
+            self._decoders[name].append(decode)
 
     def install(self) -> None:
         """Diverts the functions that were looked up already, and all that will be."""

@@ -35,11 +35,7 @@ Call = dict[str, Any]
 
 
 class GlUploads:
-    def __init__(
-        self, watcher: Watcher, before_write: Callable[[Resource], None], *, shares_names: bool
-    ) -> None:
-        """`shares_names`: an object older than the watcher may be known already, from a raw call."""
-        self._shares_names = shares_names
+    def __init__(self, watcher: Watcher, before_write: Callable[[Resource], None]) -> None:
         self.watcher, self.listener, self.before_write = watcher, watcher.listener, before_write
         self._stored_as: Records[Block] = watcher.records()
         self._garbage: Records[list[Resource]] = watcher.records()
@@ -83,7 +79,8 @@ class GlUploads:
             return external
         device = self.watcher.device(API, handle.ctx)
         name = KINDS.get(type(handle), "texture"), handle.glo
-        if self._shares_names and not is_new and (known := device.live.get(name)):
+        # An object older than the watcher may be known already, from a raw call.
+        if not is_new and (known := device.live.get(name)):
             return self._hold(handle, known)
         if isinstance(handle, moderngl.Buffer):
             resource = Resource(device, name, "buffer", (handle.size, 1, 1), size=handle.size)

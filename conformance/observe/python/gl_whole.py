@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 from conformance.observe.python.gl_contexts import GlContexts
 from conformance.observe.python.gl_direct import GlDirectCalls
+from conformance.observe.python.gl_direct_draws import GlInputs
 from conformance.observe.python.gl_direct_gaps import name_unfollowed_calls
 from conformance.observe.python.gl_direct_outputs import GlDirectOutputs
 from conformance.observe.python.gl_direct_uploads import GlDirectUploads
@@ -28,18 +29,19 @@ STATE_CHANGES = {
 }
 
 
-def watch_all_gl(watcher: Watcher) -> None:
-    entry_points, targets = EntryPoints(watcher), GlTargets(watcher.listener)
-    calls = GlDirectCalls(watcher, entry_points, GlContexts(watcher, entry_points))
-    GlDirectUploads(calls, targets.passes.end_on)
-    GlDirectOutputs(calls, targets)
-    name_unfollowed_calls(calls)
-    entry_points.after(SWAPS, ANY_INTEGERS, lambda *_: watcher.listener.swapped())
-    watcher.has_unheard_storage = calls.has_unheard_storage
-    watcher.end_passes = targets.passes.end_all
-    if is_usable("moderngl"):
-        _join_moderngl(calls, targets)
-    entry_points.install()
+class GlWatcher:
+    def __init__(self, watcher: Watcher) -> None:
+        entry_points, targets = EntryPoints(watcher), GlTargets(watcher.listener)
+        self.contexts, self.passes = GlContexts(watcher, entry_points), targets.passes
+        self.calls = calls = GlDirectCalls(watcher, entry_points, self.contexts)
+        inputs = GlInputs(calls)
+        GlDirectUploads(calls, targets.passes.end_on)
+        GlDirectOutputs(calls, inputs, targets)
+        name_unfollowed_calls(calls)
+        entry_points.after(SWAPS, ANY_INTEGERS, lambda *_: watcher.listener.swapped())
+        if is_usable("moderngl"):
+            _join_moderngl(calls, inputs, targets)
+        entry_points.install()
 
 
 def is_pyopengl_compiled() -> bool:
@@ -48,7 +50,8 @@ def is_pyopengl_compiled() -> bool:
     return bool(has_choice and import_module("OpenGL.dispatch").active() == "c")
 
 
-def _join_moderngl(calls: GlDirectCalls, targets: GlTargets) -> None:
+def _join_moderngl(calls: GlDirectCalls, inputs: GlInputs, targets: GlTargets) -> None:
+    # It is an optional dependency.
     import moderngl
 
     from conformance.observe.python.gl_draws import GlDraws
@@ -66,7 +69,7 @@ def _join_moderngl(calls: GlDirectCalls, targets: GlTargets) -> None:
             swapping.add(window)
             watcher.after(window, "swap_buffers", lambda *_, **__: watcher.listener.swapped())
 
-    GlDraws(watcher, targets=targets)
+    GlDraws(watcher, inputs, targets)
     watcher.new_device = lambda api: calls.contexts.current_device(api) if api == API else Device(api)
     # It may load GL through ctypes, and each of its calls would then be heard twice.
     watcher.wrap(moderngl, "init_context", calls.entry_points.bypassed_in)

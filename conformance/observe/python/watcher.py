@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from conformance.observe.python.events import Listener
 from conformance.observe.python.patches import Function, Patches
 from conformance.observe.python.resources import Device, Hold, Records, Resource, State
 from refmodel import Count
-
-if TYPE_CHECKING:
-    from conformance.observe.python.gl_direct_draws import GlDirectDraws
 
 Value = TypeVar("Value")
 
@@ -25,53 +22,10 @@ class Watcher(Patches):
         self.holds: Records[Hold] = self.records()
         self.descriptors: Records[dict[str, Any]] = self.records()
         """Of wgpu-py's samplers and views, which do not keep their own."""
-        self.end_passes: Callable[[], None] = lambda: None
-        """GL has no call that ends a pass, so whoever knows that a frame is over calls this."""
-        self.has_unheard_storage: Callable[[], bool] = bool
         self.new_device: Callable[[str], Device] = Device
         """For an API's handle that is seen for the first time."""
         self.is_paused = False
         self._deferred: Exception | None = None
-
-    def watch_gl(self, *, direct_calls: bool = False) -> None:
-        """Watches moderngl. `direct_calls` adds what `watch_direct_gl` sees, on the same devices."""
-        import moderngl
-
-        from conformance.observe.python.gl_draws import GlDraws
-        from conformance.observe.python.gl_uploads import API
-
-        direct = self.watch_direct_gl() if direct_calls else None
-        if direct:
-            adopt = partial(self.gl_contexts.adopt, API)
-            self.after(
-                moderngl,
-                "create_context",
-                lambda made, require=None, standalone=False, *_, **__: adopt(made, is_new=standalone),
-            )
-            self.after(moderngl.Context, "__enter__", lambda _, context: adopt(context, is_new=False))
-        self.end_passes = GlDraws(self, direct).passes.end_all
-
-    def watch_direct_gl(self) -> "GlDirectDraws":
-        """Watches the GL calls of every ctypes binding. It imports none of them, nor moderngl."""
-        from conformance.observe.python.gl_contexts import GlContexts
-        from conformance.observe.python.gl_direct import GlDirectCalls
-        from conformance.observe.python.gl_direct_draws import GlDirectDraws
-        from conformance.observe.python.gl_entry_points import EntryPoints
-
-        entry_points = EntryPoints(self)
-        self.gl_contexts = GlContexts(self, entry_points)
-        draws = GlDirectDraws(GlDirectCalls(self, entry_points, self.gl_contexts))
-        entry_points.install()
-        return draws
-
-    def watch_wgpu(self, *, readable: bool = False) -> None:
-        """`readable` lets what a draw can read be copied from, and has each draw name its buffers."""
-        from conformance.observe.python.wgpu_commands import WgpuCommands
-        from conformance.observe.python.wgpu_readable import ReadableStorage
-
-        WgpuCommands(self, names_buffers=readable)
-        if readable:
-            ReadableStorage(self)
 
     @contextmanager
     def paused(self) -> Iterator[None]:
