@@ -42,7 +42,7 @@ export async function runCache(target, readers, steps) {
           if (use.skipped) return;
           seen.reallocated = use.texture !== last?.storage || traffic.hasAllocated;
           lastUses.set(key, { version, storage: use.texture });
-          gpu.inspect(use, probes, seen);
+          return gpu.inspect(use, probes);
         },
       );
     },

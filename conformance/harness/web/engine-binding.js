@@ -4,7 +4,7 @@ import { departuresOf } from "./departures.js";
 import { BRIDGE_KINDS } from "./engine-bridge.js";
 import { wrongMembers } from "./engine-members.js";
 
-/** @import { Host } from "./engine.js" */
+/** @import { Gpu } from "./answers.js" */
 /** @import { Engine } from "./engine-types.js" */
 
 /** A lack such as "3d+supplied-mips" is of those kinds together. @param {string} lack @param {string[]} allKinds */
@@ -14,10 +14,10 @@ export const isOfKinds = (lack, allKinds) => allKinds.includes(lack.split("+")[0
  * A fault of the module is thrown as a string, which the user sees with no stack.
  * @param {any} target
  * @param {{api: string, engine: string}} members
- * @param {Host} host
+ * @param {Gpu} gpu
  * @param {string[]} allKinds
  */
-export async function engineAbilities(target, { api, engine: factory }, host, allKinds) {
+export async function engineAbilities(target, { api, engine: factory }, gpu, allKinds) {
   const isBridged = typeof target[factory] !== "function";
   const declared = isBridged ? BRIDGE_KINDS : declaredKinds(target.kinds, api, allKinds);
   const lacks = Object.fromEntries(
@@ -28,17 +28,17 @@ export async function engineAbilities(target, { api, engine: factory }, host, al
   if (isBridged && target.lacks?.["loss-recovery"] !== undefined) lacks.loss = target.lacks["loss-recovery"];
 
   const departures = await departuresOf(api, declared);
-  await host.open([]);
+  await gpu.open([]);
   for (const kind of declared) {
-    const missing = host.missingFor(kind);
+    const missing = gpu.missingFor(kind);
     if (missing) lacks[kind] ??= `the driver has no ${missing}`;
     if (kind in departures) lacks[kind] ??= departures[kind];
   }
-  const longestSide = host.longestSide();
+  const longestSide = gpu.longestSide();
   const kinds = declared.filter((kind) => !(kind in lacks));
-  if (!isBridged) await requireMembers((async () => target[factory](host.given))(), factory, kinds);
-  host.close(false);
-  host.discard();
+  if (!isBridged) await requireMembers((async () => target[factory](gpu.given))(), factory, kinds);
+  gpu.close(false);
+  gpu.discard();
   return { kinds, lacks, limits: target.limits ?? {}, longestSide };
 }
 

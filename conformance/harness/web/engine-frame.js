@@ -6,12 +6,13 @@
  */
 
 import { resourceOf } from "../../observe/web/resources.js";
+import { failure } from "./answers.js";
 import { unwatched } from "./engine-watch.js";
-import { Unfollowed, Unseen, noteError } from "./steps.js";
+import { Unfollowed, Unseen } from "./steps.js";
 
 /** @import { Binding } from "../../observe/web/events.js" */
 /** @import { Resource } from "../../observe/web/resources.js" */
-/** @import { Host } from "./engine.js" */
+/** @import { Gpu } from "./answers.js" */
 /** @import { Bound, Reads } from "./engine-types.js" */
 /** @import { Observation } from "./steps.js" */
 
@@ -25,13 +26,13 @@ export class Frame {
   #last;
   /** @type {Promise<Observation> | undefined} */
   #answer;
-  #host;
+  #gpu;
   #reads;
   #kind;
 
-  /** @param {Host} host @param {Reads} reads */
-  constructor(host, reads) {
-    this.#host = host;
+  /** @param {Gpu} gpu @param {Reads} reads */
+  constructor(gpu, reads) {
+    this.#gpu = gpu;
     this.#reads = reads;
     this.#kind = /** @type {"buffer" | "texture"} */ ("role" in reads ? "buffer" : "texture");
   }
@@ -81,12 +82,12 @@ export class Frame {
 
   /** Never rejects, since a later draw may make the answer needless. @param {Bound[]} bound */
   #read(bound) {
-    const [host, reads] = [this.#host, this.#reads];
+    const [gpu, reads] = [this.#gpu, this.#reads];
     try {
       this.#requireReadable(bound);
       const buffers = /** @type {import("./engine-types.js").BoundBuffer[]} */ (bound);
       const read = () =>
-        "role" in reads ? host.readBuffers(buffers, reads) : host.readTexture(bound[0], reads);
+        "role" in reads ? gpu.readBuffers(buffers, reads) : gpu.readTexture(bound[0], reads);
       return unwatched(read).catch(failure);
     } catch (error) {
       return Promise.resolve(failure(error));
@@ -113,16 +114,7 @@ export class Frame {
   }
 }
 
-// These two have none of the engine's objects in scope, so that they keep none alive while they wait.
-
-/** @param {unknown} error */
-function failure(error) {
-  const seen = /** @type {Observation} */ ({});
-  noteError(seen, error);
-  return seen;
-}
-
-/** @param {Promise<Observation>} answer */
+/** It has none of the engine's objects in scope, so that it keeps none alive while it waits. @param {Promise<Observation>} answer */
 const asRendered = async (answer) => ({ ...(await answer), rendered: true });
 
 /** @param {Binding[]} bindings @returns {Bound[]} */

@@ -1,36 +1,36 @@
 /** Runs a program of the content or lifetime profile: performs each step, and observes it. */
 
 import { resourceOf } from "../../observe/web/resources.js";
+import { Answers } from "./answers.js";
 import { nextTask } from "./clocks.js";
 import { CacheBridge } from "./engine-bridge.js";
 import { Frame } from "./engine-frame.js";
 import { retainedAmong } from "./engine-holdings.js";
 import { EngineSteps } from "./engine-steps.js";
-import { EngineWatch, unwatched } from "./engine-watch.js";
+import { EngineWatch } from "./engine-watch.js";
 import { Unfollowed, describe, performAll } from "./steps.js";
 
 /** @import { Bound, Engine, EngineStep, Handle, Reads } from "./engine-types.js" */
 /** @import { Observation } from "./steps.js" */
-/** @typedef {import("./webgl-host.js").WebGLHost | import("./webgpu-host.js").WebGPUHost} Host */
+/** @import { Gpu } from "./answers.js" */
 /** @typedef {{origin: string, bytes: number}} Held */
 
-/** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Host} host @param {EngineStep[]} steps */
-export async function runEngine(makeEngine, host, steps) {
-  await host.open(steps);
-  const program = new Program(makeEngine, host);
+/** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu @param {EngineStep[]} steps */
+export async function runEngine(makeEngine, gpu, steps) {
+  await gpu.open(steps);
+  const program = new Program(makeEngine, gpu);
   program.notesOrigins = steps.some(({ op }) => op === "repeat" || op === "close");
   const observations = await performAll(steps, (step, seen) =>
     program.observe(/** @type {EngineStep} */ (step), seen),
   );
   await program.end();
-  host.close(program.hasLateExtension);
+  gpu.close(program.hasLateExtension);
   return observations;
 }
 
 class Program {
   #watch = (EngineWatch.current = new EngineWatch());
-  /** The answers that the GPU still owes, in order, each with the observation that it completes. */
-  #owed = /** @type {[Observation, Promise<Observation>][]} */ ([]);
+  #answers;
   /** @type {Observation} */
   #seen = {};
   /** @type {((bound: Bound | undefined, isIdle: boolean) => void) | null} */
@@ -41,13 +41,14 @@ class Program {
   #bridge;
   #extensionsAtStart = 0;
   #makeEngine;
-  #host;
+  #gpu;
 
-  /** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Host} host */
-  constructor(makeEngine, host) {
+  /** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu */
+  constructor(makeEngine, gpu) {
     this.#makeEngine = makeEngine;
-    this.#host = host;
-    this.#watch.onUse = (handle) => ((this.#watch.hasUsedAnApi = true), host.follow(handle));
+    this.#gpu = gpu;
+    this.#answers = new Answers(gpu);
+    this.#watch.onUse = (handle) => ((this.#watch.hasUsedAnApi = true), gpu.follow(handle));
   }
 
   /** @param {boolean} isWanted It takes a stack for each resource. */
@@ -70,7 +71,7 @@ class Program {
       if (step.op === "draw" && step.reads) this.#readTheDraw(step.reads);
       if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step.times, step.untilSteady);
       // Closing may destroy the device with the answers that it owes, and a read holds its texture until then.
-      if (step.op === "close" || step.op === "collect") await this.#collectAnswers();
+      if (step.op === "close" || step.op === "collect") await this.#answers.collect();
       await steps.perform(step);
       if (step.op === "collect") seen.retained = await retainedAmong(steps.holdings);
       if (step.op === "close") {
@@ -78,7 +79,7 @@ class Program {
         const held = watch.held();
         [seen.leftBytes, seen.leftObjects] = [bytesOf(held), held.length];
         if (held.length) seen.leaked = grown([], held);
-      } else if (this.#host.isLostByAccident()) {
+      } else if (this.#gpu.isLostByAccident()) {
         throw new Error("the context or device was lost, though no step asked for that");
       }
     } catch (error) {
@@ -94,7 +95,7 @@ class Program {
   }
 
   async end() {
-    await this.#collectAnswers();
+    await this.#answers.collect();
     try {
       await this.#steps?.end();
       this.#bridge?.disposeOfTheRest();
@@ -106,24 +107,24 @@ class Program {
   }
 
   async #start() {
-    const host = this.#host;
-    const engine = await this.#makeEngine(host.given);
+    const gpu = this.#gpu;
+    const engine = await this.#makeEngine(gpu.given);
     if (engine instanceof CacheBridge) this.#bridge = engine;
     this.#extensionsAtStart = this.#watch.extensions.size;
     // A new engine may try out what the driver can do, and handle the errors.
     this.#watch.takenErrors.length = 0;
-    const gpu = {
+    const losable = {
       get handle() {
-        return host.given;
+        return gpu.given;
       },
       lose: async () => {
         this.#takeErrors();
-        await this.#collectAnswers();
-        await host.lose();
+        await this.#answers.collect();
+        await gpu.lose();
       },
-      restore: () => host.restore(),
+      restore: () => gpu.restore(),
     };
-    return new EngineSteps(engine, gpu, async (bound, isIdle) => {
+    return new EngineSteps(engine, losable, async (bound, isIdle) => {
       for (const object of [bound?.texture, bound?.buffer])
         if (typeof object === "object") this.#watch.noteUse(resourceOf(object));
       if (isIdle) await this.#letTheEngineCatchUp();
@@ -135,7 +136,7 @@ class Program {
   async #letTheEngineCatchUp() {
     const watch = this.#watch;
     await Promise.allSettled(watch.waits.splice(0));
-    if (watch.hasFenced && "finish" in this.#host) await this.#host.finish();
+    if (watch.hasFenced && "finish" in this.#gpu) await this.#gpu.finish();
     watch.hasFenced = false;
     await nextTask();
   }
@@ -165,29 +166,19 @@ class Program {
 
   /** @param {Reads} reads */
   #readTheDraw(reads) {
-    const frame = new Frame(this.#host, reads);
+    const frame = new Frame(this.#gpu, reads);
     this.#watch.onDraw = (bindings, targets) => frame.noteDraw(bindings, targets);
     this.#watch.beforeWrite = () => frame.readLastDraw();
     this.#onFrame = (returned) => {
       const answer = frame.observation(returned);
       this.#takeErrors();
-      this.#owed.push([this.#seen, answer]);
+      this.#answers.expect(this.#seen, answer);
     };
   }
 
   #takeErrors() {
-    for (const taken of [...this.#watch.takenErrors.splice(0), unwatched(() => this.#host.takeError())])
-      this.#owed.push([this.#seen, taken.then((error) => ({ error }))]);
-  }
-
-  /** The first error of a step stands, since any other may follow from it. */
-  async #collectAnswers() {
-    unwatched(() => this.#host.sendForAnswers());
-    for (const [seen, answer] of this.#owed.splice(0)) {
-      const { error, ...fields } = await answer;
-      Object.assign(seen, fields);
-      if (error) seen.error ??= error;
-    }
+    for (const taken of this.#watch.takenErrors.splice(0)) this.#answers.expectError(this.#seen, taken);
+    this.#answers.expectError(this.#seen);
   }
 }
 

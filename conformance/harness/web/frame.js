@@ -54,7 +54,7 @@ export async function runFrame(target, readers, steps) {
         (renderer) => repeated(times, () => renderer.render(scene, passes)),
         (pictures, { uploads, draws }, gpu) => {
           Object.assign(seen, { uploads, draws });
-          gpu.readPictures(pictures, seen);
+          return gpu.readPictures(pictures);
         },
       );
     },

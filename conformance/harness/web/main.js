@@ -64,7 +64,7 @@ export async function bind(target, allKinds, onlyApi) {
     const driver = isOpened ? await driverName(api) : "";
     const ofTheEngine =
       isOpened && own.some(([profile]) => profile === "content")
-        ? await engineAbilities(target, { api, engine: APIS[api].engine }, APIS[api].host, allKinds)
+        ? await engineAbilities(target, { api, engine: APIS[api].engine }, APIS[api].gpu, allKinds)
         : {};
     /** @type {Record<string, object>} */
     const abilities = {

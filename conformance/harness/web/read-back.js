@@ -5,7 +5,7 @@ import { Unfollowed } from "./steps.js";
 /** Four 32-bit numbers. */
 export const TEXEL_BYTES = 16;
 /** More than a program may give a texture, so only wrong storage is this large. */
-const MAX_TEXELS = 1 << 23;
+export const MAX_TEXELS = 1 << 23;
 
 /** @param {number[]} size */
 export const texelsIn = ([width, height, layers]) => width * height * layers;
@@ -29,4 +29,10 @@ export function levelsToRead(sizes, levels, maxLod) {
   if (texelsIn(sizes[0]) > MAX_TEXELS)
     throw new Unfollowed(`cannot read back storage of ${sizes[0].join("×")}`);
   return sizes.slice(0, maxLod < 0.5 ? levels : Math.min(levels, Math.ceil(maxLod) + 1));
+}
+
+/** Waits for each member that is a promise. @param {Record<string, unknown>} members */
+export async function allOf(members) {
+  const values = await Promise.all(Object.values(members));
+  return Object.fromEntries(Object.keys(members).map((name, at) => [name, values[at]]));
 }

@@ -1,10 +1,12 @@
 /** The renderers of one program, each on a watched context or device. */
 
 import { ownerOf } from "../../observe/web/watch.js";
+import { Answers } from "./answers.js";
+import { unwatched } from "./engine-watch.js";
 import { Traffic, recording } from "./traffic.js";
 
+/** @import { Gpu } from "./answers.js" */
 /** @import { Observation } from "./steps.js" */
-/** @typedef {import("./webgl-gpu.js").WebGLGpu | import("./webgpu-gpu.js").WebGPUGpu} Gpu */
 
 /**
  * Gives the last result.
@@ -17,12 +19,12 @@ export async function repeated(times, work) {
 }
 
 export class Readers {
-  /** @type {Map<number, {renderer: any, gpu: Gpu, unbilled: Map<string, Traffic>}>} */
+  /** @type {Map<number, {renderer: any, gpu: Gpu, answers: Answers, unbilled: Map<string, Traffic>}>} */
   #open = new Map();
 
   /**
    * @param {(handle: any) => any} makeRenderer
-   * @param {(reader: number) => Promise<Gpu>} gpuOf
+   * @param {(reader: number) => Gpu} gpuOf
    */
   constructor(makeRenderer, gpuOf) {
     this.makeRenderer = makeRenderer;
@@ -32,12 +34,10 @@ export class Readers {
   async get(reader = 0) {
     let open = this.#open.get(reader);
     if (!open) {
-      const gpu = await this.gpuOf(reader);
-      gpu.reset();
-      this.#open.set(
-        reader,
-        (open = { gpu, renderer: await this.makeRenderer(gpu.handle), unbilled: new Map() }),
-      );
+      const gpu = this.gpuOf(reader);
+      await gpu.open([]);
+      const renderer = await this.makeRenderer(gpu.handle);
+      this.#open.set(reader, (open = { gpu, renderer, answers: new Answers(gpu), unbilled: new Map() }));
     }
     return open;
   }
@@ -49,25 +49,25 @@ export class Readers {
    * @param {() => unknown} change
    */
   async announce(subject, seen, change) {
-    /** @type {Set<Gpu>} */
+    /** @type {Set<Answers>} */
     const reached = new Set();
     try {
       await this.#record(subject, change, reached);
     } finally {
-      for (const gpu of reached) await gpu.end(seen);
+      for (const answers of reached) answers.expectError(seen);
     }
   }
 
   /**
    * @param {string} subject
    * @param {() => any} work
-   * @param {Set<Gpu>} [reached]
+   * @param {Set<Answers>} [reached]
    */
   #record(subject, work, reached) {
     return recording((owner) => {
-      for (const { gpu, unbilled } of this.#open.values()) {
+      for (const { gpu, answers, unbilled } of this.#open.values()) {
         if (ownerOf(gpu.handle) !== owner) continue;
-        reached?.add(gpu);
+        reached?.add(answers);
         if (!unbilled.has(subject)) unbilled.set(subject, new Traffic());
         return unbilled.get(subject);
       }
@@ -84,9 +84,12 @@ export class Readers {
 
   /** @param {number | undefined} reader */
   async lose(reader) {
-    const { renderer, gpu, unbilled } = await this.get(reader);
+    const { renderer, gpu, answers, unbilled } = await this.get(reader);
     unbilled.clear();
+    await answers.collect();
     await gpu.lose();
+    await gpu.restore();
+    await gpu.takeError();
     await renderer.restore(gpu.handle);
   }
 
@@ -96,22 +99,24 @@ export class Readers {
    * @param {string} subject
    * @param {Observation} seen
    * @param {(renderer: any) => any} work
-   * @param {(result: any, traffic: Traffic, gpu: Gpu) => void} readBack
+   * @param {(result: any, traffic: Traffic, gpu: Gpu) => Promise<Observation> | void} readBack
    */
   async observe(reader, subject, seen, work, readBack) {
-    const { renderer, gpu, unbilled } = await this.get(reader);
+    const { renderer, gpu, answers, unbilled } = await this.get(reader);
     try {
       const result = await this.#record(subject, () => work(renderer));
-      readBack(result, unbilled.get(subject) ?? new Traffic(), gpu);
+      const answer = unwatched(() => readBack(result, unbilled.get(subject) ?? new Traffic(), gpu));
+      if (answer) answers.expect(seen, answer);
     } finally {
       unbilled.delete(subject);
-      await gpu.end(seen);
+      answers.expectError(seen);
     }
   }
 
   async close() {
-    for (const { renderer, gpu } of this.#open.values()) {
-      await gpu.flush();
+    for (const { renderer, gpu, answers } of this.#open.values()) {
+      await answers.collect();
+      if (gpu.isLostByAccident()) throw new Error("the context or device was lost");
       await renderer.dispose?.();
     }
   }

@@ -9,10 +9,8 @@ import { Readers } from "./readers.js";
 import { runTexture } from "./texture.js";
 import { WebGLSurface } from "./webgl-calls.js";
 import { WebGLGpu } from "./webgl-gpu.js";
-import { WebGLHost } from "./webgl-host.js";
 import { QueueSurface } from "./webgpu-calls.js";
 import { WebGPUGpu } from "./webgpu-gpu.js";
-import { WebGPUHost } from "./webgpu-host.js";
 
 /** @typedef {(steps: any[]) => Promise<Record<string, any>[]>} Runner */
 
@@ -24,7 +22,7 @@ export const APIS = {
     engine: "createWebGLEngine",
     Surface: WebGLSurface,
     Gpu: WebGLGpu,
-    host: new WebGLHost(),
+    gpu: new WebGLGpu(),
   },
   webgpu: {
     wrap: "wrapWebGPU",
@@ -32,7 +30,7 @@ export const APIS = {
     engine: "createWebGPUEngine",
     Surface: QueueSurface,
     Gpu: WebGPUGpu,
-    host: new WebGPUHost(),
+    gpu: new WebGPUGpu(),
   },
 };
 
@@ -43,16 +41,16 @@ export function runnersOf(target, api) {
     return has("Texture", "textureMemoryBytes", "liveTextureCount")
       ? { texture: (steps) => runTexture(target, steps) }
       : {};
-  const { wrap, renderer, engine, Surface, Gpu, host } = APIS[api];
+  const { wrap, renderer, engine, Surface, Gpu, gpu } = APIS[api];
   /** @type {Record<string, Runner>} */
   const runners = {};
-  /** @type {Promise<import("./readers.js").Gpu>[]} */
+  /** @type {import("./answers.js").Gpu[]} */
   const gpus = [];
   /** @param {import("./steps.js").Step[]} steps */
   const readers = (steps) => {
     // Losses get contexts of their own, so that the others keep the shaders that the driver has compiled.
     const first = steps.some(({ op }) => op === "lose") ? 2 : 0;
-    return new Readers(target[renderer], (reader) => (gpus[first + reader] ??= Gpu.open()));
+    return new Readers(target[renderer], (reader) => (gpus[first + reader] ??= new Gpu()));
   };
   /** @param {import("./engine-types.js").Handle} handle */
   const makeEngine = async (handle) =>
@@ -63,6 +61,6 @@ export function runnersOf(target, api) {
   if (has(renderer, "Texture")) runners.cache = (steps) => runCache(target, readers(steps), steps);
   if (has(renderer, "Scene")) runners.frame = (steps) => runFrame(target, readers(steps), steps);
   if (has(engine) || has(renderer, "Texture"))
-    runners.content = runners.lifetime = (steps) => runEngine(makeEngine, host, steps);
+    runners.content = runners.lifetime = (steps) => runEngine(makeEngine, gpu, steps);
   return runners;
 }

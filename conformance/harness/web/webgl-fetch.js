@@ -5,7 +5,7 @@
 
 import { stateOf } from "../../observe/web/webgl-state.js";
 import { TEXEL_BYTES, texelsIn } from "./read-back.js";
-import { linkProgram } from "./webgl-probe.js";
+import { toHex } from "./steps.js";
 
 /** @import { TextureReads } from "./engine-types.js" */
 
@@ -44,6 +44,35 @@ const SCALARS = { float: ["", "floatBitsToUint"], uint: ["u", "uvec4"], sint: ["
 const CAPABILITIES = [GL.BLEND, GL.CULL_FACE, GL.RASTERIZER_DISCARD, GL.SCISSOR_TEST];
 /** @type {number[]} */
 const PACK_STATE = [GL.PACK_ROW_LENGTH, GL.PACK_SKIP_PIXELS, GL.PACK_SKIP_ROWS];
+
+const MAX_PROBES = 12;
+const VERTEX_SHADER = `#version 300 es
+void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }`;
+const PROBE_SHADER = `#version 300 es
+precision highp float;
+uniform highp sampler2D map;
+uniform vec3 probes[${MAX_PROBES}];
+out highp uvec4 bits;
+void main() {
+  vec3 probe = probes[int(gl_FragCoord.x)];
+  bits = uvec4(clamp(textureLod(map, probe.xy, probe.z), 0.0, 1.0) * 255.0 + 0.5);
+}`;
+
+/** Three vertices of it cover the viewport. @param {WebGL2RenderingContext} gl @param {string} fragmentShader */
+function linkProgram(gl, fragmentShader) {
+  const program = gl.createProgram();
+  for (const [type, source] of new Map([
+    [gl.VERTEX_SHADER, VERTEX_SHADER],
+    [gl.FRAGMENT_SHADER, fragmentShader],
+  ])) {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(type));
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  return program;
+}
 
 /** @param {TextureReads} reads */
 function fragmentShader({ dimension, scalar }) {
@@ -89,6 +118,7 @@ export class TexelFetcher {
     this.gl = gl;
     this.vertexArray = gl.createVertexArray();
     this.framebuffer = gl.createFramebuffer();
+    this.copySource = gl.createFramebuffer();
     this.renderbuffer = gl.createRenderbuffer();
     this.arena = gl.createBuffer();
     this.nearest = [GL.NEAREST, GL.NEAREST_MIPMAP_NEAREST].map((minFilter) => {
@@ -106,11 +136,36 @@ export class TexelFetcher {
    */
   fetch(texture, sampler, reads, sizes) {
     const passes = sizes.map((size, level) => ({ size, level, sampler: level ? this.nearest[1] : sampler }));
-    if (reads.dimension !== "cube") return this.#borrowing(texture, reads, passes);
+    const { dimension } = reads;
+    const program = this.#program(fragmentShader(reads));
+    if (dimension !== "cube") return this.#borrowing(texture, dimension, program, passes);
     // A cube map can only be sampled, and the draw's filter might blur it.
-    return this.#borrowing(texture, reads, [{ ...passes[0], sampler: this.nearest[0] }, ...passes]).then(
-      unblurred,
+    passes.unshift({ ...passes[0], sampler: this.nearest[0] });
+    return this.#borrowing(texture, dimension, program, passes).then(unblurred);
+  }
+
+  /** RGBA8 for each (u, v, level of detail). @param {WebGLTexture} texture @param {WebGLSampler | null} sampler @param {number[][]} probes */
+  async sample(texture, sampler, probes) {
+    const pass = { size: [probes.length, 1, 1], level: 0, sampler, probes };
+    const [colors] = await this.#borrowing(texture, "2d", this.#program(PROBE_SHADER), [pass]);
+    return toHex(colors.filter((_, at) => at % 4 === 0));
+  }
+
+  /** A level as RGBA8, with no sRGB decoded. @param {WebGLTexture} texture @param {number} level @param {number[]} size */
+  async copy(texture, level, [width = 0, height = 0]) {
+    const [{ gl }, length] = [this, 4 * width * height];
+    const [framebuffer, buffer] = [GL.READ_FRAMEBUFFER_BINDING, GL.PIXEL_PACK_BUFFER_BINDING].map((name) =>
+      gl.getParameter(name),
     );
+    gl.bindFramebuffer(GL.READ_FRAMEBUFFER, this.copySource);
+    gl.bindBuffer(GL.PIXEL_PACK_BUFFER, this.arena);
+    gl.framebufferTexture2D(GL.READ_FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.TEXTURE_2D, texture, level);
+    const start = this.#reserve(length);
+    gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, start);
+    gl.framebufferTexture2D(GL.READ_FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.TEXTURE_2D, null, level);
+    gl.bindFramebuffer(GL.READ_FRAMEBUFFER, framebuffer);
+    gl.bindBuffer(GL.PIXEL_PACK_BUFFER, buffer);
+    return length ? toHex((await this.#contents.promise).subarray(start, start + length)) : "";
   }
 
   /** Sends for all that was fetched so far. */
@@ -135,13 +190,13 @@ export class TexelFetcher {
     return (this.#used += bytes) - bytes;
   }
 
-  /** @typedef {{size: number[], level: number, sampler: WebGLSampler | null}} Pass */
+  /** @typedef {{size: number[], level: number, sampler: WebGLSampler | null, probes?: number[][]}} Pass */
 
-  /** @param {WebGLTexture} texture @param {TextureReads} reads @param {Pass[]} passes */
-  #borrowing(texture, reads, passes) {
+  /** @param {WebGLTexture} texture @param {TextureReads["dimension"]} dimension @param {WebGLProgram} program @param {Pass[]} passes */
+  #borrowing(texture, dimension, program, passes) {
     const { gl } = this;
-    const { target, binding } = DIMENSIONS[reads.dimension];
-    const [program, unit] = [this.#program(reads), gl.getParameter(GL.ACTIVE_TEXTURE) - GL.TEXTURE0];
+    const { target, binding } = DIMENSIONS[dimension];
+    const unit = gl.getParameter(GL.ACTIVE_TEXTURE) - GL.TEXTURE0;
     /** @typedef {[name: number, set: (value: any) => void, value: unknown]} Setting */
     /** @type {Setting[]} */
     const settings = [
@@ -175,11 +230,10 @@ export class TexelFetcher {
     }
   }
 
-  /** @param {TextureReads} reads */
-  #program(reads) {
-    const key = `${reads.dimension} ${reads.scalar}`;
-    const program = this.#programs.get(key) ?? linkProgram(this.gl, fragmentShader(reads));
-    this.#programs.set(key, program);
+  /** @param {string} shader */
+  #program(shader) {
+    const program = this.#programs.get(shader) ?? linkProgram(this.gl, shader);
+    this.#programs.set(shader, program);
     return program;
   }
 
@@ -197,7 +251,8 @@ export class TexelFetcher {
       gl.framebufferRenderbuffer(GL.FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.RENDERBUFFER, this.renderbuffer);
     }
     gl.uniform1i(uniform("map"), unit);
-    passes.forEach(({ size, level, sampler }, index) => {
+    passes.forEach(({ size, level, sampler, probes }, index) => {
+      if (probes) gl.uniform3fv(uniform("probes"), probes.flat());
       gl.bindSampler(unit, sampler);
       gl.uniform3iv(uniform("size"), size);
       gl.uniform1i(uniform("level"), level);

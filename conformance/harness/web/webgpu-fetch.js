@@ -1,14 +1,15 @@
 /** Fetches a WebGPU device's texels and bytes into one buffer, which is mapped only when the answers are needed. */
 
-import { TEXEL_BYTES, texelsIn } from "./read-back.js";
+import { MAX_TEXELS, TEXEL_BYTES, texelsIn } from "./read-back.js";
 import { BUFFER_ROW_BYTES, packed } from "./rows.js";
+import { toHex } from "./steps.js";
 
 /** @import { Scalar } from "./engine-types.js" */
 /** @import { Data } from "./rows.js" */
 /** @typedef {[offset: number, size: number]} Part Of the arena. */
 
 export const COPY_ALIGNMENT = 4;
-/** The most that a device may ask of a storage binding's offset. */
+/** The most that a device may ask of a storage binding's offset, and what a copy asks of its rows. */
 const BINDING_ALIGNMENT = 256;
 const ARENA_BYTES = 256 << 10;
 const SCALARS = { float: "f32", uint: "u32", sint: "i32" };
@@ -35,6 +36,22 @@ struct Point { @builtin(position) position: vec4f, @location(0) @interpolate(fla
 @vertex fn point(@builtin(vertex_index) run: u32) -> Point { return Point(vec4f(0, 0, 0, 1), run); }
 @fragment fn drawn(at: Point) -> @location(0) vec4f { fetch(at.run); return vec4f(); }`;
 
+/** Samples a texture at each probe's (u, v, level of detail). */
+const PROBE_SHADER = `
+@group(0) @binding(0) var map: texture_2d<f32>;
+@group(0) @binding(1) var state: sampler;
+@group(0) @binding(2) var<storage> probes: array<vec4f>;
+@group(0) @binding(3) var<storage, read_write> colors: array<u32>;
+
+@compute @workgroup_size(1)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let probe = probes[id.x];
+  colors[id.x] = pack4x8unorm(textureSampleLevel(map, state, probe.xy, probe.z));
+}`;
+
+/** @param {GPUTexture} texture @param {number} level */
+export const levelSize = ({ width, height }, level) => [width >> level || 1, height >> level || 1];
+
 /** @param {number} size @param {number} unit */
 const roundUp = (size, unit) => Math.ceil(size / unit) * unit;
 
@@ -48,6 +65,8 @@ export class GpuFetcher {
   #contents = Promise.withResolvers();
   /** @type {GPUTextureView | undefined} */
   #pixel;
+  /** @type {GPUComputePipeline | undefined} */
+  #probePipeline;
 
   /** @param {GPUDevice} device */
   constructor(device) {
@@ -106,6 +125,51 @@ export class GpuFetcher {
       copies.map(([start], at) => [start + leads[at], ranges[at].size]),
       copies.map(() => BUFFER_ROW_BYTES),
     );
+  }
+
+  /** Each as RGBA8, with no sRGB decoded. @param {{texture: GPUTexture, mipLevel: number}[]} images */
+  copy(images) {
+    const layouts = images.map(({ texture, mipLevel }) => {
+      const [width, height] = levelSize(texture, mipLevel);
+      if (!/^(rgba|bgra)8unorm/.test(texture.format) || width * height > MAX_TEXELS)
+        throw new Error(`cannot read back ${texture.format} storage of ${width}×${height}`);
+      const bytesPerRow = roundUp(4 * width, BINDING_ALIGNMENT);
+      return { width, height, bytesPerRow, isBgra: texture.format.startsWith("bgra") };
+    });
+    if (!images.length) return [];
+    const [buffer, parts] = this.#reserve(layouts.map(({ height, bytesPerRow }) => height * bytesPerRow));
+    const encoder = this.device.createCommandEncoder();
+    layouts.forEach(({ width, height, bytesPerRow }, at) =>
+      encoder.copyTextureToBuffer(images[at], { buffer, offset: parts[at][0], bytesPerRow }, [width, height]),
+    );
+    this.device.queue.submit([encoder.finish()]);
+    return this.#contents.promise.then((bytes) =>
+      layouts.map((each, at) => toHex(asRgba(bytes.subarray(parts[at][0]), each))),
+    );
+  }
+
+  /** RGBA8 for each probe. @param {GPUTextureView} view @param {GPUSampler} sampler @param {number[][]} probes */
+  sample(view, sampler, probes) {
+    const { device } = this;
+    const module = () => device.createShaderModule({ code: PROBE_SHADER });
+    const pipeline = (this.#probePipeline ??= device.createComputePipeline({
+      layout: "auto",
+      compute: { module: module() },
+    }));
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
+    const inputs = device.createBuffer({ size: 16 * probes.length, usage });
+    device.queue.writeBuffer(inputs, 0, new Float32Array(probes.flatMap((probe) => [...probe, 0])));
+    const [buffer, [[offset, size]]] = this.#reserve([4 * probes.length]);
+    const resources = [view, sampler, { buffer: inputs }, { buffer, offset, size }];
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(probes.length);
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+    return this.#contents.promise.then((bytes) => toHex(bytes.subarray(offset, offset + size)));
   }
 
   /** Sends for all that was fetched so far. */
@@ -180,4 +244,14 @@ async function contentsOf(staging) {
 async function dataOf(contents, parts, rowBytes) {
   const bytes = await contents;
   return parts.map(([offset, size], at) => packed(bytes.subarray(offset, offset + size), rowBytes[at]));
+}
+
+/** @param {Uint8Array} rows @param {{width: number, height: number, bytesPerRow: number, isBgra: boolean}} layout */
+function asRgba(rows, { width, height, bytesPerRow, isBgra }) {
+  const texels = new Uint8Array(4 * width * height);
+  for (let row = 0; row < height; row++)
+    texels.set(rows.subarray(row * bytesPerRow, row * bytesPerRow + 4 * width), 4 * width * row);
+  for (let at = 0; isBgra && at < texels.length; at += 4)
+    [texels[at], texels[at + 2]] = [texels[at + 2], texels[at]];
+  return texels;
 }

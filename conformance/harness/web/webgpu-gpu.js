@@ -1,218 +1,235 @@
-/** A watched WebGPU device. Read-backs are copied into one buffer, which is mapped once a program. */
+/** A watched WebGPU device, and what can be read back from it. It serves each program until it is lost. */
 
-import { descriptorOf } from "../../observe/web/webgpu-commands.js";
-import { openDevice } from "./contexts.js";
-import { unwatched } from "./engine-watch.js";
-import { toHex } from "./steps.js";
+import { ownerOf } from "../../observe/web/watch.js";
+import { descriptorOf, textureOfView } from "../../observe/web/webgpu-commands.js";
+import { PROGRAMS_PER_HANDLE, openDevice } from "./contexts.js";
+import { beginOutage, closeOldHandles, endOutage, ownHandles } from "./engine-own.js";
+import { stepsIn, wantsANewContext } from "./engine-steps.js";
+import { scopeErrorText } from "./engine-watch.js";
+import { allOf, levelsToRead, lodField, requireDimension } from "./read-back.js";
+import { mayHaveError, noteErrorsTaken } from "./spy.js";
+import { COPY_ALIGNMENT, GpuFetcher, levelSize } from "./webgpu-fetch.js";
 
-/** @import { Observation } from "./steps.js" */
-/** @typedef {{buffer: GPUBuffer, used: number, pending: ((bytes: Uint8Array) => void)[]}} Arena */
+/** @import { Bound, BoundBuffer, BufferReads, EngineStep, TextureReads } from "./engine-types.js" */
 
-/** Each new device has to clear its buffer, so that is small, and more are made when it is full. */
-const ARENA_BYTES = 256 << 10;
-const MOST_TEXELS = 2048 * 2048;
-const ROW_ALIGNMENT = 256;
+/** By how a kind's name starts. */
+const FEATURES = {
+  bc: "texture-compression-bc",
+  etc2: "texture-compression-etc2",
+  astc: "texture-compression-astc",
+};
 const MAX_ANISOTROPY = 16;
-/** Samples a texture at each probe's (u, v, level of detail). */
-const PROBE_SHADER = `
-@group(0) @binding(0) var map: texture_2d<f32>;
-@group(0) @binding(1) var state: sampler;
-@group(0) @binding(2) var<storage> probes: array<vec4f>;
-@group(0) @binding(3) var<storage, read_write> colors: array<u32>;
-
-@compute @workgroup_size(1)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let probe = probes[id.x];
-  colors[id.x] = pack4x8unorm(textureSampleLevel(map, state, probe.xy, probe.z));
-}`;
 
 export class WebGPUGpu {
-  /** Only the last has room. @type {Arena[]} */
-  #arenas = [];
-  /** @type {Promise<unknown>[]} */
-  #errors = [];
-  /** @type {GPUComputePipeline | undefined} */
-  #pipeline;
+  /** @type {GPUDevice | undefined} */
+  #device;
+  /** @type {GPUDevice | undefined} */
+  #used;
+  /** The one that is not on offer: for programs with a loss while one without runs, and the reverse. @type {GPUDevice | undefined} */
+  #other;
+  #hasLoss = false;
+  #programs = 0;
+  /** @type {WeakMap<GPUDevice, GpuFetcher>} */
+  #fetchers = new WeakMap();
+  /** @type {Set<GpuFetcher>} */
+  #owing = new Set();
+  #isLost = false;
+  /** The engine's errors from before a read-back. @type {Promise<string | undefined>[]} */
+  #setAside = [];
 
-  static async open() {
-    return new WebGPUGpu(await openDevice());
+  /** The device that the engine is offered. */
+  get given() {
+    return /** @type {GPUDevice} */ (this.#device);
   }
 
-  /** @param {GPUDevice} device */
-  constructor(device) {
-    this.handle = device;
-    device.pushErrorScope("validation");
+  /** The one that it uses. */
+  get handle() {
+    return this.#used ?? this.given;
   }
 
-  /** @param {number} bytes */
-  #arenaWithRoom(bytes) {
-    const last = this.#arenas.at(-1);
-    if (last && last.used + bytes <= last.buffer.size) return last;
-    const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
-    const buffer = this.handle.createBuffer({ size: bytes + ARENA_BYTES, usage });
-    /** @type {Arena} */
-    const arena = { buffer, used: 0, pending: [] };
-    this.#arenas.push(arena);
-    return arena;
+  /** An engine may go on using a device that is lost. @param {unknown} handle */
+  follow(handle) {
+    if (handle instanceof GPUDevice && !ownerOf(handle).isLost) this.#used = handle;
   }
 
-  /** Forgets the errors that an earlier program left behind. */
-  reset() {
-    this.#takeError();
+  /** Losses get a device of their own, so that the other keeps the shaders that the driver has compiled. @param {EngineStep[]} program */
+  async open(program) {
+    const hasLoss = stepsIn(program).some(({ op }) => op === "lose");
+    if (hasLoss !== this.#hasLoss) [this.#device, this.#other] = [this.#other, this.#device];
+    [this.#used, this.#isLost, this.#hasLoss] = [undefined, false, hasLoss];
+    const isWorn = !hasLoss && ++this.#programs % PROGRAMS_PER_HANDLE === 0;
+    if (isWorn || wantsANewContext(program)) this.#device?.destroy();
+    if (!this.#device || ownerOf(this.#device).isLost) await this.restore();
+    // An earlier program's errors are forgotten.
+    else this.takeError();
+  }
+
+  /** A queue holds on to every write until it is submitted. */
+  close() {
+    this.handle.queue.submit([]);
+    endOutage();
+    closeOldHandles(GPUDevice, (device) => device.destroy());
+  }
+
+  /** The next program gets a device that no engine has used. */
+  discard() {
+    this.given.destroy();
+  }
+
+  /** What the driver would need for a kind, and does not have. @param {string} kind */
+  missingFor(kind) {
+    const feature = Object.entries(FEATURES).find(([family]) => kind.startsWith(family))?.[1];
+    return feature && !this.handle.features.has(feature) ? feature : undefined;
+  }
+
+  longestSide() {
+    return this.handle.limits.maxTextureDimension2D;
   }
 
   async lose() {
-    await this.flush();
-    this.handle.destroy();
-    await this.handle.lost;
-    this.handle = await openDevice();
-    this.handle.pushErrorScope("validation");
-    this.#arenas = [];
-    this.#pipeline = undefined;
+    this.#isLost = true;
+    // An engine that has made no storage yet has not shown which device is its own.
+    const devices = this.#used ? [this.#used] : [this.given, ...ownHandles(GPUDevice).slice(-1)];
+    beginOutage(devices);
+    await Promise.all(devices.map(({ lost }) => lost));
   }
 
-  /** A scope is always open, so that like WebGL's `getError` this covers the time since the last call. */
-  #takeError() {
-    const error = this.handle.popErrorScope();
-    this.handle.pushErrorScope("validation");
-    return error;
-  }
-
-  /** @param {Observation} seen */
-  end(seen) {
-    this.#errors.push(
-      this.#takeError().then((error) => error && (seen.error ??= error.message.slice(0, 2000))),
-    );
-    return this.#arenas.length > 1 ? this.flush() : undefined;
-  }
-
-  async flush() {
-    for (const arena of this.#arenas.filter(({ used }) => used)) {
-      await arena.buffer.mapAsync(GPUMapMode.READ, 0, arena.used);
-      const bytes = new Uint8Array(arena.buffer.getMappedRange(0, arena.used));
-      for (const complete of arena.pending.splice(0)) complete(bytes);
-      arena.buffer.unmap();
-      arena.used = 0;
+  async restore() {
+    this.#used = undefined;
+    endOutage();
+    if (!this.#device || ownerOf(this.#device).isLost) {
+      this.#device = await openDevice();
+      this.#device.pushErrorScope("validation");
     }
-    for (const { buffer } of this.#arenas.splice(0, this.#arenas.length - 1)) buffer.destroy();
-    await Promise.all(this.#errors.splice(0));
+    this.#isLost = false;
   }
 
-  /**
-   * @param {{texture: GPUTexture, sampler: GPUSampler, view?: GPUTextureView, bindsNoSampler?: boolean}} use
-   * @param {number[][] | undefined} probes
-   * @param {Observation} seen
-   */
-  inspect({ texture, sampler, view, bindsNoSampler }, probes, seen) {
-    const viewed = descriptorOf(view) ?? {};
-    const levels = viewed.mipLevelCount ?? texture.mipLevelCount;
-    if (bindsNoSampler) seen.bindsNoSampler = true;
-    else {
-      const { wrap, ...filters } = samplerState(sampler, levels);
-      const anisotropy = descriptorOf(sampler).maxAnisotropy ?? 1;
-      Object.assign(seen, filters, { wrap: wrap.slice(0, 2), anisotropy, maxAnisotropy: MAX_ANISOTROPY });
-    }
-    seen.srgb = (viewed.format ?? texture.format).endsWith("srgb");
+  isLostByAccident() {
+    return !this.#isLost && ownerOf(this.handle).isLost;
+  }
+
+  async takeError() {
+    const errors = await Promise.all([...this.#setAside.splice(0), this.#popError()]);
+    return errors.find(Boolean);
+  }
+
+  /** A scope is always open, so this covers the time since the last call. */
+  async #popError() {
+    if (ownerOf(this.handle).isLost || !mayHaveError(this.handle)) return undefined;
+    const popped = this.handle.popErrorScope();
+    this.handle.pushErrorScope("validation");
+    noteErrorsTaken(this.handle);
+    return scopeErrorText(popped);
+  }
+
+  /** @param {Bound} bound @param {TextureReads} reads */
+  async readTexture({ texture, sampler, view }, { dimension, levels, scalar }) {
+    if (view && textureOfView(view) !== texture) throw new Error("the draw's view is not of its texture");
+    const shown = viewOf(texture, view, dimension);
+    requireDimension(shown.dimension, dimension);
+    const is3d = dimension === "3d";
+    const allSizes = Array.from({ length: shown.mipLevelCount }, (_, step) => {
+      const side = (/** @type {number} */ length) => length >> (shown.baseMipLevel + step) || 1;
+      return [
+        side(texture.width),
+        side(texture.height),
+        is3d ? side(texture.depthOrArrayLayers) : shown.arrayLayerCount,
+      ];
+    });
+    const sizes = levelsToRead(allSizes, levels, descriptorOf(sampler)?.lodMaxClamp ?? Infinity);
+    const sampling = sampler ? samplerState(sampler, shown.mipLevelCount) : { bindsNoSampler: true };
+    const lod = lodField(descriptorOf(sampler)?.lodMinClamp);
+    const values = this.#fetcher().fetchTexels(texture, shown, scalar, sizes);
+    return answerFrom(values, this.#popError(), "values", { ...sampling, ...lod, sizes });
+  }
+
+  /** @param {BoundBuffer[]} bound @param {BufferReads} reads */
+  async readBuffers(bound, { role, bytes }) {
+    const ranges = bound.map(({ buffer, offset = 0, size = Infinity }) => {
+      if (!(buffer.usage & Reflect.get(GPUBufferUsage, role.toUpperCase())))
+        throw new Error(`the draw's buffer lacks the usage ${role.toUpperCase()}`);
+      const rest = buffer.size - (buffer.size % COPY_ALIGNMENT) - offset;
+      return { buffer, offset, size: Math.max(0, Math.min(rest, size, bytes)) };
+    });
+    return answerFrom(this.#fetcher().fetchBytes(ranges), this.#popError(), "buffers", {});
+  }
+
+  /** For `cache`: the texels as they are stored, and what a shader samples. @param {Bound & {bindsNoSampler?: boolean}} use @param {number[][]} [probes] */
+  inspect({ texture, sampler, view, bindsNoSampler }, probes) {
+    const { mipLevelCount: shown = texture.mipLevelCount, format = texture.format } =
+      descriptorOf(view) ?? {};
+    const levels = Array.from({ length: texture.mipLevelCount }, (_, level) => level);
     const layers = [texture.depthOrArrayLayers].filter((count) => count > 1);
-    seen.sizes = Array.from({ length: texture.mipLevelCount }, (_, level) => [
-      ...levelSize(texture, level),
-      ...layers,
-    ]);
-    seen.texels = [];
-    const encoder = this.handle.createCommandEncoder();
-    for (let level = 0; level < texture.mipLevelCount; level++)
-      this.#copy(encoder, texture, level, (hex) => (seen.texels[level] = hex));
-    if (probes && sampler) this.#sample(encoder, view ?? texture.createView(), sampler, probes, seen);
-    this.handle.queue.submit([encoder.finish()]);
-  }
-
-  /**
-   * @param {GPUTexture[]} textures
-   * @param {Observation} seen
-   */
-  readPictures(textures, seen) {
-    seen.pictures = [];
-    const encoder = this.handle.createCommandEncoder();
-    textures.forEach((texture, index) =>
-      this.#copy(encoder, texture, 0, (hex) => (seen.pictures[index] = hex)),
-    );
-    this.handle.queue.submit([encoder.finish()]);
-  }
-
-  /**
-   * @param {number[]} size
-   * @param {boolean} isBgra
-   * @param {(hex: string) => void} deliver
-   */
-  #reserve([width, height], isBgra, deliver) {
-    const bytesPerRow = Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
-    const arena = this.#arenaWithRoom(bytesPerRow * height);
-    const offset = arena.used;
-    arena.used += bytesPerRow * height;
-    arena.pending.push((bytes) => {
-      const texels = new Uint8Array(4 * width * height);
-      for (let row = 0; row < height; row++) {
-        const start = offset + row * bytesPerRow;
-        texels.set(bytes.subarray(start, start + 4 * width), 4 * width * row);
-      }
-      if (isBgra) swapRedAndBlue(texels);
-      deliver(toHex(texels));
+    const state = bindsNoSampler ? undefined : samplerState(sampler, shown);
+    const fetcher = this.#fetcher();
+    return allOf({
+      ...(state ? { ...state, wrap: state.wrap.slice(0, 2) } : { bindsNoSampler }),
+      anisotropy: descriptorOf(sampler)?.maxAnisotropy ?? 1,
+      maxAnisotropy: MAX_ANISOTROPY,
+      srgb: format.endsWith("srgb"),
+      sizes: levels.map((level) => [...levelSize(texture, level), ...layers]),
+      texels: fetcher.copy(levels.map((mipLevel) => ({ texture, mipLevel }))),
+      samples: probes && sampler ? fetcher.sample(view ?? texture.createView(), sampler, probes) : undefined,
     });
-    return { buffer: arena.buffer, offset, bytesPerRow };
   }
 
-  /**
-   * @param {GPUCommandEncoder} encoder
-   * @param {GPUTexture} texture
-   * @param {number} mipLevel
-   * @param {(hex: string) => void} deliver
-   */
-  #copy(encoder, texture, mipLevel, deliver) {
-    const size = levelSize(texture, mipLevel);
-    if (!/^(rgba|bgra)8unorm/.test(texture.format) || size[0] * size[1] > MOST_TEXELS) {
-      throw new Error(`cannot read back ${texture.format} storage of ${size.join("×")}`);
-    }
-    const destination = this.#reserve(size, texture.format.startsWith("bgra"), deliver);
-    unwatched(() => encoder.copyTextureToBuffer({ texture, mipLevel }, destination, size));
+  /** @param {GPUTexture[]} textures */
+  readPictures(textures) {
+    return allOf({ pictures: this.#fetcher().copy(textures.map((texture) => ({ texture, mipLevel: 0 }))) });
   }
 
-  /**
-   * @param {GPUCommandEncoder} encoder
-   * @param {GPUTextureView} view
-   * @param {GPUSampler} sampler
-   * @param {number[][]} probes
-   * @param {Observation} seen
-   */
-  #sample(encoder, view, sampler, probes, seen) {
-    const device = this.handle;
-    this.#pipeline ??= device.createComputePipeline({
-      layout: "auto",
-      compute: { module: device.createShaderModule({ code: PROBE_SHADER }) },
-    });
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
-    const [inputs, colors] = [16, 4].map((bytes) =>
-      device.createBuffer({ size: bytes * probes.length, usage }),
-    );
-    device.queue.writeBuffer(inputs, 0, new Float32Array(probes.flatMap((probe) => [...probe, 0])));
-    const entries = [view, sampler, { buffer: inputs }, { buffer: colors }].map((resource, binding) => ({
-      binding,
-      resource,
-    }));
-    const pass = encoder.beginComputePass();
-    pass.setPipeline(this.#pipeline);
-    pass.setBindGroup(0, device.createBindGroup({ layout: this.#pipeline.getBindGroupLayout(0), entries }));
-    pass.dispatchWorkgroups(probes.length);
-    pass.end();
-    const { buffer, offset } = this.#reserve([probes.length, 1], false, (hex) => (seen.samples = hex));
-    encoder.copyBufferToBuffer(colors, 0, buffer, offset, colors.size);
+  /** No answer to a read comes before this. */
+  sendForAnswers() {
+    for (const fetcher of this.#owing) fetcher.download();
+    this.#owing.clear();
   }
+
+  #fetcher() {
+    this.#setAside.push(this.#popError());
+    const fetcher = this.#fetchers.get(this.handle) ?? new GpuFetcher(this.handle);
+    this.#fetchers.set(this.handle, fetcher);
+    this.#owing.add(fetcher);
+    return fetcher;
+  }
+}
+
+/**
+ * It has none of the engine's objects in scope, so that it keeps none alive while it waits.
+ * @param {Promise<import("./rows.js").Data[]>} fetched @param {Promise<string | undefined>} refusal @param {string} field @param {object} others
+ */
+async function answerFrom(fetched, refusal, field, others) {
+  const [texts, error] = await Promise.all([fetched, refusal]);
+  return error
+    ? { error: `what the draw bound cannot be read as it was described: ${error}` }
+    : { ...others, [field]: texts };
+}
+
+/**
+ * A view's descriptor with its defaults. With no view, the texture is seen whole, as it was described.
+ * @param {GPUTexture} texture @param {GPUTextureView | undefined} view @param {TextureReads["dimension"]} described
+ */
+function viewOf(texture, view, described) {
+  const given = view ? descriptorOf(view) : {};
+  const layers = texture.dimension === "3d" ? 1 : texture.depthOrArrayLayers;
+  const isCube = !view && described === "cube" && layers === 6;
+  const isArray = layers > 1 || (!view && described === "array" && texture.dimension === "2d");
+  const {
+    dimension = isCube ? "cube" : isArray ? "2d-array" : texture.dimension,
+    baseMipLevel = 0,
+    baseArrayLayer = 0,
+  } = given;
+  const {
+    mipLevelCount = texture.mipLevelCount - baseMipLevel,
+    arrayLayerCount = dimension === "2d-array" ? layers - baseArrayLayer : dimension === "cube" ? 6 : 1,
+  } = given;
+  return { ...given, dimension, baseMipLevel, mipLevelCount, baseArrayLayer, arrayLayerCount };
 }
 
 /**
  * @param {GPUSampler} sampler
  * @param {number} levels
  */
-export function samplerState(sampler, levels) {
+function samplerState(sampler, levels) {
   const state = descriptorOf(sampler);
   if (!state) throw new Error("use() returned no GPUSampler");
   const reachesLevels = levels > 1 && (state.lodMaxClamp ?? 32) >= 0.5;
@@ -223,17 +240,4 @@ export function samplerState(sampler, levels) {
       mode.replace("mirror-", "mirrored-"),
     ),
   };
-}
-
-/** @param {Uint8Array} texels */
-function swapRedAndBlue(texels) {
-  for (let at = 0; at < texels.length; at += 4) [texels[at], texels[at + 2]] = [texels[at + 2], texels[at]];
-}
-
-/**
- * @param {GPUTexture} texture
- * @param {number} level
- */
-function levelSize({ width, height }, level) {
-  return [width >> level || 1, height >> level || 1];
 }
