@@ -114,3 +114,7 @@ class RepeatRequest(Step):
     """It may end once so many cycles have had no new peak."""
     cycles: Sequence[Sequence[Step]] | None = None
     """The steps of each cycle, if they differ."""
+
+
+Definition = TextureRequest | BufferRequest | TargetRequest
+Reads = ReadsTexture | ReadsBuffer

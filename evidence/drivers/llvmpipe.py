@@ -33,7 +33,7 @@ FAMILY_EXTENSIONS = {
 def observe(requests: list[Record]) -> Record:
     surface = FreshDestinations(ModernglTarget())
     return {
-        "version": surface.driver,
+        "version": f"{surface.ctx.info['GL_RENDERER']}, OpenGL {surface.ctx.info['GL_VERSION']}",
         "families": [name for name, each in FAMILY_EXTENSIONS.items() if each in surface.ctx.extensions],
         "observations": [surface.observe(request) for request in requests],
     }

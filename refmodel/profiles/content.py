@@ -122,7 +122,8 @@ def _target_holds_the_texture(clause: str, texture: EngineTexture) -> Iterator[E
 
 
 def _has_every_level(texture: EngineTexture) -> Condition:
-    return Equals(seen.SIZES, [*texture.sizes])
+    sizes: list[tuple[int, ...]] = [*texture.sizes]
+    return Equals(seen.SIZES, sizes)
 
 
 def _fetches(texture: EngineTexture, level: int, tolerances: list[float]) -> Fetches:

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-from conformance.harness.python.readers import Gpu, Readers
+from conformance.adapter import Bound
+from conformance.harness.python.engine.gpu import Gpu
+from conformance.harness.python.readers import MakeRenderer, Readers
 from conformance.harness.python.requests import TextureStep
 from conformance.harness.python.steps import Observation, difference, perform_all
 from conformance.harness.python.textures import Textures, region_fields
@@ -12,12 +14,12 @@ from conformance.harness.python.traffic import Traffic
 
 
 def run_cache(
-    target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[TextureStep]
+    target: Any, make_renderer: MakeRenderer, gpu_of: Callable[[int], Gpu], steps: list[TextureStep]
 ) -> list[Observation]:
     # Losses get contexts of their own, so that the others keep the shaders that the driver has compiled.
     first_gpu = 2 * any(step["op"] == "lose" for step in steps)
     textures, readers = Textures(target), Readers(make_renderer, lambda reader: gpu_of(first_gpu + reader))
-    last_uses: dict[tuple[int, str], tuple[Any, Any]] = {}
+    last_uses: dict[tuple[int, str], tuple[object, object]] = {}
 
     def use(step: TextureStep, renderer: Any, gpu: Gpu, seen: Observation) -> None:
         texture, key = textures.by_name[step["texture"]], (step.get("reader", 0), step["texture"])
@@ -27,14 +29,16 @@ def run_cache(
             region = region_fields(texture.get_dirty_region(last_version))
             seen["dirtyBytes"] = region and 4 * region["width"] * region["height"]
         result, traffic = readers.bill(*key, lambda: renderer.use(texture), step.get("times", 1))
-        result = _drawn_with(traffic) if result is None else result
+        if result is None and (result := _drawn_with(traffic)).sampler is None:
+            seen["bindsNoSampler"] = True
         seen.update(uploaded=traffic.texture_bytes(), versionAdded=difference(texture.version, version))
         if (skipped := getattr(result, "skipped", None)) is not None:
             seen["skipped"] = skipped
             return
         seen["reallocated"] = result.texture is not last_storage or traffic.has_allocated
         last_uses[key] = version, result.texture
-        gpu.inspect(result, step.get("probes", []), seen)
+        bound = Bound(result.texture, getattr(result, "sampler", None), getattr(result, "view", None))
+        gpu.inspect(bound, step.get("probes", []), seen)
 
     def perform(step: TextureStep, seen: Observation) -> None:
         if step["op"] == "dispose":
@@ -49,6 +53,7 @@ def run_cache(
         if step["op"] == "lose":
             readers.forget(reader=reader)
             gpu.lose()
+            gpu.activate()
             renderer.restore(gpu.handle)
             return None
         texture = textures.by_name[step["texture"]]
@@ -62,7 +67,7 @@ def run_cache(
         return perform_all(steps, perform)
 
 
-def _drawn_with(traffic: Traffic) -> Any:
+def _drawn_with(traffic: Traffic) -> Bound:
     if (count := len(traffic.sampled)) != 1:
         raise ValueError(f"use() returned None, so it must draw on wgpu with one texture, not {count}")
     return traffic.sampled[0]

@@ -5,7 +5,8 @@ from contextlib import closing
 from typing import Any, cast
 
 from conformance import adapter
-from conformance.harness.python.readers import Gpu, Readers
+from conformance.harness.python.engine.gpu import Gpu
+from conformance.harness.python.readers import MakeRenderer, Readers
 from conformance.harness.python.requests import FrameStep, Image, Scene
 from conformance.harness.python.steps import Observation, perform_all
 
@@ -13,7 +14,7 @@ SCENE = "the scene"
 
 
 def run_frame(
-    target: Any, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu], steps: list[FrameStep]
+    target: Any, make_renderer: MakeRenderer, gpu_of: Callable[[int], Gpu], steps: list[FrameStep]
 ) -> list[Observation]:
     if not steps:
         return []

@@ -58,10 +58,6 @@ class GlContext:
         # One without attachments would take GL 4.3, and macOS has 4.1.
         self._no_target = self.ctx.framebuffer(self.ctx.renderbuffer((1, 1)))
 
-    @property
-    def driver(self) -> str:
-        return f"{self.ctx.info['GL_RENDERER']}, OpenGL {self.ctx.info['GL_VERSION']}"
-
     def activate(self) -> None:
         if current_context() != self._handle:
             self.ctx.__enter__()

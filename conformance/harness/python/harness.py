@@ -10,16 +10,9 @@ import orjson
 from conformance.files.spec import APIS, ENGINE_PROFILES, is_of_kinds
 from conformance.harness.provenance import LoadedModules
 from conformance.harness.python import uncaught
-from conformance.harness.python.engine.bindings import has_engine, longest_side, offer_of
+from conformance.harness.python.engine.bindings import driver_of, has_engine, offer_of
 from conformance.harness.python.engine.members import misspellings
-from conformance.harness.python.runners import (
-    Runner,
-    is_bare_texture,
-    needing_extra,
-    reader_gpus,
-    runner_of,
-    target_of,
-)
+from conformance.harness.python.runners import Runner, is_bare_texture, runner_of, target_of
 from conformance.messages.errors import CannotJudge
 
 NOT_IN_PYTHON = {
@@ -62,23 +55,19 @@ class PythonHarness:
     def _bind_all(self, apis: Sequence[str]) -> None:
         target = self.target
         for api in filter(API_LACKS.__contains__, apis):
-            if self._has("read_counters", f"wrap_{api}", *["open_webgl"] * (api == "webgl")):
-                self._bind("counters", api, reader_gpus(None, api)(0).driver, API_LACKS[api])
+            if self._has("read_counters", f"wrap_{api}") and (api != "webgl" or self._has("open_webgl")):
+                self._bind("counters", api, driver_of(None, api).name, API_LACKS[api])
         if self._has("Texture", "texture_memory_bytes", "live_texture_count"):
             self._bind("texture", "python", "")
             self.bindings[-1]["kinds"] = list(getattr(target, "texture_dimensions", ()))
         for api in filter(("moderngl", "wgpu").__contains__, apis):
-            gpu_of = reader_gpus(target, api)
             for profile, needed in (("cache", "Texture"), ("frame", "Scene")):
                 if self._has(needed, f"{api}_renderer"):
-                    self._bind(profile, api, gpu_of(0).driver)
+                    self._bind(profile, api, driver_of(target, api).name)
             if has_engine(target, api):
-                self._bind_engine(api, gpu_of(0).handle, gpu_of(0).driver)
+                self._bind_engine(api)
         if "opengl" in apis and self._has("opengl_engine"):
-            with needing_extra("moderngl"):
-                from conformance.harness.python.engine.gl_own import driver_of
-            driver = driver_of(target.opengl_engine)
-            self._bind_engine("opengl", driver, driver.name)
+            self._bind_engine("opengl")
 
     def _has(self, *members: str) -> bool:
         return all(hasattr(self.target, member) for member in members)
@@ -91,13 +80,12 @@ class PythonHarness:
         self.runners[profile, api] = runner_of(self.target, profile, api)
         self.bindings.append({"profile": profile, "api": api, "driver": driver, "lacks": lacking})
 
-    def _bind_engine(self, api: str, handle: object, driver: str) -> None:
-        offer = offer_of(self.target, api, handle)
+    def _bind_engine(self, api: str) -> None:
+        driver = driver_of(self.target, api)
+        offer, limits = offer_of(self.target, api, driver), getattr(self.target, "limits", {})
         for profile in ENGINE_PROFILES:
-            self._bind(profile, api, driver, offer.lacks)
-            self.bindings[-1].update(
-                kinds=offer.kinds, limits=offer.limits, longestSide=longest_side(api, handle)
-            )
+            self._bind(profile, api, driver.name, offer.lacks)
+            self.bindings[-1].update(kinds=offer.kinds, limits=limits, longestSide=driver.longest_side)
 
     def handshake(self) -> dict[str, Any]:
         name = getattr(self.target, "name", None)

@@ -3,33 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any, Protocol
+from typing import Any
 
-from conformance.harness.python.steps import Observation
+from conformance.harness.python.engine.gpu import Gpu
 from conformance.harness.python.traffic import TRAFFIC, WATCHER, Traffic
 from conformance.observe.python.resources import Device
 
-
-class Gpu(Protocol):
-    driver: str
-
-    @property
-    def handle(self) -> Any:
-        """The context or device, as the target gets it."""
-
-    def activate(self) -> None: ...
-    def reset(self) -> None:
-        """Forgets what an earlier program left behind."""
-
-    def lose(self) -> None: ...
-    def inspect(self, use: Any, probes: list[list[float]], seen: Observation) -> None: ...
-    def read_pictures(self, textures: list[Any], seen: Observation) -> None: ...
-    def flush(self) -> None:
-        """Completes the observations, which may have been waiting for one read-back."""
+MakeRenderer = Callable[[object], Any]
 
 
 class Readers:
-    def __init__(self, make_renderer: Callable[[Any], Any], gpu_of: Callable[[int], Gpu]) -> None:
+    def __init__(self, make_renderer: MakeRenderer, gpu_of: Callable[[int], Gpu]) -> None:
         self._make_renderer, self._gpu_of = make_renderer, gpu_of
         self._renderers: dict[int, Any] = {}
         self._unbilled: defaultdict[tuple[int, str], Traffic] = defaultdict(Traffic)
@@ -40,7 +24,7 @@ class Readers:
         gpu.activate()
         self._active = reader
         if reader not in self._renderers:
-            gpu.reset()
+            gpu.open()
             self._renderers[reader] = self._make_renderer(gpu.handle)
         return self._renderers[reader], gpu
 
@@ -74,6 +58,6 @@ class Readers:
     def close(self) -> None:
         for reader in self._renderers:
             renderer, gpu = self.activate(reader)
-            gpu.flush()
+            gpu.finish()
             if hasattr(renderer, "dispose"):
                 renderer.dispose()

@@ -3,8 +3,7 @@
 import functools
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -13,10 +12,9 @@ from conformance.files.gpus import chosen_gpu
 from conformance.harness.python.cache import run_cache
 from conformance.harness.python.counters import CountersRunner, Surface
 from conformance.harness.python.engine.bridge import CacheEngine
-from conformance.harness.python.engine.gpu import EngineGpu
-from conformance.harness.python.engine.runner import run_engine
+from conformance.harness.python.engine.gpu import Gpu
+from conformance.harness.python.engine.runner import MakeEngine, run_engine
 from conformance.harness.python.frame import run_frame
-from conformance.harness.python.readers import Gpu
 from conformance.harness.python.steps import Observation
 from conformance.harness.python.texture import run_texture
 from conformance.messages.errors import CannotJudge
@@ -61,11 +59,11 @@ def runner_of(target: Any, profile: str, api: str) -> Runner:
         return CountersRunner(partial(_surface(api), target), target.read_counters).run
     if profile in ("cache", "frame"):
         run = run_cache if profile == "cache" else run_frame
-        return partial(run, target, getattr(target, f"{api}_renderer"), reader_gpus(target, api))
-    return partial(run_engine, profile, engine_maker(target, api), engine_gpus(target, api))
+        return partial(run, target, getattr(target, f"{api}_renderer"), gpus_of(target, api))
+    return partial(run_engine, profile, engine_maker(target, api), gpus_of(target, api))
 
 
-def engine_maker(target: Any, api: str) -> Callable[[Any], Any]:
+def engine_maker(target: Any, api: str) -> MakeEngine:
     if api == "opengl":
         return lambda _: target.opengl_engine()
     return getattr(target, f"{api}_engine", None) or partial(
@@ -73,28 +71,14 @@ def engine_maker(target: Any, api: str) -> Callable[[Any], Any]:
     )
 
 
-def reader_gpus(target: object, api: str) -> Callable[[int], Gpu]:
-    return partial(_reader_gpu, "wgpu" if api == "wgpu" else "moderngl", _own_device(target, api))
-
-
-def engine_gpus(target: object, api: str) -> Callable[[bool], EngineGpu]:
-    return partial(_engine_gpu, api, _own_device(target, api))
-
-
-@contextmanager
-def needing_extra(library: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise CannotJudge(f"{error}: install gpuconform with its [{library}] extra") from error
-
-
-def _own_device(target: object, api: str) -> Callable[[], Any] | None:
-    return getattr(target, "wgpu_device", None) if api == "wgpu" else None
+def gpus_of(target: object, api: str) -> Callable[[int], Gpu]:
+    """Each slot has a context or device of its own."""
+    own_device = getattr(target, "wgpu_device", None) if api == "wgpu" else None
+    return partial(_gpu, "moderngl" if api == "webgl" else api, own_device)
 
 
 def _surface(api: str) -> Callable[[Any], Surface]:
-    reader_gpus(None, api)(0)
+    gpus_of(None, api)(0).activate()
     if api == "wgpu":
         from conformance.harness.python.wgpu_calls import QueueSurface
 
@@ -106,28 +90,20 @@ def _surface(api: str) -> Callable[[Any], Surface]:
 
 
 @functools.cache
-def _reader_gpu(library: str, own_device: Callable[[], Any] | None, reader: int) -> Gpu:
-    with needing_extra(library):
-        if library == "wgpu":
-            from conformance.harness.python.wgpu_gpu import WgpuGpu
+def _gpu(api: str, own_device: Callable[[], object] | None, slot: int) -> Gpu:
+    """Each library is an optional dependency."""
+    try:
+        if api == "wgpu":
+            from conformance.harness.python.engine.wgpu_gpu import WgpuGpu
 
             return WgpuGpu(own_device)
-        from conformance.harness.python.gl_gpu import GlGpu
+        if api == "opengl":
+            from conformance.harness.python.engine.gl_gpu import GlGpu
 
-        return GlGpu()
+            return GlGpu()
+        from conformance.harness.python.engine.moderngl_gpu import ModernglGpu
 
-
-@functools.cache
-def _engine_gpu(api: str, own_device: Callable[[], Any] | None, is_for_losses: bool) -> EngineGpu:
-    """Apart from those of the other profiles, whose read-backs expect GL's default state."""
-    if api == "wgpu":
-        from conformance.harness.python.engine.wgpu_gpu import EngineDevice
-
-        return EngineDevice(own_device)
-    if api == "opengl":
-        from conformance.harness.python.engine.gl_own import OwnContext
-
-        return OwnContext()
-    from conformance.harness.python.engine.gl_gpu import EngineContext
-
-    return EngineContext()
+        return ModernglGpu()
+    except ModuleNotFoundError as error:
+        extra = "wgpu" if api == "wgpu" else "moderngl"
+        raise CannotJudge(f"{error}: install gpuconform with its [{extra}] extra") from error

@@ -11,9 +11,10 @@ from typing import Any
 
 from conformance.harness.python.clocks import take_over
 from conformance.harness.python.engine.gpu import TEXEL_BYTES
-from conformance.harness.python.engine.rows import Data, unpacked
-from conformance.harness.python.runners import reader_gpus, runner_of, target_of
+from conformance.harness.python.rows import JsonData, decoded_data
+from conformance.harness.python.runners import gpus_of, runner_of, target_of
 from conformance.harness.python.uncaught import listen
+from refmodel.rows import bytes_of
 
 Json = dict[str, Any]
 VERDICTS = {True: "It fails.", False: "It does not fail.", None: "Only `gpuconform replay` can judge that."}
@@ -26,7 +27,7 @@ def reproduce(adapter: Path | str, member: str, steps: list[Json], failure: Json
     listen()
     target, api = target_of(getattr(_module(adapter), member)), failure["api"]
     if api in ("moderngl", "wgpu"):
-        reader_gpus(target, api)(0)
+        gpus_of(target, api)(0).activate()
     for earlier in failure["before"]:
         runner_of(target, earlier["profile"], earlier["api"])(earlier["steps"])
     print(f"expected: {failure['expected']}", flush=True)
@@ -89,7 +90,7 @@ def _verdict(failure: Json, seen: list[Json]) -> tuple[bool | None, str]:
         case "IsSameAs":
             return value != seen[check["step"]].get(check["field"]), shown
         case "HasBuffer":
-            buffers = [unpacked(each)[check.get("first", 0) :].hex() for each in value or ()]
+            buffers = [bytes_of(decoded_data(each))[check.get("first", 0) :].hex() for each in value or ()]
             if any(each.startswith(check["start"]) for each in buffers):
                 return False, "every byte is as expected"
             found = " and ".join(each[: len(check["start"])] for each in buffers)
@@ -108,9 +109,9 @@ def _verdict(failure: Json, seen: list[Json]) -> tuple[bool | None, str]:
     return None, shown
 
 
-def _texels(check: Json, images: Sequence[Data]) -> tuple[bool, str]:
+def _texels(check: Json, images: Sequence[JsonData]) -> tuple[bool, str]:
     layout = struct.Struct(f"<{len(check['lows'])}{SCALAR_CODES[check['scalar']]}")
-    data = b"".join(map(unpacked, images[check["image"] :][:1]))
+    data = b"".join(bytes_of(decoded_data(each)) for each in images[check["image"] :][:1])
     if (first := check.get("first")) is not None:
         data = data[first * TEXEL_BYTES :][: layout.size]
     if len(data) != layout.size:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count as numbers
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
+from conformance.adapter import Bound
 from conformance.observe.python.events import Draw, Listener, TextureWrite
 from conformance.observe.python.resources import Device, Records, Resource
 from conformance.observe.python.watcher import Watcher
@@ -26,21 +27,12 @@ class Upload(TypedDict, total=False):
     digest: int
 
 
-class Sampled(NamedTuple):
-    """Like the result of `use`."""
-
-    texture: Any
-    view: Any
-    sampler: Any
-    binds_no_sampler: bool
-
-
 @dataclass
 class Traffic:
     uploads: list[Upload] = field(default_factory=list)
     draws: list[dict[str, object]] = field(default_factory=list)
     has_allocated: bool = False
-    sampled: list[Sampled] = field(default_factory=list)
+    sampled: list[Bound] = field(default_factory=list)
     """The textures that the last draw could sample."""
 
     def texture_bytes(self) -> int:
@@ -51,6 +43,8 @@ Accounts = Callable[[Device | None], Traffic]
 
 
 class TrafficListener(Listener):
+    wants_inputs = True
+
     def __init__(self) -> None:
         self._accounts: Accounts | None = None
         self._follower = Listener()
@@ -76,10 +70,10 @@ class TrafficListener(Listener):
         finally:
             self._follower = Listener()
 
-    def sampled_by(self, draw: Draw) -> list[Sampled]:
+    def sampled_by(self, draw: Draw) -> list[Bound]:
         members = list(filter(None, map(self._members.get, draw.groups)))
         sampler = next((sampler for _, samplers in members for sampler in samplers), None)
-        return [Sampled(view.texture, view, sampler, not sampler) for views, _ in members for view in views]
+        return [Bound(view.texture, sampler, view) for views, _ in members for view in views]
 
     def made(self, resource: Resource) -> None:
         self._follower.made(resource)

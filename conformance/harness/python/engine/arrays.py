@@ -3,8 +3,8 @@
 import numpy as np
 
 from conformance.adapter import Array, TextureChange
-from conformance.harness.python.engine.steps import TextureStep
 from conformance.harness.python.values import DTYPES
+from refmodel.engine_requests import TextureRequest
 from refmodel.formats import Block
 
 VIEW_MARGIN = b"\xab" * 16
@@ -25,21 +25,21 @@ def new_array(data: bytes, array_class: str, source: str) -> Array:
     )
 
 
-def blank_levels(texture: TextureStep) -> list[Array]:
-    sides = texture["width"], texture["height"], texture["layers"] if texture["dimension"] == "3d" else 1
-    count = max(sides).bit_length() if texture["mipmaps"] == "supplied" else 1
-    sizes = (Block(*texture["block"]).bytes_of(*_level_size(texture, level)) for level in range(count))
-    return [new_array(bytes(size), texture["array"], texture["source"]) for size in sizes]
+def blank_levels(texture: TextureRequest) -> list[Array]:
+    sides = texture.width, texture.height, texture.layers if texture.dimension == "3d" else 1
+    count = max(sides).bit_length() if texture.mipmaps == "supplied" else 1
+    sizes = (Block(*texture.block).bytes_of(*_level_size(texture, level)) for level in range(count))
+    return [new_array(bytes(size), texture.array, texture.source) for size in sizes]
 
 
-def paint(level: Array, texture: TextureStep, change: TextureChange, data: bytes) -> None:
-    block, (width, height, layers) = Block(*texture["block"]), _level_size(texture, change.level)
+def paint(level: Array, texture: TextureRequest, change: TextureChange, data: bytes) -> None:
+    block, (width, height, layers) = Block(*texture.block), _level_size(texture, change.level)
     blocks = level.view(np.uint8).reshape(layers, block.rows(height), block.columns(width), block.size)
     region = blocks[change.z :, change.y // block.height :, change.x // block.width :]
     region = region[: change.layers, : block.rows(change.height), : block.columns(change.width)]
     region[...] = np.frombuffer(data, np.uint8).reshape(region.shape)
 
 
-def _level_size(texture: TextureStep, level: int) -> tuple[int, int, int]:
-    layers = texture["layers"] >> level or 1 if texture["dimension"] == "3d" else texture["layers"]
-    return texture["width"] >> level or 1, texture["height"] >> level or 1, layers
+def _level_size(texture: TextureRequest, level: int) -> tuple[int, int, int]:
+    layers = texture.layers >> level or 1 if texture.dimension == "3d" else texture.layers
+    return texture.width >> level or 1, texture.height >> level or 1, layers

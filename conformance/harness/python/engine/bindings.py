@@ -1,14 +1,15 @@
 """What a target offers to the content and lifetime profiles on one API."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from conformance.adapter import Engine
 from conformance.files.spec import APIS, CAPABILITIES, KINDS, spelled
 from conformance.harness.python.engine.bridge import BRIDGED_KINDS
-from conformance.harness.python.engine.gpu import EngineGpu
+from conformance.harness.python.engine.gpu import ENGINE_SLOT, Driver
 from conformance.harness.python.engine.members import wrong_members
-from conformance.harness.python.runners import engine_gpus, engine_maker
+from conformance.harness.python.runners import engine_maker, gpus_of
 from conformance.messages.errors import CannotJudge
 
 IMAGE_KINDS = ("canvas", "bitmap", "image", "video-frame", "flip-images", "premultiply-images")
@@ -26,12 +27,8 @@ OWN_CONTEXT_LACKS = dict.fromkeys(
 
 
 class Offer(NamedTuple):
-    make_engine: Callable[[Any], Any]
-    gpu_of: Callable[[bool], EngineGpu]
     kinds: list[str]
     lacks: dict[str, str]
-    limits: object
-    """As the target declares them. The judge checks their form."""
 
 
 def has_engine(target: object, api: str) -> bool:
@@ -40,8 +37,7 @@ def has_engine(target: object, api: str) -> bool:
     )
 
 
-def offer_of(target: Any, api: str, handle: Any) -> Offer:
-    """`handle` is any context or device of the driver that the engine will get."""
+def offer_of(target: object, api: str, driver: Driver) -> Offer:
     declared = {name.strip().lower(): reason for name, reason in dict(getattr(target, "lacks", {})).items()}
     foreign = {name for name, each in CAPABILITIES.items() if each.profile != "content"}
     lacks = {name: reason for name, reason in declared.items() if name not in foreign}
@@ -51,27 +47,26 @@ def offer_of(target: Any, api: str, handle: Any) -> Offer:
         kinds = [*BRIDGED_KINDS]
         if "loss-recovery" in declared:
             lacks["loss"] = declared["loss-recovery"]
-    out_of_reach = _out_of_reach(api, handle.features if api == "wgpu" else handle.extensions)
-    if api == "wgpu" and handle.adapter.info["backend_type"] == "OpenGL":
+    out_of_reach = _out_of_reach(api, driver.features)
+    if driver.is_wgpu_on_opengl:
         out_of_reach |= ON_WGPU_OPENGL
     lacks = {kind: out_of_reach[kind] for kind in kinds if kind in out_of_reach} | lacks
     lacks = (OWN_CONTEXT_LACKS if api == "opengl" else {}) | lacks
-    offer = Offer(
-        engine_maker(target, api),
-        engine_gpus(target, api),
-        [kind for kind in kinds if kind not in lacks],
-        lacks,
-        getattr(target, "limits", {}),
-    )
+    offer = Offer([kind for kind in kinds if kind not in lacks], lacks)
     if hasattr(target, f"{api}_engine"):
-        _check_methods(offer, f"{api}_engine")
+        _check_methods(target, api, offer.kinds)
     return offer
 
 
-def longest_side(api: str, handle: Any) -> int:
-    if api == "wgpu":
-        return int(handle.limits["max-texture-dimension-2d"])
-    return int(handle.info["GL_MAX_TEXTURE_SIZE"] if api == "moderngl" else handle.longest_side)
+def driver_of(target: object, api: str) -> Driver:
+    gpu = gpus_of(target, api)(0)
+    gpu.activate()
+    # Only an engine can open a context of its own to ask.
+    engine = engine_maker(target, api)(None) if api == "opengl" else None
+    driver = gpu.driver
+    if engine:
+        _close(engine)
+    return driver
 
 
 def _declared_kinds(kinds: object, api: str) -> list[str]:
@@ -85,7 +80,7 @@ def _declared_kinds(kinds: object, api: str) -> list[str]:
     return [kind for kind in KINDS if kind in named]
 
 
-def _out_of_reach(api: str, extensions: set[str]) -> dict[str, str]:
+def _out_of_reach(api: str, extensions: Collection[str]) -> dict[str, str]:
     return dict.fromkeys(IMAGE_KINDS, "Python's GPU libraries take no image-like sources") | {
         kind: f"the driver lacks {extension}"
         for family, extension in (WGPU_FEATURES if api == "wgpu" else GL_EXTENSIONS).items()
@@ -94,19 +89,23 @@ def _out_of_reach(api: str, extensions: set[str]) -> dict[str, str]:
     }
 
 
-def _check_methods(offer: Offer, member: str) -> None:
+def _check_methods(target: object, api: str, kinds: list[str]) -> None:
+    make_engine, gpu = engine_maker(target, api), gpus_of(target, api)(ENGINE_SLOT)
     # A class that has them all needs no context.
-    if isinstance(offer.make_engine, type) and not any(wrong_members(offer.make_engine, offer.kinds)):
+    if isinstance(make_engine, type) and not any(wrong_members(make_engine, kinds)):
         return
-    gpu = offer.gpu_of(False)
     gpu.open()
-    engine = offer.make_engine(gpu.handle)
-    wrong = list(wrong_members(engine, offer.kinds))
-    # The programs say what is wrong with `close`.
-    with suppress(Exception):
-        engine.close()
+    engine = make_engine(gpu.handle)
+    wrong = list(wrong_members(engine, kinds))
+    _close(engine)
     del engine
     gpu.finish()
     gpu.discard()
     if wrong:
-        raise CannotJudge("\n".join(f"the engine that `{member}` makes has {each}" for each in wrong))
+        raise CannotJudge("\n".join(f"the engine that `{api}_engine` makes has {each}" for each in wrong))
+
+
+def _close(engine: Engine) -> None:
+    """The programs say what is wrong with `close`."""
+    with suppress(Exception):
+        engine.close()

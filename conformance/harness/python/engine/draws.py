@@ -5,16 +5,16 @@ one of them used that very object.
 """
 
 from collections.abc import Hashable
-from typing import Any
 
 from conformance.adapter import Bound
-from conformance.harness.python.engine.gpu import EngineGpu
+from conformance.harness.python.engine.gpu import Gpu
 from conformance.harness.python.engine.ledger import Ledger
-from conformance.harness.python.engine.steps import DrawStep, Reads
+from conformance.harness.python.engine.resources import Resources
 from conformance.harness.python.steps import Observation, Unfollowed, Unseen
 from conformance.harness.python.traffic import WATCHER
 from conformance.observe.python.events import Draw
 from conformance.observe.python.resources import State
+from refmodel.engine_requests import DrawRequest, Reads, ReadsBuffer, ReadsTexture
 
 NO_DRAW = "draw() returned None, and no draw was heard from moderngl, wgpu-py or a ctypes binding of GL"
 SEVERAL = (
@@ -23,11 +23,11 @@ SEVERAL = (
 )
 
 
-def draw_frame(engine: Any, step: DrawStep, gpu: EngineGpu, ledger: Ledger) -> Observation:
-    reads = step["reads"]
+def draw_frame(resources: Resources, step: DrawRequest, gpu: Gpu, ledger: Ledger) -> Observation:
+    reads = step.reads
     frame = ledger.frame = _Frame(gpu, reads) if reads else None
     try:
-        result = engine.draw(step["name"], step["through"])
+        result = resources.draw(step.name, step.through)
     finally:
         ledger.end_frame()
     gpu.raise_pending_error()
@@ -38,7 +38,7 @@ def draw_frame(engine: Any, step: DrawStep, gpu: EngineGpu, ledger: Ledger) -> O
 
 
 class _Frame:
-    def __init__(self, gpu: EngineGpu, reads: Reads) -> None:
+    def __init__(self, gpu: Gpu, reads: Reads) -> None:
         self._gpu, self._reads = gpu, reads
         self._bound: set[Hashable] = set()
         self._rendered: set[Hashable] = set()
@@ -81,27 +81,24 @@ class _Frame:
         return self._read_back | ({"rendered": True} if is_rendered else {})
 
     def _leaves_room_for(self, returned: Hashable) -> bool:
-        if self._last == [returned] and "role" not in self._reads:
+        if self._last == [returned] and isinstance(self._reads, ReadsTexture):
             return False
         return not self._last or self._unheard_draws > 0 or returned in self._bound | self._rendered
 
     def _read(self, bound: list[Bound]) -> Observation:
         reads = self._reads
-        if "role" in reads:
-            bound = [each for each in bound if each.buffer is not None]
-        else:
-            bound = [each for each in bound if each.texture is not None]
+        kind = "buffer" if isinstance(reads, ReadsBuffer) else "texture"
+        bound = [each for each in bound if getattr(each, kind) is not None]
         if not bound:
-            raise Unfollowed(
-                f"the draw bound no {reads['role'] + ' buffer' if 'role' in reads else 'texture'}"
-            )
+            wanted = f"{reads.role} buffer" if isinstance(reads, ReadsBuffer) else kind
+            raise Unfollowed(f"the draw bound no {wanted}")
         if any(self._gpu.state_of(each) not in (State.LIVE, None) for each in bound):
             raise ValueError("the draw bound storage that was freed, lost or never made")
-        if len(bound) > 1 and "role" not in reads:
-            raise Unseen(SEVERAL.format(count=len(bound)))
         with WATCHER.paused():
-            if "role" in reads:
-                return self._gpu.read_buffers(bound, reads["bytes"])
+            if isinstance(reads, ReadsBuffer):
+                return self._gpu.read_buffers(bound, reads.bytes)
+            if len(bound) > 1:
+                raise Unseen(SEVERAL.format(count=len(bound)))
             return self._gpu.read_texture(bound[0], reads)
 
 

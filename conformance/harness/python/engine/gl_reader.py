@@ -15,12 +15,12 @@ from conformance.harness.python.engine.gpu import (
     split_levels,
     within_lod_range,
 )
-from conformance.harness.python.engine.rows import BUFFER_ROW_BYTES, Data, packed
-from conformance.harness.python.engine.steps import Dimension, Reads, Scalar
-from conformance.harness.python.gl_gpu import sampler_state
+from conformance.harness.python.rows import BUFFER_ROW_BYTES, JsonData, packed
 from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.observe.python import gl_queries
 from conformance.observe.python.gl_bindings import TEXTURE_BINDINGS
+from refmodel.encodings import Scalar
+from refmodel.engine_requests import ReadsTexture
 
 from OpenGL import GL  # isort: skip
 from OpenGL.GL import shaders  # isort: skip
@@ -30,6 +30,20 @@ from OpenGL.error import GLError  # isort: skip
 SHADER = Path(__file__).with_name("fetch.glsl").read_text()
 SAMPLER_PREFIXES = {"float": "", "uint": "u", "sint": "i"}
 FEEDBACK = GL.GL_TRANSFORM_FEEDBACK_BUFFER
+LOD_RANGE = GL.GL_TEXTURE_MIN_LOD, GL.GL_TEXTURE_MAX_LOD
+
+WORDS = {
+    0x2600: "nearest",
+    0x2601: "linear",
+    0x2700: "nearest-mipmap-nearest",
+    0x2701: "linear-mipmap-nearest",
+    0x2702: "nearest-mipmap-linear",
+    0x2703: "linear-mipmap-linear",
+    0x812F: "clamp-to-edge",
+    0x2901: "repeat",
+    0x8370: "mirrored-repeat",
+}
+WRAP_AXES = (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T, GL.GL_TEXTURE_WRAP_R)
 
 
 class Shape(NamedTuple):
@@ -56,7 +70,7 @@ def gl_name(handle: object) -> int:
 class GlReader:
     def __init__(self, unit: int) -> None:
         self._unit = unit
-        self._programs: dict[tuple[Dimension, Scalar], int] = {}
+        self._programs: dict[tuple[str, Scalar], int] = {}
         self._array, self._output = GL.glGenVertexArrays(1), GL.glGenBuffers(1)
         self._one_level, self._all_levels = map(
             _nearest_sampler, (GL.GL_NEAREST, GL.GL_NEAREST_MIPMAP_NEAREST)
@@ -72,7 +86,7 @@ class GlReader:
                 GL.GL_DRAW_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_RENDERBUFFER, color
             )
 
-    def read_buffer(self, buffer: int, offset: int, most_bytes: int) -> Data:
+    def read_buffer(self, buffer: int, offset: int, most_bytes: int) -> JsonData:
         target = GL.GL_COPY_READ_BUFFER
         with ExitStack() as undo:
             _bind(undo, partial(GL.glBindBuffer, target), GL.GL_COPY_READ_BUFFER_BINDING, buffer)
@@ -81,8 +95,8 @@ class GlReader:
                 _buffer_bytes(target, offset, min(max(size - offset, 0), most_bytes)), BUFFER_ROW_BYTES
             )
 
-    def read_texture(self, texture: int, sampler: int, reads: Reads) -> Observation:
-        dimension, target = reads["dimension"], SHAPES[reads["dimension"]].target
+    def read_texture(self, texture: int, sampler: int, reads: ReadsTexture) -> Observation:
+        dimension, target = reads.dimension, SHAPES[reads.dimension].target
         with ExitStack() as undo:
             _bind(undo, GL.glActiveTexture, GL.GL_ACTIVE_TEXTURE, GL.GL_TEXTURE0 + self._unit)
             try:
@@ -92,19 +106,20 @@ class GlReader:
             (sizes, has_every_level), state = _levels(target), sampler_state(target, sampler)
             if not sizes:
                 raise ValueError("the draw bound a texture that has no storage")
-            sizes, lod = within_lod_range(sizes[: reads["levels"]], *_lod_range(target, sampler))
+            least, most = (parameter(target, sampler, each) for each in LOD_RANGE)
+            sizes, lod = within_lod_range(sizes[: reads.levels], least, most)
             require_readable(sizes)
             # What the draw's own filters make incomplete must read as the draw read it.
             filters = state["filter"] + state["minFilter"]
             if (has_every_level or "mipmap" not in filters) and (
-                reads["scalar"] == "float" or "linear" not in filters
+                reads.scalar == "float" or "linear" not in filters
             ):
                 sampler = self._all_levels if len(sizes) > 1 else self._one_level
             _bind(undo, partial(GL.glBindSampler, self._unit), GL.GL_SAMPLER_BINDING, sampler)
-            values = self._fetch(undo, self._program(dimension, reads["scalar"]), sizes)
+            values = self._fetch(undo, self._program(dimension, reads.scalar), sizes)
         return {"sizes": sizes, "values": values, **state, **lod}
 
-    def _fetch(self, undo: ExitStack, program: int, sizes: list[list[int]]) -> list[Data]:
+    def _fetch(self, undo: ExitStack, program: int, sizes: list[list[int]]) -> list[JsonData]:
         count = sum(map(prod, sizes))
         self._bind_framebuffer(undo)
         _bind(undo, GL.glBindVertexArray, GL.GL_VERTEX_ARRAY_BINDING, self._array)
@@ -130,7 +145,7 @@ class GlReader:
         bind = partial(GL.glBindFramebuffer, GL.GL_DRAW_FRAMEBUFFER)
         _bind(undo, bind, GL.GL_DRAW_FRAMEBUFFER_BINDING, self._framebuffer)
 
-    def _program(self, dimension: Dimension, scalar: Scalar) -> int:
+    def _program(self, dimension: str, scalar: Scalar) -> int:
         if (dimension, scalar) not in self._programs:
             _, sampler, macro = SHAPES[dimension]
             header = f"#version 330\n#define {macro}\n#define SAMPLER {SAMPLER_PREFIXES[scalar]}{sampler}\n"
@@ -171,13 +186,20 @@ def _buffer_bytes(target: int, offset: int, size: int) -> memoryview:
     return memoryview(data).cast("B")
 
 
-def _lod_range(target: int, sampler: int) -> tuple[float, float]:
+def sampler_state(target: int, sampler: int) -> Observation:
+    names = GL.GL_TEXTURE_MAG_FILTER, GL.GL_TEXTURE_MIN_FILTER, *WRAP_AXES
+    filter, min_filter, *wrap = (WORDS.get(int(parameter(target, sampler, name)), "other") for name in names)
+    if "mipmap" in min_filter and (
+        parameter(target, sampler, GL.GL_TEXTURE_MAX_LOD) < 0.5
+        or parameter(target, 0, GL.GL_TEXTURE_MAX_LEVEL) < 0.5
+    ):
+        min_filter = min_filter.partition("-")[0]
+    return {"filter": filter, "minFilter": min_filter, "wrap": wrap}
+
+
+def parameter(target: int, sampler: int, name: int) -> float:
     """That of the sampler, or of the bound texture if the sampler is 0."""
-    least, most = (
-        gl_queries.sampler_float(sampler, name) if sampler else gl_queries.texture_float(target, name)
-        for name in (GL.GL_TEXTURE_MIN_LOD, GL.GL_TEXTURE_MAX_LOD)
-    )
-    return least, most
+    return gl_queries.sampler_float(sampler, name) if sampler else gl_queries.texture_float(target, name)
 
 
 def _levels(target: int) -> tuple[list[list[int]], bool]:

@@ -1,4 +1,4 @@
-"""What the runner needs of a context or device."""
+"""What the profiles need of a watched context or device. Each API has one class that gives it."""
 
 from collections.abc import Collection, Hashable, Sequence
 from itertools import accumulate, pairwise
@@ -6,15 +6,24 @@ from math import ceil, prod
 from typing import Any, NamedTuple, Protocol
 
 from conformance.adapter import Bound
-from conformance.harness.python.engine.rows import Data, packed
-from conformance.harness.python.engine.steps import Reads
+from conformance.harness.python.rows import JsonData, packed
 from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.observe.python.events import Draw
 from conformance.observe.python.resources import Resource, State
+from refmodel.engine_requests import Reads, ReadsTexture
 
 TEXEL_BYTES = 16
 # More than a program may give a texture, so only wrong storage is this large.
 MAX_TEXELS = 1 << 23
+# A target has several of each API. The first four are for two readers, without a loss and with one.
+ENGINE_SLOT = 4
+
+
+class Driver(NamedTuple):
+    name: str
+    features: Collection[str]
+    longest_side: int
+    is_wgpu_on_opengl: bool = False
 
 
 class Held(NamedTuple):
@@ -30,7 +39,7 @@ def require_readable(sizes: Sequence[Sequence[int]]) -> None:
         raise Unfollowed(f"cannot read back storage of {'×'.join(map(str, sizes[0]))}")
 
 
-def split_levels(texels: memoryview, sizes: Sequence[Sequence[int]]) -> list[Data]:
+def split_levels(texels: memoryview, sizes: Sequence[Sequence[int]]) -> list[JsonData]:
     ends = pairwise(accumulate((prod(size) * TEXEL_BYTES for size in sizes), initial=0))
     return [
         packed(texels[start:end], size[0] * TEXEL_BYTES)
@@ -47,13 +56,18 @@ def within_lod_range(
     return sizes, {"leastLod": least} if least > 0 else {}
 
 
-class EngineGpu(Protocol):
+class Gpu(Protocol):
     @property
-    def handle(self) -> Any:
-        """The context or device, as the engine gets it."""
+    def handle(self) -> object:
+        """The context or device, as the target gets it."""
+
+    @property
+    def driver(self) -> Driver: ...
+    def activate(self) -> None:
+        """Makes it current, with a new context or device if the last one was lost."""
 
     def open(self) -> None:
-        """Makes it ready for an engine, with a new context or device if the last one was lost."""
+        """Also forgets what an earlier program left behind."""
 
     def discard(self) -> None:
         """The next `open` gives one that no engine has used, if it is the harness's to replace."""
@@ -76,5 +90,9 @@ class EngineGpu(Protocol):
     def state_of(self, bound: Bound) -> State | None:
         """None if the watcher did not see it being made."""
 
-    def read_texture(self, bound: Bound, reads: Reads) -> Observation: ...
+    def read_texture(self, bound: Bound, reads: ReadsTexture) -> Observation: ...
     def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation: ...
+    def inspect(self, use: Bound, probes: list[list[float]], seen: Observation) -> None:
+        """For `cache`: the texels as they are stored, and what a shader samples at each probe."""
+
+    def read_pictures(self, textures: list[Any], seen: Observation) -> None: ...

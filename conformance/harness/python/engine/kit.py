@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from conformance.harness.python.engine.arrays import blank_levels, new_array, paint
-from conformance.harness.python.engine.steps import Definition
 from conformance.kit import Array, BufferChange, EngineBuffer, EngineTexture, Sampling, TextureChange
+from refmodel.engine_requests import Definition, TargetRequest, TextureRequest
 
 
 def uses_the_kit(engine: object) -> bool:
@@ -15,7 +15,7 @@ def uses_the_kit(engine: object) -> bool:
 
 class KitResource:
     def __init__(self, adapter: object, step: Definition) -> None:
-        self.part: Any = getattr(adapter, step["op"])
+        self.part: Any = getattr(adapter, step.op)
         self.step = step
         """The one that defines it now."""
         self._description: Any = None
@@ -51,8 +51,8 @@ class KitResource:
         self, native: object, change: TextureChange | BufferChange, track: Callable[[Array], Array]
     ) -> object:
         copy, is_whole = self._copy_with(change), self._is_whole(change)
-        assert self.step["op"] != "target"
-        whole = change.data if is_whole else track(new_array(copy.tobytes(), self.step["array"], "array"))
+        assert not isinstance(self.step, TargetRequest)
+        whole = change.data if is_whole else track(new_array(copy.tobytes(), self.step.array, "array"))
         return self.part.update(native, replace(change, whole=whole, is_whole=is_whole), self._description)
 
     def _copy_with(self, change: TextureChange | BufferChange) -> Array:
@@ -60,7 +60,7 @@ class KitResource:
         if isinstance(change, BufferChange):
             self._copies[0][change.offset :][: change.length] = change.data
             return self._copies[0]
-        assert self.step["op"] == "texture"
+        assert isinstance(self.step, TextureRequest)
         self._copies = self._copies or blank_levels(self.step)
         paint(self._copies[change.level], self.step, change, change.data.tobytes())
         return self._copies[change.level]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from conformance.harness.python.engine.gpu import EngineGpu, Held
+from conformance.harness.python.engine.gpu import Gpu, Held
 from conformance.harness.python.tracing import origin_here
 from conformance.harness.python.traffic import TRAFFIC
 from conformance.observe.python.events import Draw, Listener
@@ -65,7 +65,7 @@ class Ledger(Listener):
         finally:
             self._is_ignoring = False
 
-    def held(self, gpu: EngineGpu, *, is_thorough: bool = False) -> list[Held]:
+    def held(self, gpu: Gpu, *, is_thorough: bool = False) -> list[Held]:
         """What was made and not freed."""
         unheard = gpu.unheard_storage(list(self._unfreed), is_thorough=is_thorough)
         heard = (each for each in self._unfreed | self._left_to_collector if not each.device.is_lost)

@@ -8,15 +8,6 @@ from typing import Any
 
 from conformance.harness.python.engine.arrays import blank_levels, new_array, paint
 from conformance.harness.python.engine.kit import KitResource, uses_the_kit
-from conformance.harness.python.engine.rows import unpacked
-from conformance.harness.python.engine.steps import (
-    Definition,
-    ResourceStep,
-    SamplingFields,
-    TextureStep,
-    UpdateStep,
-    WriteStep,
-)
 from conformance.kit import (
     Array,
     BufferChange,
@@ -26,6 +17,11 @@ from conformance.kit import (
     Sampling,
     TextureChange,
 )
+from refmodel import engine_requests as requests
+from refmodel.engine_requests import BufferRequest, Definition, TargetRequest, TextureRequest
+from refmodel.engine_steps import DisposeResource
+from refmodel.rows import bytes_of
+from refmodel.steps import Step
 
 Description = EngineTexture | EngineBuffer | EngineTarget
 
@@ -78,17 +74,18 @@ class Resources:
             return target.keeper.draw(target.handle)
         return resource.keeper.draw(resource.handle, target.handle if target else None)
 
-    def perform(self, step: ResourceStep) -> None:
-        if step["op"] == "update":
-            self._update(self._live[step["name"]], step)
-        elif step["op"] == "write":
-            self._write(self._live[step["name"]], step)
-        elif step["op"] == "sampling":
-            self._set_sampling(self._live[step["name"]], step["sampling"])
-        elif step["op"] == "dispose":
-            self._dispose(step["name"])
-        else:
-            self._define(step)
+    def perform(self, step: Step) -> None:
+        match step:
+            case requests.UpdateRequest():
+                self._update(self._live[step.name], step)
+            case requests.WriteRequest():
+                self._write(self._live[step.name], step)
+            case requests.SamplingRequest():
+                self._set_sampling(self._live[step.name], step.sampling)
+            case DisposeResource():
+                self._dispose(step.name)
+            case TextureRequest() | BufferRequest() | TargetRequest():
+                self._define(step)
 
     def retained(self) -> list[str]:
         """The names of the disposed resources that have a part which is alive, and is no live one's."""
@@ -97,17 +94,17 @@ class Resources:
         return sorted({name for name, part in self._disposed if id(part()) not in in_use})
 
     def _define(self, step: Definition, levels: Sequence[Array] = ()) -> None:
-        engine, name = self.engine, step["name"]
-        if step["redefines"] and not self._live[name].has("redefine"):
+        engine, name = self.engine, step.name
+        if step.redefines and not self._live[name].has("redefine"):
             self._dispose(name)
-        is_new = not (step["redefines"] and name in self._live)
+        is_new = not (step.redefines and name in self._live)
         keeper = KitResource(engine, step) if uses_the_kit(engine) else engine
         resource = _Resource(step, keeper) if is_new else self._live[name]
         if isinstance(keeper := resource.keeper, KitResource):
             keeper.step = step
         description, arrays = self._describe(step, levels)
         resource.step, resource.arrays = step, [resource.track(array) for array in arrays]
-        prefers_in_place = step["op"] != "target" and step["inPlace"] and bool(arrays)
+        prefers_in_place = not isinstance(step, TargetRequest) and step.in_place and bool(arrays)
         resource.is_changed_in_place = not resource.has("update") or (
             prefers_in_place and resource.has("announce")
         )
@@ -117,66 +114,65 @@ class Resources:
         )
 
     def _describe(self, step: Definition, levels: Sequence[Array]) -> tuple[Description, Sequence[Array]]:
-        if step["op"] == "target":
-            return EngineTarget(step["width"], step["height"]), ()
-        if step["op"] == "buffer":
-            data = new_array(unpacked(step["data"]), step["array"], step["source"])
-            return EngineBuffer(step["role"], data), [data]
-        owner = None if step["sourceOf"] is None else self._live[step["sourceOf"]]
+        if isinstance(step, TargetRequest):
+            return EngineTarget(step.width, step.height), ()
+        if isinstance(step, BufferRequest):
+            data = new_array(bytes_of(step.data), step.array, step.source)
+            return EngineBuffer(step.role, data), [data]
+        owner = None if step.source_of is None else self._live[step.source_of]
         if owner:
             levels = owner.arrays
         elif not levels:
-            levels = [new_array(unpacked(each), step["array"], step["source"]) for each in step["data"]]
+            levels = [new_array(bytes_of(each), step.array, step.source) for each in step.data]
         texture = EngineTexture(
-            dimension=step["dimension"],
-            format=step["format"],
-            width=step["width"],
-            height=step["height"],
-            layers=step["layers"],
-            mipmaps=step["mipmaps"],
+            dimension=step.dimension,
+            format=step.format,
+            width=step.width,
+            height=step.height,
+            layers=step.layers,
+            mipmaps=step.mipmaps,
             data=list(levels),
-            flip_y=step["flipY"],
-            premultiply=step["premultiply"],
-            sampling=_sampling(step["sampling"]),
+            flip_y=step.flip_y,
+            premultiply=step.premultiply,
+            sampling=Sampling(**vars(step.sampling)),
             shared_with=owner.handle if owner else None,
         )
         if owner:
             owner.sharers.append(weakref.ref(texture))
         return texture, levels
 
-    def _update(self, resource: _Resource, step: UpdateStep) -> None:
-        texture, level = _texture_step(resource), step["level"]
-        origin, size = (step["x"], step["y"], step["z"]), (step["width"], step["height"], step["layers"])
+    def _update(self, resource: _Resource, step: requests.UpdateRequest) -> None:
+        texture, level = _texture_step(resource), step.level
+        origin, size = (step.x, step.y, step.z), (step.width, step.height, step.layers)
         change = TextureChange(level, *origin, *size)
-        if not step["announced"]:
+        if not step.announced:
             if resource.arrays:
-                paint(resource.arrays[level], texture, change, unpacked(step["data"]))
+                paint(resource.arrays[level], texture, change, bytes_of(step.data))
         elif not resource.is_changed_in_place:
-            data = resource.track(new_array(unpacked(step["data"]), texture["array"], texture["source"]))
+            data = resource.track(new_array(bytes_of(step.data), texture.array, texture.source))
             resource.update(replace(change, data=data))
         elif resource.arrays:
-            paint(resource.arrays[level], texture, change, unpacked(step["data"]))
+            paint(resource.arrays[level], texture, change, bytes_of(step.data))
             resource.adopt(resource.keeper.announce(resource.handle, change))
         else:
             levels = blank_levels(texture)
-            paint(levels[level], texture, change, unpacked(step["data"]))
-            self._define({**texture, "redefines": True, "sourceOf": None}, levels)
+            paint(levels[level], texture, change, bytes_of(step.data))
+            self._define(replace(texture, redefines=True, source_of=None), levels)
 
-    def _write(self, resource: _Resource, step: WriteStep) -> None:
-        buffer, (array,), offset, length = resource.step, resource.arrays, step["offset"], step["length"]
-        assert buffer["op"] == "buffer"
-        data = new_array(unpacked(step["data"]), buffer["array"], buffer["source"])
-        change = BufferChange(offset, length, offset * array.itemsize, data.nbytes, step["unit"])
+    def _write(self, resource: _Resource, step: requests.WriteRequest) -> None:
+        buffer, (array,), offset, length = resource.step, resource.arrays, step.offset, step.length
+        assert isinstance(buffer, BufferRequest)
+        data = new_array(bytes_of(step.data), buffer.array, buffer.source)
+        change = BufferChange(offset, length, offset * array.itemsize, data.nbytes, step.unit)
         if resource.is_changed_in_place:
             array[offset : offset + length] = data
             resource.adopt(resource.keeper.announce(resource.handle, change))
         else:
             resource.update(replace(change, data=resource.track(data)))
 
-    def _set_sampling(self, resource: _Resource, sampling: SamplingFields) -> None:
-        texture: TextureStep = {**_texture_step(resource), "sampling": sampling}
-        resource.step = texture
-        resource.adopt(resource.keeper.set_sampling(resource.handle, _sampling(sampling)))
+    def _set_sampling(self, resource: _Resource, sampling: requests.FullSampling) -> None:
+        resource.step = replace(_texture_step(resource), sampling=sampling)
+        resource.adopt(resource.keeper.set_sampling(resource.handle, Sampling(**vars(sampling))))
 
     def _dispose(self, name: str) -> None:
         resource = self._live.pop(name)
@@ -188,11 +184,6 @@ class Resources:
         resource.keeper.dispose(resource.handle)
 
 
-def _texture_step(resource: _Resource) -> TextureStep:
-    assert resource.step["op"] == "texture"
+def _texture_step(resource: _Resource) -> TextureRequest:
+    assert isinstance(resource.step, TextureRequest)
     return resource.step
-
-
-def _sampling(fields: SamplingFields) -> Sampling:
-    u, v, w = fields["wrap"]
-    return Sampling(fields["filter"], fields["minFilter"], (u, v, w))

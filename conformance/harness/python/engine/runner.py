@@ -11,46 +11,46 @@ from typing import Any
 from conformance.harness.python import clocks
 from conformance.harness.python.engine.bridge import CacheEngine
 from conformance.harness.python.engine.draws import draw_frame
-from conformance.harness.python.engine.gpu import EngineGpu, Held
+from conformance.harness.python.engine.gpu import ENGINE_SLOT, Gpu, Held
 from conformance.harness.python.engine.ledger import Ledger
 from conformance.harness.python.engine.resources import Resources
-from conformance.harness.python.engine.steps import DrawStep, EngineStep, RepeatStep, TextureStep
+from conformance.harness.python.engine.steps import JsonStep, decoded_request
 from conformance.harness.python.progress import PROGRESS
 from conformance.harness.python.steps import Observation, perform_all
+from refmodel.engine_requests import DrawRequest, FullSampling, RepeatRequest, TextureRequest
+from refmodel.engine_steps import Close, Collect, Idle
+from refmodel.steps import Lose, Restore, Step
 
-IDLE_TEXTURE: TextureStep = {
-    "op": "texture",
-    "name": "the idle frame's texture",
-    "redefines": False,
-    "dimension": "2d",
-    "format": "rgba8unorm",
-    "width": 1,
-    "height": 1,
-    "layers": 1,
-    "mipmaps": "none",
-    "flipY": False,
-    "premultiply": False,
-    "sampling": {"filter": "nearest", "minFilter": "nearest", "wrap": ["clamp-to-edge"] * 3},
-    "source": "array",
-    "data": ["ffffffff"],
-    "sourceOf": None,
-    "array": "Uint8Array",
-    "block": [1, 1, 4],
-    "inPlace": False,
-}
-IDLE_DRAW: DrawStep = {"op": "draw", "name": IDLE_TEXTURE["name"], "through": None, "reads": None}
+IDLE_TEXTURE = TextureRequest(
+    "the idle frame's texture",
+    redefines=False,
+    dimension="2d",
+    format="rgba8unorm",
+    width=1,
+    height=1,
+    layers=1,
+    mipmaps="none",
+    flip_y=False,
+    premultiply=False,
+    sampling=FullSampling("nearest", "nearest", ("clamp-to-edge", "clamp-to-edge", "clamp-to-edge")),
+    source="array",
+    data=[b"\xff" * 4],
+    source_of=None,
+    array="Uint8Array",
+    block=(1, 1, 4),
+    in_place=False,
+)
+IDLE_DRAW = DrawRequest(IDLE_TEXTURE.name, through=None, reads=None)
+MakeEngine = Callable[[object], Any]
 # A finalizer can let go of more garbage.
 COLLECTIONS = 3
 
 
 def run_engine(
-    profile: str,
-    make_engine: Callable[[Any], Any],
-    gpu_of: Callable[[bool], EngineGpu],
-    steps: list[EngineStep],
+    profile: str, make_engine: MakeEngine, gpu_of: Callable[[int], Gpu], steps: list[JsonStep]
 ) -> list[Observation]:
     # Losses get a context of their own, so that the other keeps the shaders that the driver has compiled.
-    gpu, ledger = gpu_of(_has_loss(steps)), Ledger(notes_origins=profile == "lifetime")
+    gpu, ledger = gpu_of(ENGINE_SLOT + _has_loss(steps)), Ledger(notes_origins=profile == "lifetime")
     if steps[0].get("newContext"):
         gpu.discard()
     gpu.open()
@@ -80,14 +80,14 @@ def _grown(before: list[Held], after: list[Held]) -> list[str]:
     return sorted({*+objects, *+sizes})
 
 
-def _has_loss(steps: list[EngineStep]) -> bool:
+def _has_loss(steps: list[JsonStep]) -> bool:
     return any(
         step["op"] == "lose" or (step["op"] == "repeat" and _has_loss(step["steps"])) for step in steps
     )
 
 
 class _Program:
-    def __init__(self, make_engine: Callable[[Any], Any], gpu: EngineGpu, ledger: Ledger) -> None:
+    def __init__(self, make_engine: MakeEngine, gpu: Gpu, ledger: Ledger) -> None:
         self._make_engine, self._gpu, self._ledger = make_engine, gpu, ledger
         self._is_lost = False
         self._undisposed: list[weakref.ref[Any]] = []
@@ -97,10 +97,10 @@ class _Program:
         """Made in the first step, so that an engine which cannot start fails that step."""
         return Resources(self._make_engine(self._gpu.handle))
 
-    def observe(self, step: EngineStep, seen: Observation) -> None:
+    def observe(self, step: JsonStep, seen: Observation) -> None:
         self._ledger.has_drawn_freed = False
         try:
-            self._perform(step, seen)
+            self._perform(decoded_request(step), seen)
         except Exception:
             # An error that the API still holds belongs to this step, and not to the next.
             with suppress(Exception):
@@ -122,30 +122,29 @@ class _Program:
                 with suppress(Exception):
                     texture.dispose()
 
-    def _perform(self, step: EngineStep, seen: Observation | None = None) -> None:
-        if step["op"] == "close":
-            self._count_what_is_left({} if seen is None else seen)
-        elif step["op"] == "draw":
-            read = draw_frame(self._resources, step, self._gpu, self._ledger)
-            if seen is not None:
-                seen |= read
-        elif step["op"] == "repeat":
-            self._repeat(step, {} if seen is None else seen)
-        elif step["op"] == "idle":
-            for _ in range(step["frames"]):
-                clocks.advance(step.get("seconds", 0) / step["frames"])
-                self._idle()
-        elif step["op"] == "collect":
-            self._collect(step["frames"], {} if seen is None else seen)
-        elif step["op"] == "lose":
-            self._lose(self._resources.engine)
-        elif step["op"] == "restore":
-            with self._ledger.ignoring():
-                self._gpu.open()
-            self._is_lost = False
-            self._resources.engine.restore(self._gpu.handle)
-        else:
-            self._resources.perform(step)
+    def _perform(self, step: Step, seen: Observation) -> None:
+        match step:
+            case Close():
+                self._count_what_is_left(seen)
+            case DrawRequest():
+                seen |= draw_frame(self._resources, step, self._gpu, self._ledger)
+            case RepeatRequest():
+                self._repeat(step, seen)
+            case Idle():
+                for _ in range(step.frames):
+                    clocks.advance(step.seconds / step.frames)
+                    self._idle()
+            case Collect():
+                self._collect(step.frames or 0, seen)
+            case Lose():
+                self._lose(self._resources.engine)
+            case Restore():
+                with self._ledger.ignoring():
+                    self._gpu.open()
+                self._is_lost = False
+                self._resources.engine.restore(self._gpu.handle)
+            case _:
+                self._resources.perform(step)
         self._gpu.raise_pending_error()
         PROGRESS.note_step()
 
@@ -160,17 +159,17 @@ class _Program:
     def _idle(self) -> None:
         if self._is_lost:
             return
-        if IDLE_TEXTURE["name"] not in self._resources:
-            self._perform(IDLE_TEXTURE)
-        self._perform(IDLE_DRAW)
+        if IDLE_TEXTURE.name not in self._resources:
+            self._perform(IDLE_TEXTURE, {})
+        self._perform(IDLE_DRAW, {})
 
-    def _repeat(self, step: RepeatStep, seen: Observation) -> None:
+    def _repeat(self, step: RepeatRequest, seen: Observation) -> None:
         seen.update(liveBytes=[], liveObjects=[])
         steady = 0
-        cycles, halfway, held = step.get("cycles") or [step["steps"]] * step["times"], None, []
+        cycles, halfway, held = step.cycles or [step.steps] * step.times, None, []
         for number, cycle in enumerate(cycles):
             for each in cycle:
-                self._perform(each)
+                self._perform(each, {})
             self._idle()
             held = self._ledger.held(self._gpu)
             halfway = held if number == len(cycles) // 2 else halfway
@@ -181,7 +180,7 @@ class _Program:
             steady = 0 if is_peak else steady + 1
             seen["liveBytes"].append(size)
             seen["liveObjects"].append(count)
-            if steady == step.get("untilSteady"):
+            if steady == step.until_steady:
                 break
         if halfway is not None and (grown := _grown(halfway, held)):
             seen["leaked"] = grown
@@ -196,7 +195,7 @@ class _Program:
             _collect_garbage()
         seen["retained"] = self._resources.retained()
 
-    def _lose(self, engine: Any) -> None:
+    def _lose(self, engine: object) -> None:
         self._gpu.lose()
         self._is_lost = True
         if hasattr(engine, "lost"):

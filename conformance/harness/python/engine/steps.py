@@ -1,143 +1,44 @@
-"""The steps of the content and lifetime profiles, as docs/programs.md spells them out."""
+"""Reads the requests of the content and lifetime profiles, as the model has declared them.
 
-from typing import Literal, NotRequired, TypedDict
+The judge reads steps with pydantic, which a standalone reproducer must do without.
+"""
 
-from conformance.harness.python.engine.rows import Data
+from typing import Any
 
-Dimension = Literal["2d", "array", "cube", "3d"]
-Scalar = Literal["float", "uint", "sint"]
+from conformance.harness.python.rows import decoded_data
+from conformance.harness.python.steps import snake_case
+from refmodel import engine_requests as requests
+from refmodel.engine_steps import Close, Collect, DisposeResource, Idle
+from refmodel.steps import Lose, Restore, Step
 
+JsonStep = dict[str, Any]
 
-class SamplingFields(TypedDict):
-    filter: str
-    minFilter: str
-    wrap: list[str]
-
-
-class TextureStep(TypedDict):
-    op: Literal["texture"]
-    name: str
-    redefines: bool
-    dimension: Dimension
-    format: str
-    width: int
-    height: int
-    layers: int
-    mipmaps: str
-    flipY: bool
-    premultiply: bool
-    sampling: SamplingFields
-    source: str
-    data: list[Data]
-    sourceOf: str | None
-    array: str
-    block: list[int]
-    inPlace: bool
+REQUESTS: dict[str, type[Step]] = {
+    kind.op: kind
+    for kind in (
+        *(requests.TextureRequest, requests.BufferRequest, requests.TargetRequest, requests.UpdateRequest),
+        *(requests.WriteRequest, requests.SamplingRequest, requests.DrawRequest, requests.RepeatRequest),
+        *(DisposeResource, Idle, Collect, Close, Lose, Restore),
+    )
+}
+FOR_THE_HARNESS = ("op", "trace", "newContext")
 
 
-class BufferStep(TypedDict):
-    op: Literal["buffer"]
-    name: str
-    redefines: bool
-    role: str
-    array: str
-    data: Data
-    source: str
-    inPlace: bool
+def decoded_request(step: JsonStep) -> Step:
+    fields = {snake_case(key): _field(key, step[key]) for key in step if key not in FOR_THE_HARNESS}
+    return REQUESTS[step["op"]](**fields)
 
 
-class TargetStep(TypedDict):
-    op: Literal["target"]
-    name: str
-    redefines: bool
-    width: int
-    height: int
-
-
-class UpdateStep(TypedDict):
-    op: Literal["update"]
-    name: str
-    level: int
-    x: int
-    y: int
-    z: int
-    width: int
-    height: int
-    layers: int
-    data: Data
-    announced: bool
-
-
-class WriteStep(TypedDict):
-    op: Literal["write"]
-    name: str
-    offset: int
-    length: int
-    unit: str
-    data: Data
-
-
-class SamplingStep(TypedDict):
-    op: Literal["sampling"]
-    name: str
-    sampling: SamplingFields
-
-
-class Reads(TypedDict, total=False):
-    """A buffer has the first two, and a texture the rest."""
-
-    role: str
-    bytes: int
-    dimension: Dimension
-    levels: int
-    scalar: Scalar
-
-
-class DrawStep(TypedDict):
-    op: Literal["draw"]
-    name: str
-    through: str | None
-    reads: Reads | None
-
-
-class DisposeStep(TypedDict):
-    op: Literal["dispose"]
-    name: str
-
-
-class LoseStep(TypedDict):
-    op: Literal["lose"]
-
-
-class RestoreStep(TypedDict):
-    op: Literal["restore"]
-
-
-class CloseStep(TypedDict):
-    op: Literal["close"]
-
-
-class RepeatStep(TypedDict):
-    op: Literal["repeat"]
-    steps: "list[EngineStep]"
-    times: int
-    untilSteady: NotRequired[int]
-    cycles: NotRequired["list[list[EngineStep]]"]
-
-
-class IdleStep(TypedDict):
-    op: Literal["idle"]
-    frames: int
-    seconds: NotRequired[int]
-
-
-class CollectStep(TypedDict):
-    op: Literal["collect"]
-    frames: int
-
-
-Definition = TextureStep | BufferStep | TargetStep
-ResourceStep = Definition | UpdateStep | WriteStep | SamplingStep | DisposeStep
-EngineStep = (
-    ResourceStep | DrawStep | LoseStep | RestoreStep | CloseStep | RepeatStep | IdleStep | CollectStep
-)
+def _field(key: str, value: Any) -> object:
+    match key:
+        case "data" | "cycles" if isinstance(value, list):
+            return [_field("steps" if key == "cycles" else key, each) for each in value]
+        case "data":
+            return decoded_data(value)
+        case "steps":
+            return list(map(decoded_request, value))
+        case "sampling":
+            return requests.FullSampling(value["filter"], value["minFilter"], tuple(value["wrap"]))
+        case "reads" if value:
+            return requests.ReadsBuffer(**value) if "role" in value else requests.ReadsTexture(**value)
+    return value

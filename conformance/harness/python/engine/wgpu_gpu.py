@@ -1,36 +1,51 @@
-"""The wgpu device that an engine draws on."""
+"""A watched wgpu device."""
 
 import logging
 from collections.abc import Callable, Collection, Hashable, Sequence
 from logging.handlers import BufferingHandler
-from typing import Any
 
 import wgpu
 
 from conformance.adapter import Bound
-from conformance.harness.python.engine.gpu import Held
-from conformance.harness.python.engine.steps import Reads
-from conformance.harness.python.engine.wgpu_reader import WgpuReader
+from conformance.harness.python.engine.gpu import Driver, Held
+from conformance.harness.python.engine.wgpu_reader import WgpuReader, descriptor_of, sampler_state
 from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.harness.python.traffic import TRAFFIC, WATCHER
 from conformance.harness.python.wgpu_device import open_device
 from conformance.observe.python.events import Draw
 from conformance.observe.python.resources import Resource, State
+from conformance.observe.python.wgpu_commands import WgpuCommands
+from conformance.observe.python.wgpu_readable import ReadableStorage
+from refmodel.engine_requests import Reads, ReadsBuffer, ReadsTexture
 
+MAX_ANISOTROPY = 16
 # wgpu-py raises an error in the call that caused it, and logs one that has no such call.
 LOGGED_ERRORS = BufferingHandler(capacity=10_000)
 LOGGED_ERRORS.setLevel(logging.ERROR)
 
 
-class EngineDevice:
-    def __init__(self, own_device: Callable[[], Any] | None) -> None:
-        self._open_device = own_device or open_device
-        self.handle: Any = None
+WgpuCommands(WATCHER, names_buffers=True)
+ReadableStorage(WATCHER)
 
-    def open(self) -> None:
+
+class WgpuGpu:
+    def __init__(self, own_device: Callable[[], wgpu.GPUDevice] | None) -> None:
+        self._open_device = own_device or open_device
+        self.handle: wgpu.GPUDevice = None
+
+    @property
+    def driver(self) -> Driver:
+        adapter, longest_side = self.handle.adapter, self.handle.limits["max-texture-dimension-2d"]
+        is_on_opengl = adapter.info["backend_type"] == "OpenGL"
+        return Driver(adapter.summary, self.handle.features, longest_side, is_on_opengl)
+
+    def activate(self) -> None:
         if self.handle is None:
             self.handle = self._open_device()
             self._reader = WgpuReader(self.handle)
+
+    def open(self) -> None:
+        self.activate()
         wgpu.logger.addHandler(LOGGED_ERRORS)
 
     def discard(self) -> None:
@@ -54,10 +69,10 @@ class EngineDevice:
             raise wgpu.GPUError(message)
 
     def bound_by(self, draw: Draw, reads: Reads) -> list[Bound]:
-        if "role" in reads:
-            buffers = (each for each in draw.buffers if each.role == reads["role"])
+        if isinstance(reads, ReadsBuffer):
+            buffers = (each for each in draw.buffers if each.role == reads.role)
             return [Bound(buffer=each.handle, offset=each.offset) for each in buffers]
-        return [Bound(each.texture, each.sampler, each.view) for each in TRAFFIC.sampled_by(draw)]
+        return TRAFFIC.sampled_by(draw)
 
     def targets_of(self, draw: Draw) -> Collection[Hashable]:
         return draw.targets
@@ -76,11 +91,29 @@ class EngineDevice:
         resource = self.identity_of(bound)
         return State.LOST if resource.device.is_lost else resource.state
 
-    def read_texture(self, bound: Bound, reads: Reads) -> Observation:
+    def read_texture(self, bound: Bound, reads: ReadsTexture) -> Observation:
         return self._reader.read_texture(bound, reads)
 
     def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation:
         return self._reader.read_buffers(buffers, most_bytes)
+
+    def inspect(self, use: Bound, probes: list[list[float]], seen: Observation) -> None:
+        texture, viewed = use.texture, descriptor_of(use.view) if use.view else {}
+        levels, layers = range(texture.mip_level_count), [count for count in texture.size[2:] if count > 1]
+        seen["sizes"] = [[side >> level or 1 for side in texture.size[:2]] + layers for level in levels]
+        seen["srgb"] = (viewed.get("format") or texture.format).endswith("srgb")
+        if not seen.get("bindsNoSampler"):
+            state = sampler_state(use.sampler, viewed.get("mip_level_count") or len(levels))
+            anisotropy = descriptor_of(use.sampler).get("max_anisotropy", 1)
+            seen.update(state, wrap=state["wrap"][:2], anisotropy=anisotropy, maxAnisotropy=MAX_ANISOTROPY)
+        with WATCHER.paused():
+            seen["texels"] = self._reader.read_stored([(texture, level) for level in levels])
+            if probes and use.sampler:
+                self._reader.sample(use, probes, seen)
+
+    def read_pictures(self, textures: list[wgpu.GPUTexture], seen: Observation) -> None:
+        with WATCHER.paused():
+            seen["pictures"] = self._reader.read_stored([(each, 0) for each in textures])
 
     def _flush(self) -> None:
         with WATCHER.paused():

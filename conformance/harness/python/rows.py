@@ -2,29 +2,29 @@
 
 from typing import TypedDict
 
-MOST_SPELT_BYTES = 64 << 10
+from refmodel.rows import MOST_SPELT_BYTES, Data, Rows
+
 # Only wrong data has more, and its first rows tell that.
 MOST_DISTINCT_BYTES = 8 << 20
 # A program's long buffers are made of a few rows of this many.
 BUFFER_ROW_BYTES = 4084
 
 
-class Rows(TypedDict):
+class JsonRows(TypedDict):
     rows: list[str]
     order: list[int]
 
 
-Data = str | Rows
+JsonData = str | JsonRows
 
 
-def unpacked(data: Data) -> bytes:
+def decoded_data(data: JsonData) -> Data:
     if isinstance(data, str):
         return bytes.fromhex(data)
-    rows = list(map(bytes.fromhex, data["rows"]))
-    return b"".join(rows[place] for place in data["order"])
+    return Rows(list(map(bytes.fromhex, data["rows"])), data["order"])
 
 
-def packed(data: memoryview, row_bytes: int) -> Data:
+def packed(data: memoryview, row_bytes: int) -> JsonData:
     if len(data) <= MOST_SPELT_BYTES:
         return data.hex()
     places: dict[bytes, int] = {}

@@ -1,11 +1,14 @@
-"""A watched GL context, and what can be read back from it."""
+"""A moderngl context that the harness opens, and gives to a target."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import moderngl
 import numpy as np
 
+from conformance.adapter import Bound
+from conformance.harness.python.engine.gl_gpu import GlGpu
+from conformance.harness.python.engine.gl_reader import parameter, sampler_state
 from conformance.harness.python.gl_context import GlContext
 from conformance.harness.python.steps import Observation
 from conformance.harness.python.traffic import WATCHER
@@ -16,66 +19,67 @@ from OpenGL.raw.GL.VERSION import GL_1_0 as raw  # isort: skip
 
 MAX_PROBES = 12
 MAX_ANISOTROPY = 0x84FE
-WORDS = {
-    0x2600: "nearest",
-    0x2601: "linear",
-    0x2700: "nearest-mipmap-nearest",
-    0x2701: "linear-mipmap-nearest",
-    0x2702: "nearest-mipmap-linear",
-    0x2703: "linear-mipmap-linear",
-    0x812F: "clamp-to-edge",
-    0x2901: "repeat",
-    0x8370: "mirrored-repeat",
-}
-WRAP_AXES = (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T, GL.GL_TEXTURE_WRAP_R)
-UNPACK_STATE = (GL.GL_UNPACK_ROW_LENGTH, GL.GL_UNPACK_SKIP_ROWS, GL.GL_UNPACK_SKIP_PIXELS)
 VERTEX_SHADER = """#version 330
 void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }"""
 FRAGMENT_SHADER = f"""#version 330
 uniform sampler2D map; uniform vec3 probes[{MAX_PROBES}]; out vec4 color;
 void main() {{ vec3 probe = probes[int(gl_FragCoord.x)]; color = textureLod(map, probe.xy, probe.z); }}"""
-
-WATCHER.watch_gl(direct_calls=True)
+PIXEL_STORE_DEFAULTS = {
+    getattr(GL, f"GL_{direction}_{name}"): 4 if name == "ALIGNMENT" else 0
+    for direction in ("PACK", "UNPACK")
+    for name in (
+        *("ALIGNMENT", "ROW_LENGTH", "IMAGE_HEIGHT", "SWAP_BYTES"),
+        *("SKIP_PIXELS", "SKIP_ROWS", "SKIP_IMAGES"),
+    )
+}
 
 
 class _Context(GlContext):
     @cached_property
-    def probe(self) -> tuple[Any, Any]:
+    def probe(self) -> tuple[moderngl.VertexArray, moderngl.Framebuffer]:
         program = self.ctx.program(VERTEX_SHADER, FRAGMENT_SHADER)
         program["map"] = self.ctx.default_texture_unit
         return self.ctx.vertex_array(program, []), self.ctx.simple_framebuffer((MAX_PROBES, 1))
 
 
-class GlGpu:
-    def __init__(self) -> None:
-        self._context = _Context()
-        self.driver = self._context.driver
+class ModernglGpu(GlGpu):
+    _context: _Context | None = None
 
     @property
     def handle(self) -> Any:
+        assert self._context
         return self._context.ctx
 
     def activate(self) -> None:
+        self._context = self._context or _Context()
         self._context.activate()
 
-    def reset(self) -> None:
-        self._context.forget_framebuffer()
-        while self.handle.error != "GL_NO_ERROR":
-            pass
-        for name in UNPACK_STATE:
-            GL.glPixelStorei(name, 0)
+    def open(self) -> None:
+        if self._context:
+            self._reset(self._context)
+        self.activate()
+        super().open()
+
+    def discard(self) -> None:
+        if self._context:
+            self.lose()
 
     def lose(self) -> None:
+        assert self._context
+        # Or moderngl would delete the names of dropped objects in whichever context is current by then.
+        self.handle.gc_mode = None
         self._context.close()
-        self._context = _Context()
+        self._context = None
 
-    def flush(self) -> None:
-        """GL reads back at once."""
+    def finish(self) -> None:
+        if self._context:
+            self.handle.gc()
+            self.handle.gc_mode = None
 
-    def inspect(self, use: Any, probes: list[list[float]], seen: Observation) -> None:
-        self._raise_pending_error()
+    def inspect(self, use: Bound, probes: list[list[float]], seen: Observation) -> None:
+        self._raise_moderngl_error()
         # The unit that moderngl keeps for its own work, so that nothing of the target's is unbound.
-        unit, sampler = self.handle.default_texture_unit, getattr(use, "sampler", None)
+        unit, sampler = self.handle.default_texture_unit, use.sampler
         use.texture.use(unit)
         sizes = level_sizes()
         format = GL.glGetTexLevelParameteriv(GL.GL_TEXTURE_2D, 0, GL.GL_TEXTURE_INTERNAL_FORMAT)
@@ -85,7 +89,7 @@ class GlGpu:
         seen.update(
             state,
             wrap=state["wrap"][:2],
-            anisotropy=_parameter(GL.GL_TEXTURE_2D, sampler_name, MAX_ANISOTROPY),
+            anisotropy=parameter(GL.GL_TEXTURE_2D, sampler_name, MAX_ANISOTROPY),
             srgb=bool(format == GL.GL_SRGB8_ALPHA8),
             maxAnisotropy=self.handle.max_anisotropy,
         )
@@ -96,43 +100,41 @@ class GlGpu:
             GL.glBindSampler(unit, 0)
 
     def read_pictures(self, textures: list[Any], seen: Observation) -> None:
-        self._raise_pending_error()
+        self._raise_moderngl_error()
         seen["pictures"] = [texture.read().hex() for texture in textures]
 
-    def _raise_pending_error(self) -> None:
+    def _raise_moderngl_error(self) -> None:
         WATCHER.raise_deferred()
         if (error := self.handle.error) != "GL_NO_ERROR":
             raise moderngl.Error(error)
 
     def _sample(self, probes: list[list[float]]) -> str:
+        assert self._context
         array, framebuffer = self._context.probe
-        array.program["probes"].write(np.resize(np.array(probes, np.float32), (MAX_PROBES, 3)))
+        cast(moderngl.Uniform, array.program["probes"]).write(
+            np.resize(np.array(probes, np.float32), (MAX_PROBES, 3))
+        )
         with self.handle.scope(framebuffer, moderngl.NOTHING):
             array.render(vertices=3)
         return str(framebuffer.read((len(probes), 1), components=4).hex())
+
+    def _reset(self, context: _Context) -> None:
+        context.activate()
+        context.forget_framebuffer()
+        # PyOpenGL would raise them.
+        self._take_errors()
+        for name, value in PIXEL_STORE_DEFAULTS.items():
+            GL.glPixelStorei(name, value)
+        for target in (GL.GL_PIXEL_PACK_BUFFER, GL.GL_PIXEL_UNPACK_BUFFER):
+            GL.glBindBuffer(target, 0)
+        for capability in (GL.GL_SCISSOR_TEST, GL.GL_STENCIL_TEST, GL.GL_FRAMEBUFFER_SRGB):
+            GL.glDisable(capability)
+        self.handle.enable_only(moderngl.NOTHING)
+        self.handle.clear_samplers()
+        GL.glActiveTexture(GL.GL_TEXTURE0)
 
 
 def _read_level(level: int, width: int, height: int) -> str:
     texels = np.empty(4 * width * height, np.uint8)
     raw.glGetTexImage(GL.GL_TEXTURE_2D, level, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, texels)
     return texels.data.hex()
-
-
-def sampler_state(target: int, sampler: int) -> Observation:
-    """That of the sampler, or of the bound texture if the sampler is 0."""
-    names = GL.GL_TEXTURE_MAG_FILTER, GL.GL_TEXTURE_MIN_FILTER, *WRAP_AXES
-    filter, min_filter, *wrap = (WORDS.get(int(_parameter(target, sampler, name)), "other") for name in names)
-    if "mipmap" in min_filter and (
-        _parameter(target, sampler, GL.GL_TEXTURE_MAX_LOD) < 0.5
-        or _parameter(target, 0, GL.GL_TEXTURE_MAX_LEVEL) < 0.5
-    ):
-        min_filter = min_filter.partition("-")[0]
-    return {"filter": filter, "minFilter": min_filter, "wrap": wrap}
-
-
-def _parameter(target: int, sampler: int, name: int) -> float:
-    if sampler:
-        return float(np.ravel(GL.glGetSamplerParameterfv(sampler, name))[0])
-    value = GL.GLfloat()
-    raw.glGetTexParameterfv(target, name, value)
-    return float(value.value)
