@@ -38,7 +38,7 @@ class Sampling:
     anisotropy: int
 
 
-class Storage(Protocol):
+class CachedStorage(Protocol):
     """One GPU allocation with its sampler state."""
 
     def write(self, region: Region, texels: NDArray[np.uint8]) -> None: ...
@@ -50,14 +50,14 @@ class Storage(Protocol):
 
 @dataclass
 class _Entry:
-    storage: Storage
+    storage: CachedStorage
     layout: Layout
     version: int | None = None
     """None until the first upload has succeeded."""
 
 
 class TextureCache:
-    def __init__(self, allocate: Callable[[Layout], Storage]) -> None:
+    def __init__(self, allocate: Callable[[Layout], CachedStorage]) -> None:
         self._allocate = allocate
         self._entries: dict[str, _Entry] = {}
         self._owners: weakref.WeakValueDictionary[str, Texture] = weakref.WeakValueDictionary()

@@ -9,7 +9,7 @@ from conformance.adapter import Image
 
 
 @dataclass(frozen=True)
-class Draw:
+class InstancedDraw:
     """One instanced draw, in objects of the GPU library."""
 
     count: int
@@ -33,7 +33,7 @@ class Painter(Protocol):
     def create_texture(self, width: int, height: int) -> Any: ...
     def write_texture(self, texture: Any, image: Image) -> None: ...
     def upload_atlas(self, image: Image) -> Any: ...
-    def draw(self, texture: Any, draws: Sequence[Draw]) -> None: ...
+    def draw(self, texture: Any, draws: Sequence[InstancedDraw]) -> None: ...
     def release(self) -> None: ...
 
 
@@ -62,8 +62,8 @@ class FrameCache:
             self._rendered_this_frame.add(target)
         return self._objects[target]
 
-    def _draw(self, scene: Scene, mesh: Mesh) -> Draw:
-        return Draw(
+    def _draw(self, scene: Scene, mesh: Mesh) -> InstancedDraw:
+        return InstancedDraw(
             count=mesh.count,
             colors=self._buffer(mesh.colors),
             matrices=self._buffer(mesh.matrices),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from backends.cache import Layout, Storage, TextureCache
+from backends.cache import CachedStorage, Layout, TextureCache
 from backends.frame import FrameCache, Painter
 from backends.scene import Scene
 from backends.texture import Texture
@@ -23,7 +23,7 @@ def built_once(gpu: Any, build: Callable[..., Built], *args: object) -> Built:
 
 
 class Renderer(ABC):
-    _storage: Callable[[Any, Layout], Storage]
+    _storage: Callable[[Any, Layout], CachedStorage]
     _painter: Callable[[Any], Painter]
 
     def __init__(self, gpu: Any) -> None:

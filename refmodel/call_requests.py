@@ -9,7 +9,7 @@ from refmodel.enums import ENUMS
 from refmodel.formats import COMPRESSED_BLOCKS, GPU_FORMATS, Block
 from refmodel.overloads import ENUM_PARAMETERS, WEBGL_OVERLOADS, BoundCall
 from refmodel.pixel_formats import FORMAT_NAMES, FORMATS, TYPE_NAMES
-from refmodel.steps import Call, Storage
+from refmodel.steps import Call, Destination
 
 UNSIZED = frozenset(format.number for format in FORMATS.values())
 
@@ -43,7 +43,7 @@ def call_request(call: BoundCall, step: Call) -> Call:
     storage = step.storage
     if isinstance(storage, str):
         format = enum_number(storage)
-        storage = Storage(
+        storage = Destination(
             format, format not in UNSIZED, **_storage_size(COMPRESSED_BLOCKS.get(format, TEXEL))
         )
     has_offset = not call.name.startswith("buffer") and isinstance(call.objects.get("source"), int)

@@ -23,7 +23,7 @@ from refmodel.engine_steps import (
     DefineTarget,
     DefineTexture,
     DisposeResource,
-    Draw,
+    DrawResource,
     Idle,
     SetSampling,
     Update,
@@ -87,7 +87,7 @@ class Resources:
                 texture.set_sampling(step.sampling)
                 self.kinds.update(["sampling-changes", *texture.kinds()])
                 return SamplingRequest(step.name, texture.sampling)
-            case Draw():
+            case DrawResource():
                 require(not self.is_lost, "nothing is drawn while the context is lost")
                 reads = self._reads(step)
                 return DrawRequest(step.name, step.through, reads if step.read else None)
@@ -122,7 +122,7 @@ class Resources:
             case Idle():
                 for name in self.by_name:
                     self._since_drawn[name].update({"idle-frames": step.frames, "idle-seconds": step.seconds})
-            case Draw():
+            case DrawResource():
                 climb("resources", len(self.by_name))
                 for ladder, rung in self._since_drawn.pop(step.name, Counter()).items():
                     climb(ladder, rung)
@@ -158,7 +158,7 @@ class Resources:
         self.by_name[name] = resource
         return earlier
 
-    def _reads(self, step: Draw) -> ReadsTexture | ReadsBuffer | None:
+    def _reads(self, step: DrawResource) -> ReadsTexture | ReadsBuffer | None:
         if step.through is None and isinstance(buffer := self.by_name.get(step.name), EngineBuffer):
             return ReadsBuffer(buffer.step.role, len(buffer.content))
         texture = self.named(step.name, EngineTexture)

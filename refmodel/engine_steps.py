@@ -27,7 +27,7 @@ class Sampling:
 
 
 @dataclass(frozen=True)
-class Box:
+class UpdateArea:
     x: int
     y: int
     width: int
@@ -88,7 +88,7 @@ class DefineTarget(ResourceStep):
 @dataclass(frozen=True)
 class Update(ResourceStep):
     op = "update"
-    region: Box | None = None
+    region: UpdateArea | None = None
     level: int = 0
     data: int = 2
     announced: bool = True
@@ -114,7 +114,7 @@ class SetSampling(ResourceStep):
 
 
 @dataclass(frozen=True)
-class Draw(ResourceStep):
+class DrawResource(ResourceStep):
     op = "draw"
     through: str | None = None
     read: bool = True

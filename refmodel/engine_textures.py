@@ -9,7 +9,7 @@ from typing import get_args
 
 from refmodel.encodings import ENCODINGS, Encoded
 from refmodel.engine_requests import FullSampling, TextureRequest, UpdateRequest
-from refmodel.engine_steps import RGBA8, Box, DefineTexture, ImageSource, Sampling, Update
+from refmodel.engine_steps import RGBA8, DefineTexture, ImageSource, Sampling, Update, UpdateArea
 from refmodel.mip_levels import Size, chain_sizes
 from refmodel.pictures import Cell, Picture, Row, painted, picture, tile_for, with_a_spot
 from refmodel.rows import Data, data_of, map_rows
@@ -109,7 +109,7 @@ class EngineTexture:
             step.announced or (self.step.data is not None and not self.is_image), "it has no array to edit"
         )
         width, height, layers = self.sizes[step.level]
-        box = step.region or Box(0, 0, width, height, 0, layers)
+        box = step.region or UpdateArea(0, 0, width, height, 0, layers)
         require(self.takes_regions or not step.region, "this texture is only updated whole")
         columns, rows = self._places(box, self.sizes[step.level])
         cells = self._picture(step, step.data, (box.width, box.height, box.layers))
@@ -148,7 +148,7 @@ class EngineTexture:
     def _grid(self, size: Size) -> Size:
         return self.encoding.block.columns(size[0]), self.encoding.block.rows(size[1]), size[2]
 
-    def _places(self, box: Box, size: Size) -> tuple[range, list[int]]:
+    def _places(self, box: UpdateArea, size: Size) -> tuple[range, list[int]]:
         """The columns of the box's cells, and their rows in the level's picture."""
         block, (_, rows, _) = self.encoding.block, self._grid(size)
         axes = zip(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from refmodel.formats import GPU_FORMATS
 from refmodel.history import REQUIRED_DEPTH
 from refmodel.region import BYTES_PER_TEXEL
-from refmodel.scene import Buffer, Map, Scene
+from refmodel.scene import Buffer, Map, ModelScene
 
 SHARED_BYTES = 16
 WRITE_ALIGNMENT = 4
@@ -32,7 +32,7 @@ class FrameReader:
         """Call after each change to the scene."""
         self._passes_since_change.clear()
 
-    def draw(self, scene: Scene, passes: Sequence[int]) -> list[Limit]:
+    def draw(self, scene: ModelScene, passes: Sequence[int]) -> list[Limit]:
         names = meshes_drawn(scene, passes)
         targets = [name for name in maps_of(scene, names) if scene.maps[name].kind == "target"]
         meshes = [scene.meshes[name] for name in names]
@@ -67,7 +67,7 @@ class FrameReader:
             limits.append(Limit("FRAME-1", name, (end_word - first_word) * WRITE_ALIGNMENT))
         return limits
 
-    def _map_limit(self, scene: Scene, name: str, map: Map) -> Limit:
+    def _map_limit(self, scene: ModelScene, name: str, map: Map) -> Limit:
         if map.kind == "target":
             return Limit("FRAME-5", name, scene.meshes[map.mesh].count)
         if self._versions.get(name) == map.version:
@@ -77,13 +77,13 @@ class FrameReader:
         return Limit("FRAME-6", name, BYTES_PER_TEXEL * map.width * map.height)
 
 
-def meshes_drawn(scene: Scene, passes: Sequence[int]) -> list[str]:
+def meshes_drawn(scene: ModelScene, passes: Sequence[int]) -> list[str]:
     """Those of the passes, and then those of the targets that they read."""
     names = [name for index in passes for name in scene.passes[index]]
     maps = (scene.maps[name] for name in maps_of(scene, names))
     return names + [map.mesh for map in maps if map.kind == "target"]
 
 
-def maps_of(scene: Scene, meshes: Sequence[str]) -> list[str]:
+def maps_of(scene: ModelScene, meshes: Sequence[str]) -> list[str]:
     maps = (scene.materials[scene.meshes[name].material].map for name in meshes)
     return [name for name in dict.fromkeys(maps) if name]

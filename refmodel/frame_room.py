@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from refmodel.frame import Limit
-from refmodel.scene import COLOR_BYTES, MATRIX_BYTES, Scene
+from refmodel.scene import COLOR_BYTES, MATRIX_BYTES, ModelScene
 
 # The widest stride that either API asks of a uniform block.
 INSTANCE_ROOM = 256
@@ -29,7 +29,7 @@ class RoomKeeper:
     _material_colors: dict[str, bytes] = field(default_factory=dict)
     """By mesh, as it was last drawn."""
 
-    def room(self, scene: Scene, drawn: Sequence[str], limits: Sequence[Limit]) -> Room:
+    def room(self, scene: ModelScene, drawn: Sequence[str], limits: Sequence[Limit]) -> Room:
         """`drawn` has a mesh once for each pass and target that draws it."""
         colors = {name: scene.materials[mesh.material].color for name, mesh in scene.meshes.items()}
         rest = UNIFORM_ROOM * sum(self._material_colors.get(name) != color for name, color in colors.items())
@@ -52,7 +52,7 @@ class RoomKeeper:
         )
 
 
-def _instances(scene: Scene, buffer: str, size: int) -> int:
+def _instances(scene: ModelScene, buffer: str, size: int) -> int:
     """A backend that interleaves has a copy of shared colours for each mesh."""
     meshes = scene.meshes.values()
     if sharing := sum(mesh.colors == buffer for mesh in meshes):

@@ -48,7 +48,7 @@ class Mesh:
 
 
 @dataclass
-class Scene:
+class ModelScene:
     width: int
     shared: bytes
     buffers: dict[str, Buffer]
@@ -63,7 +63,7 @@ def column_of(matrices: Buffer, instance: int) -> int:
     return int(struct.unpack_from("<f", matrices.data, instance * MATRIX_BYTES + TRANSLATION_X)[0])
 
 
-def draw(scene: Scene, meshes: Sequence[str]) -> bytes:
+def draw(scene: ModelScene, meshes: Sequence[str]) -> bytes:
     picture = bytearray(CLEAR * scene.width)
     for name in meshes:
         mesh = scene.meshes[name]
@@ -79,7 +79,7 @@ def draw(scene: Scene, meshes: Sequence[str]) -> bytes:
     return bytes(picture)
 
 
-def _first_texel(scene: Scene, name: str | None) -> bytes:
+def _first_texel(scene: ModelScene, name: str | None) -> bytes:
     if name is None:
         return CLEAR
     map = scene.maps[name]

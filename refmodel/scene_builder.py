@@ -2,7 +2,7 @@
 
 import struct
 
-from refmodel.scene import COLOR_BYTES, MATRIX_BYTES, Buffer, Map, Material, Mesh, Scene, column_of
+from refmodel.scene import COLOR_BYTES, MATRIX_BYTES, Buffer, Map, Material, Mesh, ModelScene, column_of
 from refmodel.steps import InvalidProgram, MakeScene, MaterialOutline, pattern, require
 
 QUAD_WIDTH = 4
@@ -22,7 +22,7 @@ class SceneBuilder:
         """For each buffer of matrices, the places in a picture that its instances may take."""
         self._shown_every: dict[str, int] = {}
         passes = [list(step.meshes)] if step.passes is None else list(map(list, step.passes))
-        self.scene = scene = Scene(0, self.color(), {}, {}, {}, {}, passes)
+        self.scene = scene = ModelScene(0, self.color(), {}, {}, {}, {}, passes)
         for name in step.meshes:
             self._add_mesh(name, step)
         for name, buffer in scene.buffers.items():

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from refmodel.scene import Map, Mesh, Scene
+from refmodel.scene import Map, Mesh, ModelScene
 from refmodel.steps import Step
 
 
@@ -48,7 +48,7 @@ class SceneRequest(Step):
     passes: Sequence[Sequence[str]]
 
 
-def scene_request(scene: Scene) -> SceneRequest:
+def scene_request(scene: ModelScene) -> SceneRequest:
     def maps(kind: str) -> list[tuple[str, Map]]:
         return [(name, map) for name, map in scene.maps.items() if map.kind == kind]
 

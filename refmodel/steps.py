@@ -35,7 +35,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Storage:
+class Destination:
     """The texture that a call writes into."""
 
     format: int
@@ -51,7 +51,7 @@ class Call(Step):
 
     call: str
     args: Sequence[object]
-    storage: str | Storage | None = None
+    storage: str | Destination | None = None
     unpack: Mapping[str, int] | None = None
     pixel_buffer: bool = False
     unbound: bool = False

@@ -14,7 +14,7 @@ from OpenGL.GL.KHR import texture_compression_astc_ldr as astc
 
 from backends.gl import driver
 from backends.gl.unpack import reset_unpack_state
-from backends.resources.layouts import Box, TextureLayout
+from backends.resources.layouts import TexelBox, TextureLayout
 from backends.resources.texels import Texels
 from conformance.adapter import Bound, Sampling
 
@@ -83,7 +83,7 @@ class GlTexture:
             self.release()
             raise
 
-    def write(self, level: int, box: Box, texels: Texels) -> None:
+    def write(self, level: int, box: TexelBox, texels: Texels) -> None:
         self._bind()
         self._set_unpack_state(box)
         if self._layout.dimension == "cube":
@@ -110,11 +110,11 @@ class GlTexture:
         driver.active_texture(GL.GL_TEXTURE0 + self._ctx.default_texture_unit)
         driver.bind_texture(self._target, self._name)
 
-    def _set_unpack_state(self, box: Box) -> None:
+    def _set_unpack_state(self, box: TexelBox) -> None:
         reset_unpack_state()
         driver.pixel_store(GL.GL_UNPACK_ALIGNMENT, 1)
 
-    def _upload(self, target: int, level: int, box: Box, texels: Texels) -> None:
+    def _upload(self, target: int, level: int, box: TexelBox, texels: Texels) -> None:
         place = target, level, *box[:3][: self._axes], *box[3:][: self._axes]
         internal_format, *format_and_type = GL_FORMATS[self._layout.format]
         data = np.ascontiguousarray(texels)

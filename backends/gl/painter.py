@@ -7,7 +7,7 @@ from typing import Any
 import moderngl
 from OpenGL import GL
 
-from backends.frame import Draw, viewport_width
+from backends.frame import InstancedDraw, viewport_width
 from backends.renderer import built_once
 from conformance.adapter import Image
 
@@ -71,7 +71,7 @@ class ModernglPainter:
         upload(GL.GL_TEXTURE_2D, 0, 0, 0, image.width, image.height, _BC1, bytes(image.data))
         return texture
 
-    def draw(self, texture: Any, draws: Sequence[Draw]) -> None:
+    def draw(self, texture: Any, draws: Sequence[InstancedDraw]) -> None:
         program = built_once(self._ctx, _create_program, viewport_width(texture.width))
         blank = built_once(self._ctx, _create_blank_texture)
         self._ctx.enable_only(moderngl.NOTHING)
@@ -99,7 +99,7 @@ class ModernglPainter:
             self._framebuffers[texture].viewport = (0, 0, viewport_width(texture.width), texture.height)
         return self._framebuffers[texture]
 
-    def _vertex_array(self, program: Any, draw: Draw) -> Any:
+    def _vertex_array(self, program: Any, draw: InstancedDraw) -> Any:
         key = (draw.colors, draw.matrices)
         if key not in self._vertex_arrays:
             content = [(draw.colors, "4f1/i", "color"), (draw.matrices, "16f/i", "matrix")]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from backends.resources.formats import FORMATS
 
 
-class Box(NamedTuple):
+class TexelBox(NamedTuple):
     """A part of a level, in texels."""
 
     x: int
@@ -16,10 +16,10 @@ class Box(NamedTuple):
     height: int
     layers: int
 
-    def union(self, other: "Box") -> "Box":
+    def union(self, other: "TexelBox") -> "TexelBox":
         x, y, z = map(min, self[:3], other[:3])
         right, bottom, back = map(max, self._end(), other._end())
-        return Box(x, y, z, right - x, bottom - y, back - z)
+        return TexelBox(x, y, z, right - x, bottom - y, back - z)
 
     def _end(self) -> tuple[int, int, int]:
         return self.x + self.width, self.y + self.height, self.z + self.layers
@@ -34,16 +34,16 @@ class TextureLayout:
     layers: int
     levels: int
 
-    def whole(self, level: int) -> Box:
+    def whole(self, level: int) -> TexelBox:
         layers = max(1, self.layers >> level) if self.dimension == "3d" else self.layers
-        return Box(0, 0, 0, max(1, self.width >> level), max(1, self.height >> level), layers)
+        return TexelBox(0, 0, 0, max(1, self.width >> level), max(1, self.height >> level), layers)
 
-    def shape(self, box: Box) -> tuple[int, int, int, int]:
+    def shape(self, box: TexelBox) -> tuple[int, int, int, int]:
         """The layers, rows of blocks, blocks in a row and bytes in a block that `box` takes."""
         format = FORMATS[self.format]
         return box.layers, format.rows(box.height), format.columns(box.width), format.block_bytes
 
-    def slices(self, box: Box) -> tuple[slice, slice, slice]:
+    def slices(self, box: TexelBox) -> tuple[slice, slice, slice]:
         """Where `box` is in an array of the whole level's shape."""
         format = FORMATS[self.format]
         return (

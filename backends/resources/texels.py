@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from backends.resources.formats import FORMATS
-from backends.resources.layouts import Box, TextureLayout
+from backends.resources.layouts import TexelBox, TextureLayout
 
 Texels = NDArray[np.uint8]
 Values = NDArray[np.float64]
@@ -36,13 +36,13 @@ def smaller_levels(base: Texels, layout: TextureLayout) -> Iterator[Texels]:
         yield _texels(_encode_srgb(values) if is_srgb else values, layout.format)
 
 
-def _starts(shape: tuple[int, ...], box: Box) -> list[NDArray[np.intp]]:
+def _starts(shape: tuple[int, ...], box: TexelBox) -> list[NDArray[np.intp]]:
     """On each axis, where the run of texels that is beneath each texel of `box` starts."""
     sides = box.layers, box.height, box.width
     return [np.arange(side) * larger // side for side, larger in zip(sides, shape[:3], strict=True)]
 
 
-def _averaged(values: Values, box: Box) -> Values:
+def _averaged(values: Values, box: TexelBox) -> Values:
     counts = np.ones((*values.shape[:3], 1))
     for axis, starts in enumerate(_starts(values.shape, box)):
         values, counts = np.add.reduceat(values, starts, axis), np.add.reduceat(counts, starts, axis)

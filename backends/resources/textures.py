@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from backends.resources.formats import FORMATS
-from backends.resources.layouts import Box, TextureLayout
+from backends.resources.layouts import TexelBox, TextureLayout
 from backends.resources.resource import Resource, Storage, bytes_of
 from backends.resources.texels import OPAQUE, Texels, premultiplied, smaller_levels
 from conformance.adapter import Array, EngineTexture, Sampling, TextureChange
@@ -17,7 +17,7 @@ _WRAPS = ("clamp-to-edge", "repeat", "mirrored-repeat")
 
 
 class TextureStorage(Storage, Protocol):
-    def write(self, level: int, box: Box, texels: Texels) -> None: ...
+    def write(self, level: int, box: TexelBox, texels: Texels) -> None: ...
     def set_sampling(self, sampling: Sampling) -> None: ...
 
 
@@ -78,7 +78,7 @@ class TextureResource(Resource):
         for level, texels in enumerate(smaller_levels(self._levels[0], self.layout), 1):
             storage.write(level, self.layout.whole(level), texels)
 
-    def _store(self, level: int, box: Box, texels: Texels) -> None:
+    def _store(self, level: int, box: TexelBox, texels: Texels) -> None:
         """`box` is in the source's rows, which a flip turns over."""
         if self._flip_y:
             box = box._replace(y=self.layout.whole(level).height - box.y - box.height)
@@ -88,14 +88,14 @@ class TextureResource(Resource):
         self._levels[level][self.layout.slices(box)] = texels
         self._stale[level] = self._stale.get(level, box).union(box)
 
-    def _shaped(self, data: Array, box: Box) -> Texels:
+    def _shaped(self, data: Array, box: TexelBox) -> Texels:
         _require_length(data, self.layout, box)
         return bytes_of(data).reshape(self.layout.shape(box))
 
-    def _box_of(self, change: TextureChange) -> Box:
+    def _box_of(self, change: TextureChange) -> TexelBox:
         if change.level not in range(len(self._levels)):
             raise ValueError(f"level {change.level} is not among the {len(self._levels)} that can be changed")
-        box = Box(change.x, change.y, change.z, change.width, change.height, change.layers)
+        box = TexelBox(change.x, change.y, change.z, change.width, change.height, change.layers)
         whole, format = self.layout.whole(change.level), FORMATS[self.layout.format]
         if min(box[3:]) < 1 or whole.union(box) != whole:
             raise ValueError(f"{box} is not a part of level {change.level}, which is {_size(whole)}")
@@ -116,7 +116,7 @@ def _validate(description: EngineTexture) -> None:
     _require_word("dimension", description.dimension, ("2d", "array", "cube", "3d"))
     _require_word("format", description.format, tuple(FORMATS))
     _require_word("mipmaps", description.mipmaps, ("none", "generated", "supplied"))
-    box = Box(0, 0, 0, description.width, description.height, description.layers)
+    box = TexelBox(0, 0, 0, description.width, description.height, description.layers)
     only_sizes = {"2d": (box.width, box.height, 1), "cube": (box.width, box.width, 6)}
     if min(box[3:]) < 1 or only_sizes.get(description.dimension, box[3:]) != box[3:]:
         raise ValueError(f"a {description.dimension} texture cannot be {_size(box)}")
@@ -138,7 +138,7 @@ def _validate_levels(description: EngineTexture, layout: TextureLayout) -> None:
         _require_length(data, layout, layout.whole(level))
 
 
-def _require_length(data: Array, layout: TextureLayout, box: Box) -> None:
+def _require_length(data: Array, layout: TextureLayout, box: TexelBox) -> None:
     if data.nbytes != (needed := prod(layout.shape(box))):
         raise ValueError(f"data has {data.nbytes} bytes, but {_size(box)} of {layout.format} takes {needed}")
 
@@ -148,5 +148,5 @@ def _require_word(name: str, word: str, words: tuple[str, ...]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(words)}, not {word!r}")
 
 
-def _size(box: Box) -> str:
+def _size(box: TexelBox) -> str:
     return f"{box.width}×{box.height}×{box.layers}"

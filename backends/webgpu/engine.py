@@ -9,7 +9,7 @@ from wgpu import BufferUsage, TextureFormat, TextureUsage
 from backends.renderer import built_once
 from backends.resources.engine import KINDS, Engine
 from backends.resources.formats import FORMATS
-from backends.resources.layouts import Box, BufferLayout, TargetLayout, TextureLayout
+from backends.resources.layouts import BufferLayout, TargetLayout, TexelBox, TextureLayout
 from backends.resources.texels import Texels
 from backends.webgpu.passes import begin_cleared_pass, create_bind_group, create_pipeline
 from backends.webgpu.storage import TEXTURE_USAGE, address_mode, filter_fields
@@ -43,7 +43,7 @@ class WgpuTexture:
         self._view = self._texture.create_view(dimension=dimension)
         self._sampler = None
 
-    def write(self, level: int, box: Box, texels: Texels) -> None:
+    def write(self, level: int, box: TexelBox, texels: Texels) -> None:
         format = FORMATS[self._layout.format]
         layers, rows, columns, block_bytes = texels.shape
         self._device.queue.write_texture(

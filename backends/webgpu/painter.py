@@ -5,7 +5,7 @@ from typing import Any
 
 from wgpu import BufferUsage, TextureUsage
 
-from backends.frame import Draw, viewport_width
+from backends.frame import InstancedDraw, viewport_width
 from backends.renderer import built_once
 from backends.scene import COLOR_STRIDE, MATRIX_STRIDE
 from backends.sources import BYTES_PER_TEXEL
@@ -72,7 +72,7 @@ class WgpuPainter:
         self._write_rows(texture, image, image.width // _BC1_BLOCK_SIDE * _BC1_BLOCK_BYTES)
         return texture
 
-    def draw(self, texture: Any, draws: Sequence[Draw]) -> None:
+    def draw(self, texture: Any, draws: Sequence[InstancedDraw]) -> None:
         width = viewport_width(texture.width)
         pipeline = built_once(self._device, _create_mesh_pipeline, width)
         encoder = self._device.create_command_encoder()
@@ -105,7 +105,7 @@ class WgpuPainter:
             {"texture": texture}, image.data, {"bytes_per_row": row_bytes}, texture.size
         )
 
-    def _bind_group(self, pipeline: Any, draw: Draw) -> Any:
+    def _bind_group(self, pipeline: Any, draw: InstancedDraw) -> Any:
         key = (draw.shared, draw.material, draw.map)
         if key not in self._bind_groups:
             texture = draw.map or built_once(self._device, _create_blank_texture)

@@ -9,7 +9,6 @@ from refmodel.encodings import ENCODINGS
 from refmodel.engine_buffers import ELEMENTS
 from refmodel.engine_steps import (
     RGBA8,
-    Box,
     DefineBuffer,
     DefineTexture,
     Dimension,
@@ -20,6 +19,7 @@ from refmodel.engine_steps import (
     Sampling,
     Unit,
     Update,
+    UpdateArea,
     Write,
 )
 from refmodel.engine_textures import EngineTexture
@@ -90,7 +90,7 @@ def some_update(choices: Choices, texture: EngineTexture) -> Update:
     if texture.takes_regions and choices.chance(80):
         (width, height, layers), block = texture.sizes[level], texture.encoding.block
         (x, across), (y, down) = _span(choices, width, block.width), _span(choices, height, block.height)
-        region = Box(x, y, across, down, *_span(choices, layers, 1))
+        region = UpdateArea(x, y, across, down, *_span(choices, layers, 1))
     return Update(texture.step.name, region, level, choices.number(2, 999), fill=choices.weighted(FILLS))
 
 

@@ -7,7 +7,7 @@ from conformance.generate.choices import Choices
 from conformance.generate.resources import some_update
 from conformance.machines.base import action
 from conformance.machines.engine_rules import EngineRules
-from refmodel.engine_steps import Draw
+from refmodel.engine_steps import DrawResource
 from refmodel.engine_textures import EngineTexture
 from refmodel.steps import Step
 
@@ -26,7 +26,10 @@ class ContentMachine(EngineRules):
     def create_one_like_another(self, choices: Choices) -> Iterator[Step]:
         """Only what happened in between can make the second go wrong."""
         first, name = choices.pick(self.textures).step, self.free_names[0]
-        yield from (replace(first, name=name, source_of=None, data=first.data and first.data + 1), Draw(name))
+        yield from (
+            replace(first, name=name, source_of=None, data=first.data and first.data + 1),
+            DrawResource(name),
+        )
 
     def most_rules(self) -> int:
         return 16

@@ -17,7 +17,7 @@ from refmodel.engine_steps import (
     DefineTarget,
     DefineTexture,
     DisposeResource,
-    Draw,
+    DrawResource,
     Idle,
     ResourceStep,
     Role,
@@ -160,7 +160,7 @@ class EngineRules(Machine):
 
     @action(4, when=lambda machine: machine.drawable)
     def draw(self, choices: Choices) -> Iterator[Step]:
-        yield Draw(choices.pick(self.drawable))
+        yield DrawResource(choices.pick(self.drawable))
 
     @action(4, when=copyable)
     def draw_through_a_target(self, choices: Choices) -> Iterator[Step]:
@@ -172,7 +172,7 @@ class EngineRules(Machine):
         if present != wanted:
             yield from [DisposeResource(TARGET)] if present and "redefinition" not in self.kinds else []
             yield wanted
-        yield Draw(texture.name, through=TARGET)
+        yield DrawResource(texture.name, through=TARGET)
 
     @action(2, when=lambda machine: machine.resources.by_name)
     def dispose(self, choices: Choices) -> Iterator[Step]:
@@ -214,11 +214,11 @@ class EngineRules(Machine):
         last = steps[-1]
         if (
             isinstance(last, ResourceStep)
-            and not isinstance(last, Draw | DisposeResource)
+            and not isinstance(last, DrawResource | DisposeResource)
             and choices.chance(75)
         ):
-            steps.append(Draw(last.name))
+            steps.append(DrawResource(last.name))
         return steps
 
     def closing(self) -> list[Step]:
-        return [Draw(name) for name in self.drawable]
+        return [DrawResource(name) for name in self.drawable]

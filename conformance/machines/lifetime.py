@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from conformance.generate.choices import Choices
 from conformance.machines.base import action
 from conformance.machines.engine_rules import EngineRules
-from refmodel.engine_steps import Close, Collect, DisposeResource, Draw, Repeat
+from refmodel.engine_steps import Close, Collect, DisposeResource, DrawResource, Repeat
 from refmodel.steps import Lose, Restore, Step
 
 FULL_CYCLE_PERCENT = 15
@@ -22,24 +22,25 @@ class LifetimeMachine(EngineRules):
     @action(4, when=lambda machine: can_repeat(machine) and machine.free_names)
     def repeat_a_short_life(self, choices: Choices) -> Iterator[Step]:
         creation = self.creation(choices)
-        draws = [Draw(creation.name)] if choices.chance(80) else []
+        draws = [DrawResource(creation.name)] if choices.chance(80) else []
         yield _cycle(choices, [creation, *draws, DisposeResource(creation.name)])
 
     @action(3, when=lambda machine: can_repeat(machine) and machine.drawable)
     def repeat_an_update(self, choices: Choices) -> Iterator[Step]:
         name = choices.pick(self.drawable)
-        yield _cycle(choices, [self.change(choices, name), Draw(name)])
+        yield _cycle(choices, [self.change(choices, name), DrawResource(name)])
 
     @action(4, when=lambda machine: can_repeat(machine) and machine.redefinable())
     def repeat_a_redefinition(self, choices: Choices) -> Iterator[Step]:
         name = choices.pick(self.redefinable())
         yield _cycle(
-            choices, [step for _ in range(2) for step in (self.redefinition(choices, name), Draw(name))]
+            choices,
+            [step for _ in range(2) for step in (self.redefinition(choices, name), DrawResource(name))],
         )
 
     @action(2, when=lambda machine: can_repeat(machine) and machine.can_lose() and machine.drawable)
     def repeat_a_loss(self, choices: Choices) -> Iterator[Step]:
-        yield Repeat([Lose(), Restore(), Draw(choices.pick(self.drawable))])
+        yield Repeat([Lose(), Restore(), DrawResource(choices.pick(self.drawable))])
 
     @action(3, when=lambda machine: machine.drawable and Collect() not in machine.steps)
     def dispose_and_collect(self, choices: Choices) -> Iterator[Step]:

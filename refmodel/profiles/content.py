@@ -15,7 +15,7 @@ from refmodel.conditions.values import Equals, OneOf, StartsWith
 from refmodel.encodings import BYTE_STEP
 from refmodel.engine_buffers import EngineBuffer
 from refmodel.engine_resources import Resources
-from refmodel.engine_steps import Draw
+from refmodel.engine_steps import DrawResource
 from refmodel.engine_textures import EngineTexture
 from refmodel.expectations import Condition, Expectation, PlannedStep
 from refmodel.profiles.content_blame import AFTER_A_LOSS, ContentBlame, subject_of
@@ -38,11 +38,11 @@ class ContentOracle:
         self._blame.follow(step)
         request, expectations = self.resources.apply(step), [NO_ERROR]
         self.resources.reach.climb("steps", index + 1)
-        if isinstance(step, Draw):
+        if isinstance(step, DrawResource):
             expectations += self._draw(step)
         return PlannedStep(request, expectations, NO_ERROR.clause)
 
-    def _draw(self, step: Draw) -> Iterator[Expectation]:
+    def _draw(self, step: DrawResource) -> Iterator[Expectation]:
         clause = self._blame.clause_of(step)
         if not step.read:
             return

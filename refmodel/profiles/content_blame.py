@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from refmodel.engine_buffers import EngineBuffer
 from refmodel.engine_resources import Resources
-from refmodel.engine_steps import RGBA8, DefineTexture, Draw, ResourceStep, Update
+from refmodel.engine_steps import RGBA8, DefineTexture, DrawResource, ResourceStep, Update
 from refmodel.engine_textures import EngineTexture
 from refmodel.steps import Restore, Step
 
@@ -35,7 +35,7 @@ class ContentBlame:
             had_plain_data = isinstance(earlier, EngineTexture) and earlier.levels and _is_plain(earlier.step)
             self._at_stake[step.name] = UPDATED if had_plain_data else OTHER_SOURCE
 
-    def clause_of(self, draw: Draw) -> str:
+    def clause_of(self, draw: DrawResource) -> str:
         resource, clause = self._resources[draw.name], self._at_stake.pop(draw.through or draw.name, None)
         if isinstance(resource, EngineBuffer):
             return clause or BUFFER

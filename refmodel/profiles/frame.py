@@ -26,7 +26,7 @@ from refmodel.expectations import THE_REST, Condition, Expectation, PlannedStep,
 from refmodel.frame import FrameReader, Limit, maps_of, meshes_drawn
 from refmodel.frame_room import Room, RoomKeeper
 from refmodel.observations import DRAWS, ERROR, PICTURES, UPLOADS
-from refmodel.scene import MATRIX_BYTES, Scene, draw
+from refmodel.scene import MATRIX_BYTES, ModelScene, draw
 from refmodel.scene_builder import QUAD_WIDTH, SceneBuilder
 from refmodel.scene_requests import floats, host_texels, scene_request
 from refmodel.steps import (
@@ -62,7 +62,7 @@ class _Backend:
 
 class FrameOracle:
     builder: SceneBuilder
-    scene: Scene
+    scene: ModelScene
 
     def __init__(self) -> None:
         self.needs: set[str] = set()

@@ -18,7 +18,7 @@ from refmodel.engine_steps import (
     DefineTarget,
     DefineTexture,
     DisposeResource,
-    Draw,
+    DrawResource,
     Idle,
     Repeat,
 )
@@ -71,22 +71,22 @@ class LifetimeOracle:
                     expectations = [HOST_LETS_GO]
             case Close():
                 request, expectations, self.is_closed = step, NOTHING_IS_LEFT, True
-            case Draw():
+            case DrawResource():
                 request, expectations = self._draw(index, step)
             case _:
                 request = self._apply(step)
         # Drawing with freed storage often raises an error too, so it is looked at first.
-        first = [NOTHING_IS_FREED_EARLY] if isinstance(step, Draw | Repeat | Collect | Idle) else []
+        first = [NOTHING_IS_FREED_EARLY] if isinstance(step, DrawResource | Repeat | Collect | Idle) else []
         return PlannedStep(request, [*first, NO_ERROR, *expectations], NO_ERROR.clause, may_throw=True)
 
     def _apply(self, step: Step) -> Step:
         if isinstance(step, DisposeResource):
             self.has_disposed = True
-        elif not isinstance(step, Draw | Idle):
+        elif not isinstance(step, DrawResource | Idle):
             self.last_draws.clear()
         return self.resources.apply(step)
 
-    def _draw(self, index: int, step: Draw) -> tuple[Step, list[Expectation]]:
+    def _draw(self, index: int, step: DrawResource) -> tuple[Step, list[Expectation]]:
         """It is held against its own last draw, so that a wrong upload is not taken for an early free."""
         request, texture = self._apply(step), self.resources.by_name[step.name]
         if not (step.read and isinstance(texture, EngineTexture)):

@@ -5,17 +5,17 @@ from dataclasses import replace
 import pytest
 
 from refmodel.engine_steps import (
-    Box,
     Close,
     Collect,
     DefineBuffer,
     DefineTarget,
     DefineTexture,
     DisposeResource,
-    Draw,
+    DrawResource,
     Repeat,
     Sampling,
     Update,
+    UpdateArea,
     Write,
 )
 from refmodel.expectations import EVERYTHING
@@ -26,7 +26,12 @@ from tests.model.engines import planned, refusal
 
 A, B = DefineTexture("a", 2, 1), DefineTexture("b", 1, 1)
 BUFFER, TARGET = DefineBuffer("a", "vertex", "uint8", 4), DefineTarget("t", 2, 1)
-DRAW, THROUGH, DISPOSE, LOSS = Draw("a"), Draw("a", "t"), DisposeResource("a"), [Lose(), Restore()]
+DRAW, THROUGH, DISPOSE, LOSS = (
+    DrawResource("a"),
+    DrawResource("a", "t"),
+    DisposeResource("a"),
+    [Lose(), Restore()],
+)
 STEP = 1 / 255
 
 
@@ -118,7 +123,7 @@ def test_smaller_levels_are_exact_if_supplied_and_bounded_if_generated():
             ("CONT-7", "sizes", "Equals", sizes),
             ("CONT-7", "values", "FollowsLevelZero", sizes, dimension == "3d", [3 * STEP] * 4),
         ]
-    edited = content(texture(mipmaps="generated"), Update("a", Box(0, 0, 1, 1), announced=False), DRAW)
+    edited = content(texture(mipmaps="generated"), Update("a", UpdateArea(0, 0, 1, 1), announced=False), DRAW)
     assert "FollowsLevelZero" not in str(stated(edited))
 
 
@@ -157,9 +162,9 @@ def test_a_buffer_is_held_to_its_bytes():
         ([A, *LOSS, Update("a"), DRAW], {10}),
         ([texture(mipmaps="supplied"), *LOSS, DRAW], {10}),
         ([A, *LOSS, DRAW, DRAW], {11, 8}),
-        ([texture(name="b", data=5), Draw("b"), A, DRAW], {11, 8}),
-        ([texture(name="b", data=None), Update("b"), Draw("b"), A, DRAW], {1, 8}),
-        ([B, Draw("b"), A, DRAW], {1, 8}),
+        ([texture(name="b", data=5), DrawResource("b"), A, DRAW], {11, 8}),
+        ([texture(name="b", data=None), Update("b"), DrawResource("b"), A, DRAW], {1, 8}),
+        ([B, DrawResource("b"), A, DRAW], {1, 8}),
         ([BUFFER, *LOSS, Write("a", 0, 1), DRAW], {10}),
         ([BUFFER, *LOSS, DISPOSE, BUFFER, DRAW], {9}),
         ([A, TARGET, THROUGH], {12}),
@@ -180,9 +185,11 @@ def test_textures_that_are_described_alike_are_one_subject():
     for mipmaps in ("supplied", "generated"):
         [subject] = subjects(texture(mipmaps=mipmaps), DRAW)
         assert (
-            subjects(texture(name="b", data=9, mipmaps=mipmaps), Draw("b")) == {subject} != subjects(A, DRAW)
+            subjects(texture(name="b", data=9, mipmaps=mipmaps), DrawResource("b"))
+            == {subject}
+            != subjects(A, DRAW)
         )
-    assert subjects(BUFFER, DRAW) != subjects(replace(BUFFER, name="b"), Draw("b"))
+    assert subjects(BUFFER, DRAW) != subjects(replace(BUFFER, name="b"), DrawResource("b"))
 
 
 FREED, ERROR = ("LIFE-3", "freed", "Equals", False), ("LIFE-5", "error", "Equals", None)
@@ -229,7 +236,7 @@ def test_nothing_is_retained_after_a_disposal_or_left_after_a_close():
 
 
 def test_an_unchanged_texture_is_held_to_its_last_draw():
-    step = lifetime(A, B, DRAW, Draw("b"), DRAW, DisposeResource("b"), DRAW)
+    step = lifetime(A, B, DRAW, DrawResource("b"), DRAW, DisposeResource("b"), DRAW)
     assert (stated(step)[2:], step.expectations[2].subject) == ([("LIFE-3", "values", "SameAsStep", 4)], "a")
     for steps in (
         [A, DRAW, Update("a")],

@@ -9,18 +9,18 @@ import pytest
 from refmodel.engine_resources import Resources
 from refmodel.engine_steps import (
     ArraySource,
-    Box,
     Close,
     Collect,
     DefineBuffer,
     DefineTarget,
     DefineTexture,
     DisposeResource,
-    Draw,
+    DrawResource,
     ImageSource,
     Sampling,
     SetSampling,
     Update,
+    UpdateArea,
     Write,
 )
 from refmodel.steps import Lose, Restore, pattern
@@ -65,7 +65,7 @@ def test_the_short_form_has_the_words_and_the_defaults_of_the_manual():
 
 
 def test_a_request_is_a_value():
-    for step, part in ((A, "sampling"), (Draw("a"), "reads"), (Draw("b"), "reads")):
+    for step, part in ((A, "sampling"), (DrawResource("a"), "reads"), (DrawResource("b"), "reads")):
         assert len({getattr(applied(A, BUFFER, step)[1], part) for _ in range(2)}) == 1
 
 
@@ -101,7 +101,7 @@ def test_the_other_steps_are_sent_with_every_field():
     sampling = Sampling("linear", "nearest", ("repeat", "mirrored-repeat", "repeat"))
     expected = {
         (A, Update("a")): ("update", "a", 0, 0, 0, 0, 3, 2, 1, pattern(2, 24), True),
-        (texture(dimension="3d", layers=4), Update("a", Box(2, 1, 1, 1, 3))): (
+        (texture(dimension="3d", layers=4), Update("a", UpdateArea(2, 1, 1, 1, 3))): (
             "update",
             "a",
             0,
@@ -159,15 +159,18 @@ def test_the_other_steps_are_sent_with_every_field():
 @pytest.mark.parametrize(
     ("steps", "reads"),
     [
-        ([A, Draw("a")], ["2d", 1, "float"]),
+        ([A, DrawResource("a")], ["2d", 1, "float"]),
         (
-            [texture(dimension="3d", layers=4, format="r8uint", mipmaps="supplied"), Draw("a")],
+            [texture(dimension="3d", layers=4, format="r8uint", mipmaps="supplied"), DrawResource("a")],
             ["3d", 3, "uint"],
         ),
-        ([texture(dimension="array", layers=4, mipmaps="generated"), Draw("a")], ["array", 2, "float"]),
-        ([texture(mipmaps="generated"), TARGET, Draw("a", "t")], ["2d", 1, "float"]),
-        ([BUFFER, Draw("b")], ["vertex", 8]),
-        ([texture(data=None), Draw("a")], None),
+        (
+            [texture(dimension="array", layers=4, mipmaps="generated"), DrawResource("a")],
+            ["array", 2, "float"],
+        ),
+        ([texture(mipmaps="generated"), TARGET, DrawResource("a", "t")], ["2d", 1, "float"]),
+        ([BUFFER, DrawResource("b")], ["vertex", 8]),
+        ([texture(data=None), DrawResource("a")], None),
     ],
 )
 def test_a_draw_says_what_to_read(steps, reads):
@@ -205,8 +208,10 @@ def test_an_update_changes_its_box_alone():
     layered = texture(dimension="array", layers=3)
     expected, new = list(pattern(1, 72)), list(pattern(2, 16))
     expected[40:48], expected[64:72] = new[:8], new[8:]
-    assert codes(layered, Update("a", Box(1, 1, 2, 1, 1, 2))) == expected
-    assert codes(A, Update("a", Box(0, 0, 1, 1), announced=False))[:8] == [None] * 4 + list(pattern(1, 8)[4:])
+    assert codes(layered, Update("a", UpdateArea(1, 1, 2, 1, 1, 2))) == expected
+    assert codes(A, Update("a", UpdateArea(0, 0, 1, 1), announced=False))[:8] == [None] * 4 + list(
+        pattern(1, 8)[4:]
+    )
     assert codes(texture(data=None), Update("a")) == list(pattern(2, 24))
 
 
@@ -216,7 +221,7 @@ def test_an_update_without_a_region_changes_every_layer():
 
 def test_a_compressed_texture_is_made_of_whole_blocks():
     astc = texture(width=16, height=10, dimension="array", layers=2, format="astc-8x5-unorm")
-    before, after = codes(astc), codes(astc, Update("a", Box(8, 5, 8, 5, 1)))
+    before, after = codes(astc), codes(astc, Update("a", UpdateArea(8, 5, 8, 5, 1)))
     for x, y, z in ((0, 0, 0), (7, 4, 0), (8, 4, 0), (7, 5, 0), (15, 9, 0), (0, 0, 1), (7, 9, 1), (8, 5, 1)):
         block, at = z * 4 + y // 5 * 2 + x // 8, 4 * ((z * 10 + y) * 16 + x)
         assert before[at : at + 4] == list(pattern(1, 32)[4 * block :][:4])
@@ -226,7 +231,7 @@ def test_a_compressed_texture_is_made_of_whole_blocks():
 
 
 def test_an_update_opens_those_texels_in_every_other_texture_of_its_source():
-    corner, rest = Update("a", Box(0, 0, 1, 1)), list(pattern(1, 24)[4:])
+    corner, rest = Update("a", UpdateArea(0, 0, 1, 1)), list(pattern(1, 24)[4:])
     assert codes(A, SHARER, name="s") == list(pattern(1, 24))
     assert codes(A, SHARER, corner, name="s") == codes(A, corner, SHARER, name="s") == [None] * 4 + rest
     assert codes(A, SHARER, corner) == [*pattern(2, 4), *rest]
@@ -254,7 +259,7 @@ def test_a_buffer_holds_elements_that_a_draw_can_use():
 @pytest.mark.parametrize(
     ("steps", "kinds"),
     [
-        ([A, Update("a"), Draw("a"), DisposeResource("a"), A], ""),
+        ([A, Update("a"), DrawResource("a"), DisposeResource("a"), A], ""),
         ([texture(dimension="array", format="r8unorm", mipmaps="supplied")], "array r8unorm supplied-mips"),
         ([texture(source="view", flip_y=True, mipmaps="generated")], "views flip-arrays generated-mips"),
         ([texture(source="image", flip_y=True, premultiply=True)], "image flip-images premultiply-images"),
@@ -285,7 +290,12 @@ def test_a_program_needs_the_kinds_that_it_uses(steps, kinds):
         ],
         [texture(width=256, dimension="3d")],
         [texture(sampling=Sampling(wrap=("repeat", "mirrored-repeat", "clamp-to-edge")))],
-        [BLOCKS, Update("a", Box(4, 0, 4, 8)), Update("a", Box(0, 0, 2, 2), level=2), Update("a", level=3)],
+        [
+            BLOCKS,
+            Update("a", UpdateArea(4, 0, 4, 8)),
+            Update("a", UpdateArea(0, 0, 2, 2), level=2),
+            Update("a", level=3),
+        ],
         [
             texture(
                 format="r32float", mipmaps="supplied", sampling=Sampling("nearest", "nearest-mipmap-nearest")
@@ -293,7 +303,7 @@ def test_a_program_needs_the_kinds_that_it_uses(steps, kinds):
         ],
         [texture(source="image", format="rgba8unorm-srgb", mipmaps="generated"), Update("a")],
         [texture(format="r8uint", flip_y=True), Update("a", announced=False)],
-        [texture(data=None), Update("a"), Update("a", Box(0, 0, 1, 1))],
+        [texture(data=None), Update("a"), Update("a", UpdateArea(0, 0, 1, 1))],
         [
             texture(source="canvas"),
             replace(SHARER, source="canvas"),
@@ -367,14 +377,22 @@ def test_a_program_at_a_limit_is_valid(steps):
             for each in (texture(data=None), texture(source="image"))
         ),
         *(
-            ([each, Update("a", Box(0, 0, 1, 1))], "only updated whole")
+            ([each, Update("a", UpdateArea(0, 0, 1, 1))], "only updated whole")
             for each in (texture(data=None), texture(source="image"), texture(flip_y=True))
         ),
         *(
             ([A, Update("a", box)], "inside its level")
-            for box in (Box(-1, 0, 2, 1), Box(0, 0, 0, 1), Box(0, 1, 1, 2), Box(0, 0, 1, 1, 1))
+            for box in (
+                UpdateArea(-1, 0, 2, 1),
+                UpdateArea(0, 0, 0, 1),
+                UpdateArea(0, 1, 1, 2),
+                UpdateArea(0, 0, 1, 1, 1),
+            )
         ),
-        *(([BLOCKS, Update("a", box)], "whole blocks") for box in (Box(2, 0, 4, 4), Box(0, 0, 4, 6))),
+        *(
+            ([BLOCKS, Update("a", box)], "whole blocks")
+            for box in (UpdateArea(2, 0, 4, 4), UpdateArea(0, 0, 4, 6))
+        ),
         ([DefineBuffer("b", "index", "float32", 1)], "has no float32"),
         *(([replace(BUFFER, length=length)], "1 to 8388608") for length in (0, 8388609)),
         ([DefineBuffer("b", "uniform", "float32", 6)], "multiple of 16"),
@@ -386,16 +404,16 @@ def test_a_program_at_a_limit_is_valid(steps):
         ),
         *(
             ([A, step], "no resource")
-            for step in (Write("a", 0, 1), replace(BUFFER, name="a"), Draw("b"), DisposeResource("b"))
+            for step in (Write("a", 0, 1), replace(BUFFER, name="a"), DrawResource("b"), DisposeResource("b"))
         ),
-        ([BUFFER, TARGET, Draw("b", "t")], "no resource"),
-        ([A, DisposeResource("a"), Draw("a")], "no resource"),
+        ([BUFFER, TARGET, DrawResource("b", "t")], "no resource"),
+        ([A, DisposeResource("a"), DrawResource("a")], "no resource"),
         *(
-            ([each, TARGET, Draw("a", "t")], "drawn through")
+            ([each, TARGET, DrawResource("a", "t")], "drawn through")
             for each in (texture(data=None), texture(format="r8unorm"), texture(dimension="array"))
         ),
-        ([texture(width=2), TARGET, Draw("a", "t")], "the texture's size"),
-        ([A, Lose(), Draw("a")], "while the context is lost"),
+        ([texture(width=2), TARGET, DrawResource("a", "t")], "the texture's size"),
+        ([A, Lose(), DrawResource("a")], "while the context is lost"),
         *((steps, "alternate") for steps in ([Restore()], [Lose(), Lose()], [Lose(reader=1)])),
         ([Close()], "no such step"),
     ],

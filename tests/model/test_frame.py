@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from refmodel.frame import FrameReader
-from refmodel.scene import Buffer, Map, Material, Mesh, Scene, draw
+from refmodel.scene import Buffer, Map, Material, Mesh, ModelScene, draw
 
 BLANK = bytes(4)
 
@@ -17,7 +17,7 @@ def moved_to(*columns):
 
 def new_scene():
     """Colours are four letters. Pass 0 draws a; passes 1 and 2 draw b, whose map shows c."""
-    return Scene(
+    return ModelScene(
         width=14,
         shared=b"SSSS",
         buffers={

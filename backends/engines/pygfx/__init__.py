@@ -7,7 +7,7 @@ import pygfx as gfx
 from pygfx.renderers.wgpu import get_shared
 
 from backends.engines.pygfx.engine import FORMATS, Engine
-from backends.engines.pygfx.scene import Scene, new_renderer
+from backends.engines.pygfx.scene import PygfxScene, new_renderer
 from backends.engines.pygfx.texture import Texture
 
 PACKED = ("rgb10a2unorm", "rg11b10ufloat", "rgb9e5ufloat")
@@ -28,7 +28,7 @@ class Renderer:
     def use(self, texture: Texture) -> None:
         self._native.render(texture.mesh, self._camera, flush=False)
 
-    def render(self, scene: Scene, passes: Sequence[int]) -> list[Any]:
+    def render(self, scene: PygfxScene, passes: Sequence[int]) -> list[Any]:
         scene.draw(passes, self._pictures)
         # What `snapshot()` reads. pygfx has no public way to the GPU object.
         return [self._pictures[index]._blender.get_texture("color") for index in passes]
@@ -53,7 +53,7 @@ class PygfxTarget:
         "level-0-filters": "a TextureMap always has a filter between levels",
     }
     Texture = Texture
-    Scene = Scene
+    PygfxScene = PygfxScene
     wgpu_renderer = Renderer
     wgpu_engine = Engine
 

@@ -16,7 +16,7 @@ def new_renderer(width: int, height: int, *, pixel_scale: int) -> Any:
     return gfx.WgpuRenderer(target, pixel_scale=pixel_scale, pixel_filter="nearest", ppaa="none")
 
 
-class Scene:
+class PygfxScene:
     """pygfx has no usage hints, and no shared group that a material could join."""
 
     def __init__(self, description: SceneDescription) -> None:

@@ -8,7 +8,7 @@ from itertools import count
 from conformance.audit import rules
 from conformance.audit.python.shadow import Shadow
 from conformance.audit.sightings import Stack
-from conformance.observe.python.resources import Box, Grid, Resource
+from conformance.observe.python.resources import BlockBox, Grid, Resource
 
 Image = tuple[int, object]
 """A level, and the encoding that it is uploaded in. Each has a shadow of its own."""
@@ -35,9 +35,9 @@ class Content:
     is_gpu_written: bool = False
     is_staging: bool = False
     """Whether it is filled through a mapping, so that a copy from it is an upload."""
-    fills: dict[tuple[Image, Box], tuple[int, int]] = field(default_factory=dict)
+    fills: dict[tuple[Image, BlockBox], tuple[int, int]] = field(default_factory=dict)
     """The uploads to new storage: the digest of each, and the version that it left."""
-    last_change: tuple[Image, Box, int] | None = None
+    last_change: tuple[Image, BlockBox, int] | None = None
     """The last of the other uploads, and the version that it left. It is digested only if it is discarded."""
     sealed: list[int] = field(default_factory=list)
     # This frame's uploads, kept by the ledger.
@@ -60,7 +60,7 @@ class Content:
         self.version = next(_versions)
         self.rendered_by = None
 
-    def forget(self, level: int | None = None, box: Box = Box()) -> None:  # noqa: B008
+    def forget(self, level: int | None = None, box: BlockBox = BlockBox()) -> None:  # noqa: B008
         """The GPU wrote here."""
         self.touch()
         self.is_gpu_written = True
@@ -68,18 +68,18 @@ class Content:
             if shadow and level in (None, own_level):
                 shadow.forget(box)
 
-    def forget_other_encodings(self, image: Image, grid: Grid, box: Box) -> None:
+    def forget_other_encodings(self, image: Image, grid: Grid, box: BlockBox) -> None:
         for other, shadow in self.shadows.items():
             if shadow and other[0] == image[0] and other != image:
-                shadow.forget(box if shadow.grid[:3] == grid[:3] else Box())
+                shadow.forget(box if shadow.grid[:3] == grid[:3] else BlockBox())
 
-    def digest(self, image: Image, box: Box) -> int | None:
+    def digest(self, image: Image, box: BlockBox) -> int | None:
         """None for what is unknown, and for zeros, which any new storage may be given."""
         shadow = self.shadows.get(image)
         held = shadow.read(box) if shadow else None
         return hash((image[1], box[3:], held)) if held and held != bytes(len(held)) else None
 
-    def note_fill(self, image: Image, box: Box, digest: int) -> None:
+    def note_fill(self, image: Image, box: BlockBox, digest: int) -> None:
         if len(self.fills) < rules.RECREATED_MOST_KEPT:
             self.fills[image, box] = digest, self.version
 

@@ -16,8 +16,8 @@ from conformance.audit.python.stacks import current_stack
 from conformance.audit.python.uniforms import Uniforms
 from conformance.audit.sightings import Sighting, label_pattern
 from conformance.audit.timeline import Timeline
-from conformance.observe.python.events import Draw, Layout, Listener, Pass, Rows, TextureWrite, Uniform
-from conformance.observe.python.resources import Box, Device, Grid, Resource, State
+from conformance.observe.python.events import DrawCall, Layout, Listener, Pass, Rows, TextureWrite, Uniform
+from conformance.observe.python.resources import BlockBox, Device, Grid, Resource, State
 from refmodel import Count
 
 CallTotals = list[int]
@@ -89,7 +89,9 @@ class Ledger(Listener):
             changed = shadow.write(offset, data, measure=is_whole)
             self._judge(count, content, offset, length, changed, is_whole)
             if changed and length >= rules.RECREATED_MIN_BYTES:
-                self._note_change(count, content, BUFFER, Box(offset, 0, 0, length, 1, 1), length, changed)
+                self._note_change(
+                    count, content, BUFFER, BlockBox(offset, 0, 0, length, 1, 1), length, changed
+                )
             if changed > 0 and rules.SHARED_MIN_BYTES <= length <= rules.SHARED_MAX_BYTES:
                 self._note_recipient(content, hash(data.tobytes()), length)
 
@@ -141,7 +143,9 @@ class Ledger(Listener):
             content.touch()
             # One with no role is only for copying from, and is judged by where its bytes go.
             if is_new and buffer.role and length >= rules.RECREATED_MIN_BYTES:
-                self._note_change(None, content, BUFFER, Box(offset, 0, 0, length, 1, 1), length, UNKNOWN)
+                self._note_change(
+                    None, content, BUFFER, BlockBox(offset, 0, 0, length, 1, 1), length, UNKNOWN
+                )
 
     def buffer_copied(self, source: Resource, start: int, buffer: Resource, offset: int, size: int) -> None:
         if data := self._staged(source, start, size):
@@ -185,7 +189,7 @@ class Ledger(Listener):
     def swapped(self) -> None:
         self._on_swap()
 
-    def draw_recorded(self, draw: Draw) -> None:
+    def draw_recorded(self, draw: DrawCall) -> None:
         self.devices.add(draw.device)
 
     def made(self, resource: Resource) -> None:
@@ -227,7 +231,7 @@ class Ledger(Listener):
             content.forget(level)
         content.rendered_by = rendered_by
 
-    def overwritten(self, resource: Resource, level: int | None = None, box: Box = Box()) -> None:  # noqa: B008
+    def overwritten(self, resource: Resource, level: int | None = None, box: BlockBox = BlockBox()) -> None:  # noqa: B008
         if content := self.contents.get(resource):
             content.forget(level, box)
 
@@ -370,7 +374,7 @@ class Ledger(Listener):
         shadow.last_frame = self.frame
         if has_padding and not content.is_gpu_written:
             return shadow.view(start, size)
-        known = shadow.read(Box(start, 0, 0, size, 1, 1))
+        known = shadow.read(BlockBox(start, 0, 0, size, 1, 1))
         return memoryview(known) if known else None
 
     def _note_redundant(self, count: Count | None, payload: int) -> None:
@@ -386,7 +390,7 @@ class Ledger(Listener):
             self._discards.add(digest, self.frame)
 
     def _note_change(
-        self, count: Count | None, content: Content, image: Image, box: Box, payload: int, changed: int
+        self, count: Count | None, content: Content, image: Image, box: BlockBox, payload: int, changed: int
     ) -> bool:
         """Returns whether it gave new storage what the application had discarded."""
         if content.born != self.frame and (changed != UNKNOWN or content.is_gpu_written):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from conformance.observe.python.events import Rows
-from conformance.observe.python.resources import Box, Grid
+from conformance.observe.python.resources import BlockBox, Grid
 
 UNKNOWN = -1
 """What a write returns when the destination's earlier content was not all known."""
@@ -50,7 +50,7 @@ class Shadow:
         self._view[offset:end] = data
         return changed
 
-    def write_box(self, box: Box, rows: Rows) -> int:
+    def write_box(self, box: BlockBox, rows: Rows) -> int:
         """The bytes in the bounding box of what changed, or UNKNOWN."""
         held, known, unit = self._blocks[_slices(box)], self._known[_slices(box)], self.grid.unit
         strides = rows.image_stride, rows.row_stride, unit, 1
@@ -67,7 +67,7 @@ class Shadow:
         known[...] = True
         return changed
 
-    def read(self, box: Box) -> bytes | None:
+    def read(self, box: BlockBox) -> bytes | None:
         """None unless all of it is known."""
         return self._blocks[_slices(box)].tobytes() if self._known[_slices(box)].all() else None
 
@@ -75,10 +75,10 @@ class Shadow:
         """Of a buffer, known or not."""
         return self._view[start : start + size]
 
-    def forget(self, box: Box) -> None:
+    def forget(self, box: BlockBox) -> None:
         self._known[_slices(box)] = self._is_all_known = False
 
 
-def _slices(box: Box) -> tuple[slice, slice, slice]:
+def _slices(box: BlockBox) -> tuple[slice, slice, slice]:
     x, y, z, width, height, depth = box
     return slice(z, z + depth), slice(y, y + height), slice(x, x + width)

@@ -12,21 +12,21 @@ from refmodel.encodings import ENCODINGS
 from refmodel.engine_buffers import ELEMENTS
 from refmodel.engine_steps import (
     RGBA8,
-    Box,
     DefineTarget,
     DefineTexture,
     DisposeResource,
-    Draw,
+    DrawResource,
     ImageSource,
     ResourceStep,
     Sampling,
     SetSampling,
     Update,
+    UpdateArea,
 )
 from refmodel.source import FILTERS, WORDS
 from refmodel.steps import Lose, Restore, Step
 
-DRAW, LOSS = Draw("a"), (Lose(), Restore())
+DRAW, LOSS = DrawResource("a"), (Lose(), Restore())
 # Each remainder that an alignment of 2, 4 or 8 can leave, and rows on both sides of 256 bytes.
 WIDTHS = (1, 2, 3, 4, 6, 8, 50, 65)
 RENDERABLE = [format for format, encoding in ENCODINGS.items() if encoding.has_generated_mips]
@@ -56,7 +56,7 @@ def scripts() -> Iterator[list[Step]]:
 
 
 def _drawn(steps: Iterable[ResourceStep]) -> list[Step]:
-    return [each for step in steps for each in (step, Draw(step.name))]
+    return [each for step in steps for each in (step, DrawResource(step.name))]
 
 
 def _crossed() -> Iterator[resources.Definition]:
@@ -99,7 +99,7 @@ def _after(definition: resources.Definition) -> list[Step]:
 def _losses(definition: resources.Definition) -> list[Step]:
     """Before the first draw, and after an update of either style."""
     first, second = definition, replace(definition, name="b", in_place=True)
-    both, updates = [DRAW, Draw("b")], [next(changes(each)) for each in (first, second)]
+    both, updates = [DRAW, DrawResource("b")], [next(changes(each)) for each in (first, second)]
     return [first, second, DRAW, *LOSS, *both, *updates, *both, *LOSS, *both]
 
 
@@ -154,7 +154,9 @@ def _several_layers() -> Iterator[list[Step]]:
     """Two layers change between one draw and the next, in either order."""
     for dimension, in_place in product(LAYERED, (False, True)):
         layered = replace(texture(dimension=dimension), in_place=in_place)
-        first, last = (Update("a", Box(0, 0, layered.width, layered.height, z), data=3 + z) for z in (0, 2))
+        first, last = (
+            Update("a", UpdateArea(0, 0, layered.width, layered.height, z), data=3 + z) for z in (0, 2)
+        )
         yield [layered, DRAW, first, last, DRAW, replace(last, data=6), replace(first, data=7), DRAW]
 
 
@@ -162,7 +164,9 @@ def _generated_levels() -> Iterator[list[Step]]:
     """The region is wide enough to hold all that lies beneath some texels of level 1."""
     for in_place in (False, True):
         large = DefineTexture("a", 12, 10, mipmaps="generated", in_place=in_place)
-        yield _drawn([large, Update("a", Box(0, 0, 6, 6)), Update("a", Box(6, 4, 6, 6), data=3)])
+        yield _drawn(
+            [large, Update("a", UpdateArea(0, 0, 6, 6)), Update("a", UpdateArea(6, 4, 6, 6), data=3)]
+        )
 
 
 def _sampling() -> Iterator[list[Step]]:
@@ -190,16 +194,16 @@ def _shared_sources() -> Iterator[list[Step]]:
             first = replace(source, in_place=in_place)
             second = replace(first, name="b", source_of="a", flip_y=False, sampling=Sampling("linear"))
             updates = [Update("a"), Update("b", data=3)]
-            yield [*_drawn([first, second]), DRAW, *_drawn(updates), DisposeResource("a"), Draw("b")]
+            yield [*_drawn([first, second]), DRAW, *_drawn(updates), DisposeResource("a"), DrawResource("b")]
     yield [
         *_drawn([PLAIN, replace(PLAIN, name="b", source_of="a"), replace(PLAIN, width=2, data=2)]),
-        Draw("b"),
+        DrawResource("b"),
     ]
     yield [
         PLAIN,
         DRAW,
         Update("a", announced=False),
-        *_drawn([Update("a", Box(1, 1, 2, 1), data=3), Update("a", data=4)]),
+        *_drawn([Update("a", UpdateArea(1, 1, 2, 1), data=3), Update("a", data=4)]),
     ]
 
 
@@ -212,13 +216,13 @@ def _while_lost() -> Iterator[list[Step]]:
     for definition in (*definitions, *resources.buffers()):
         others = replace(definition, name="b"), replace(definition, name="c")
         meanwhile = next(changes(definition)), DisposeResource("b"), others[1]
-        yield [*_drawn([definition, others[0]]), Lose(), *meanwhile, Restore(), DRAW, Draw("c")]
+        yield [*_drawn([definition, others[0]]), Lose(), *meanwhile, Restore(), DRAW, DrawResource("c")]
     yield [PLAIN, DRAW, Lose(), replace(PLAIN, width=2, data=2), Restore(), DRAW]
     yield [PLAIN, DRAW, *LOSS, *LOSS, DRAW, *LOSS, DisposeResource("a"), *_drawn([PLAIN])]
 
 
 def _targets() -> Iterator[list[Step]]:
-    target, through = DefineTarget("t", PLAIN.width, PLAIN.height), Draw("a", through="t")
+    target, through = DefineTarget("t", PLAIN.width, PLAIN.height), DrawResource("a", through="t")
     start: list[Step] = [PLAIN, DRAW, target, through]
     yield [*start, Update("a"), through, DRAW, DisposeResource("t"), target, through]
     yield [*start, *LOSS, DRAW, through]

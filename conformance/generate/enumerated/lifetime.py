@@ -10,14 +10,14 @@ from refmodel.engine_steps import (
     Collect,
     DefineTarget,
     DisposeResource,
-    Draw,
+    DrawResource,
     Repeat,
     Sampling,
     SetSampling,
 )
 from refmodel.steps import Lose, Restore, Step
 
-DRAW, DISPOSE, THROUGH = Draw("a"), DisposeResource("a"), Draw("a", through="t")
+DRAW, DISPOSE, THROUGH = DrawResource("a"), DisposeResource("a"), DrawResource("a", through="t")
 TARGET = DefineTarget("t", PLAIN.width, PLAIN.height)
 
 
@@ -45,8 +45,8 @@ def _scripts() -> Iterator[list[Step]]:
         larger, smaller, _ = redefinitions(definition)
         yield [definition, DRAW, Repeat([next(changes(definition)), DRAW]), Close()]
         yield [definition, DRAW, Repeat([larger, DRAW, smaller, DRAW]), DISPOSE, Collect(), Close()]
-        other, both = replace(definition, name="b"), [DRAW, Draw("b")]
-        yield [definition, other, *both, DISPOSE, Draw("b"), DisposeResource("b"), Close()]
+        other, both = replace(definition, name="b"), [DRAW, DrawResource("b")]
+        yield [definition, other, *both, DISPOSE, DrawResource("b"), DisposeResource("b"), Close()]
     for script in _textures(), _shared_sources(), _targets(), _losses():
         yield from ([*steps, Close()] for steps in script)
 
@@ -64,24 +64,46 @@ def _textures() -> Iterator[list[Step]]:
     ):
         yield [PLAIN, Repeat([other, DRAW, PLAIN, DRAW])]
     yield [PLAIN, Repeat([SetSampling("a", Sampling("linear")), DRAW, SetSampling("a", Sampling()), DRAW])]
-    yield [PLAIN, replace(PLAIN, name="b", data=2), DRAW, Draw("b"), DISPOSE, Collect(), Draw("b")]
+    yield [
+        PLAIN,
+        replace(PLAIN, name="b", data=2),
+        DRAW,
+        DrawResource("b"),
+        DISPOSE,
+        Collect(),
+        DrawResource("b"),
+    ]
 
 
 def _shared_sources() -> Iterator[list[Step]]:
     for first in (PLAIN, replace(PLAIN, source="canvas"), replace(PLAIN, source="image")):
         second = replace(first, name="b", source_of="a")
         for gone, kept in ("ab", "ba"):
-            yield [first, second, DRAW, Draw("b"), DisposeResource(gone), Draw(kept), Collect(), Draw(kept)]
-        yield [Repeat([first, second, DRAW, Draw("b"), DISPOSE, DisposeResource("b")]), Collect()]
+            yield [
+                first,
+                second,
+                DRAW,
+                DrawResource("b"),
+                DisposeResource(gone),
+                DrawResource(kept),
+                Collect(),
+                DrawResource(kept),
+            ]
+        yield [Repeat([first, second, DRAW, DrawResource("b"), DISPOSE, DisposeResource("b")]), Collect()]
 
 
 def _targets() -> Iterator[list[Step]]:
     wider = replace(PLAIN, name="b", width=7)
     yield [PLAIN, Repeat([TARGET, THROUGH, DisposeResource("t")]), Collect(), TARGET, THROUGH]
     yield [PLAIN, TARGET, Repeat([THROUGH])]
-    yield [PLAIN, replace(PLAIN, name="b"), TARGET, THROUGH, DISPOSE, Draw("b", through="t")]
+    yield [PLAIN, replace(PLAIN, name="b"), TARGET, THROUGH, DISPOSE, DrawResource("b", through="t")]
     yield [PLAIN, TARGET, DRAW, THROUGH, DisposeResource("t"), DRAW]
-    yield [PLAIN, wider, TARGET, Repeat([replace(TARGET, width=7), Draw("b", through="t"), TARGET, THROUGH])]
+    yield [
+        PLAIN,
+        wider,
+        TARGET,
+        Repeat([replace(TARGET, width=7), DrawResource("b", through="t"), TARGET, THROUGH]),
+    ]
 
 
 def _losses() -> Iterator[list[Step]]:

@@ -8,7 +8,6 @@ from refmodel.encodings import ENCODINGS
 from refmodel.engine_buffers import ELEMENTS
 from refmodel.engine_steps import (
     RGBA8,
-    Box,
     DefineBuffer,
     DefineTexture,
     Dimension,
@@ -16,6 +15,7 @@ from refmodel.engine_steps import (
     Mipmaps,
     Sampling,
     Update,
+    UpdateArea,
     Write,
 )
 
@@ -87,10 +87,10 @@ def changes(definition: Definition) -> Iterator[Update | Write]:
         ENCODINGS[definition.format].block,
         6 if definition.dimension == "cube" else definition.layers,
     )
-    yield Update(name, Box(block.width, block.height, block.width, block.height, layers - 1))
+    yield Update(name, UpdateArea(block.width, block.height, block.width, block.height, layers - 1))
     if layers > 1:
-        yield Update(name, Box(0, 0, definition.width, definition.height, 1, 2), data=3)
-    yield Update(name, Box(0, 0, definition.width - 2 * block.width, definition.height), data=4)
+        yield Update(name, UpdateArea(0, 0, definition.width, definition.height, 1, 2), data=3)
+    yield Update(name, UpdateArea(0, 0, definition.width - 2 * block.width, definition.height), data=4)
     if definition.mipmaps == "supplied":
         yield from (Update(name, level=level, data=level + 4) for level in (1, 2))
     yield Update(name, data=9)
@@ -104,8 +104,8 @@ def disjoint_changes(definition: Definition) -> list[Update | Write]:
     if not any(isinstance(each, Update) and each.region for each in changes(definition)):
         return [Update(name, data=11), Update(name, data=12)]
     width, height, _ = ENCODINGS[definition.format].block
-    far = Box(definition.width - width, definition.height - height, width, height)
-    return [Update(name, far, data=11), Update(name, Box(0, 0, width, height), data=12)]
+    far = UpdateArea(definition.width - width, definition.height - height, width, height)
+    return [Update(name, far, data=11), Update(name, UpdateArea(0, 0, width, height), data=12)]
 
 
 def redefinitions(definition: Definition) -> Iterator[Definition]:

@@ -7,7 +7,7 @@ from conformance.generate.choices import Choices
 from conformance.generate.ladders import ages, counts, cycles, data, sizes
 from conformance.generate.ladders.climber import Climber
 from conformance.judge.offers import Offer
-from refmodel.engine_steps import Close, Collect, Draw
+from refmodel.engine_steps import Close, Collect, DrawResource
 from refmodel.steps import Step
 
 Climb = Callable[[Climber], Iterator[list[Step]]]
@@ -46,7 +46,7 @@ def episodes(profile: str, round: int, choices: Choices, offer: Offer) -> Iterat
     for steps in climbs[round % len(climbs)](Climber(choices, offer, is_brief=profile == "lifetime")):
         if profile == "lifetime":
             # What is drawn is for `content` to judge.
-            unread = [replace(step, read=False) if isinstance(step, Draw) else step for step in steps]
+            unread = [replace(step, read=False) if isinstance(step, DrawResource) else step for step in steps]
             yield [*unread, Collect(), Close()]
         else:
             yield steps

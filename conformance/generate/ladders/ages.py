@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from conformance.generate.ladders.climber import Climber, Definition
-from refmodel.engine_steps import Box, DefineTarget, DisposeResource, Draw, Idle, Update
+from refmodel.engine_steps import DefineTarget, DisposeResource, DrawResource, Idle, Update, UpdateArea
 from refmodel.region import BYTES_PER_TEXEL
 from refmodel.steps import Step
 
@@ -36,19 +36,23 @@ def idleness(climber: Climber) -> Iterator[list[Step]]:
     steps: list[Step] = [*drawn, *undrawn]
     if types and offer.has("render-targets"):
         steps.append(DefineTarget("t", 5, 3))
-        through.append(Draw("a0", "t"))
+        through.append(DrawResource("a0", "t"))
     # What is unloaded must come back with the changes that it had.
     for each in drawn:
-        steps += [Draw(each.name, read=False), climber.some_part(each), Draw(each.name, read=False)]
+        steps += [
+            DrawResource(each.name, read=False),
+            climber.some_part(each),
+            DrawResource(each.name, read=False),
+        ]
     for frames, seconds in RESTS[-1 if climber.is_brief else 0 :]:
         if offer.up_to("idle-frames", frames):
             steps += [*through, *map(climber.some_part, before)]
             steps.append(Idle(offer.up_to("idle-frames", frames), offer.up_to("idle-seconds", seconds)))
-            steps += [*map(climber.some_part, after), *(Draw(each.name) for each in drawn)]
+            steps += [*map(climber.some_part, after), *(DrawResource(each.name) for each in drawn)]
     yield [
         *steps,
         *through,
-        *(Draw(each.name) for each in undrawn),
+        *(DrawResource(each.name) for each in undrawn),
         *(DisposeResource(each.name) for each in drawn),
     ]
 
@@ -58,27 +62,27 @@ def many_steps(climber: Climber) -> Iterator[list[Step]]:
     choices, most = climber.choices, climber.offer.up_to("steps", 5000) - SPARE_STEPS
     elder, texture = climber.small("elder"), climber.texture(TURNS_BETWEEN_READS, 3)
     buffers = [climber.buffer(role, 64, "b") for role in climber.roles[:1]]
-    steps: list[Step] = [elder, Draw("elder"), texture, *buffers]
+    steps: list[Step] = [elder, DrawResource("elder"), texture, *buffers]
     newcomers: list[str] = []
     for turn in range(TURNS):
         if len(steps) > most - SPARE_STEPS:
             break
         place, is_read = turn % TURNS_BETWEEN_READS, (turn + 1) % TURNS_BETWEEN_READS == 0
         y = choices.below(texture.height)
-        box = Box(place % texture.width, y, 1, choices.number(1, texture.height - y))
-        steps += [Update("a", box, data=climber.seed()), Draw("a", read=is_read)]
+        box = UpdateArea(place % texture.width, y, 1, choices.number(1, texture.height - y))
+        steps += [Update("a", box, data=climber.seed()), DrawResource("a", read=is_read)]
         if turn % TURNS_BETWEEN_NEWCOMERS == 0:
             newcomers.append(f"n{turn}")
-            steps += [climber.small(newcomers[-1]), Draw(newcomers[-1], read=turn % 16 == 0)]
+            steps += [climber.small(newcomers[-1]), DrawResource(newcomers[-1], read=turn % 16 == 0)]
             if len(newcomers) > 3:
                 steps.append(DisposeResource(newcomers.pop(choices.below(3))))
         elif turn % 2 == 0:
             for buffer in buffers:
                 steps += [
                     climber.write(buffer, turn // 4 % buffer.length, 1),
-                    Draw("b", read=turn % 64 == 62),
+                    DrawResource("b", read=turn % 64 == 62),
                 ]
-    yield [*steps, Draw("elder"), Draw("a"), *(Draw(each.name) for each in buffers)]
+    yield [*steps, DrawResource("elder"), DrawResource("a"), *(DrawResource(each.name) for each in buffers)]
 
 
 def many_bytes(climber: Climber) -> Iterator[list[Step]]:
@@ -87,7 +91,12 @@ def many_bytes(climber: Climber) -> Iterator[list[Step]]:
     choices, up_to = climber.choices, climber.offer.up_to
     room = up_to("uploaded-bytes", 2 * STREAMED_BYTES + BALLAST_BYTES) - BALLAST_BYTES // 2
     elder = climber.texture(5, 3, name="elder")
-    steps: list[Step] = [elder, Draw("elder", read=False), climber.some_part(elder), Draw("elder")]
+    steps: list[Step] = [
+        elder,
+        DrawResource("elder", read=False),
+        climber.some_part(elder),
+        DrawResource("elder"),
+    ]
     names: list[str] = []
     sent = 0
     while sent < min(room, STREAMED_BYTES + BALLAST_BYTES) and len(names) < up_to("resources", 100) - 1:
@@ -96,14 +105,14 @@ def many_bytes(climber: Climber) -> Iterator[list[Step]]:
         side = 130 + min(sent >> 15, 340)
         texture = climber.texture(choices.number(side, side + 60), side, name=names[-1])
         if sent < STREAMED_BYTES:
-            steps += [texture, Draw(texture.name), climber.whole(texture), Draw(texture.name)]
+            steps += [texture, DrawResource(texture.name), climber.whole(texture), DrawResource(texture.name)]
             sent += BYTES_PER_TEXEL * texture.width * texture.height
         else:
             texture = replace(climber.texture(2048, 2048, name=texture.name), fill="solid")
-            steps += [texture, Draw(texture.name, read=False)]
+            steps += [texture, DrawResource(texture.name, read=False)]
         sent += BYTES_PER_TEXEL * texture.width * texture.height
-    yield [*steps, Draw("elder"), *map(Draw, names[:3]), *map(DisposeResource, names)]
+    yield [*steps, DrawResource("elder"), *map(DrawResource, names[:3]), *map(DisposeResource, names)]
     for role in [each for each in climber.roles if each != "uniform"][:1]:
         buffer = climber.buffer(role, 900_000)
-        turns = [(climber.part(buffer, choices.below(40) / 100, 1), Draw("a")) for _ in range(50)]
+        turns = [(climber.part(buffer, choices.below(40) / 100, 1), DrawResource("a")) for _ in range(50)]
         yield [buffer, *(step for turn in turns for step in turn)]

@@ -10,13 +10,13 @@ from refmodel.encodings import ENCODINGS
 from refmodel.engine_buffers import ELEMENTS, MAX_UNIFORM_BYTES, element_bytes
 from refmodel.engine_steps import (
     RGBA8,
-    Box,
     DefineBuffer,
     DefineTexture,
     Dimension,
     Role,
     Unit,
     Update,
+    UpdateArea,
     Write,
 )
 from refmodel.engine_textures import CUBE_FACES, IMAGE_SOURCES
@@ -100,7 +100,7 @@ class Climber:
         x, width = _span(resource.width, block.width, start, end)
         y, height = _span(resource.height, block.height, start, end)
         layers = _span(CUBE_FACES if resource.dimension == "cube" else resource.layers, 1, start, end)
-        return Update(resource.name, Box(x, y, width, height, *layers), data=self.seed())
+        return Update(resource.name, UpdateArea(x, y, width, height, *layers), data=self.seed())
 
     def some_part(self, resource: Definition) -> Change:
         start = self.choices.below(100)

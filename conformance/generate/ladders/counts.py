@@ -7,14 +7,14 @@ from math import isqrt
 
 from conformance.generate.ladders.climber import Change, Climber, Definition
 from refmodel.engine_steps import (
-    Box,
     DefineBuffer,
     DefineTarget,
     DefineTexture,
     DisposeResource,
-    Draw,
+    DrawResource,
     Role,
     Update,
+    UpdateArea,
 )
 from refmodel.engine_textures import CUBE_FACES
 from refmodel.region import BYTES_PER_TEXEL
@@ -51,7 +51,7 @@ def changes(climber: Climber) -> Iterator[list[Step]]:
             if not has_rows:
                 resource = climber.buffer(next(roles), 4 * LINE)
             resource = replace(resource, in_place=next(styles))
-            steps: list[Step] = [resource, Draw("a")]
+            steps: list[Step] = [resource, DrawResource("a")]
             # The first has the lower rungs alone, so that the other style meets its layout too.
             for count in (
                 runs[::2]
@@ -60,7 +60,7 @@ def changes(climber: Climber) -> Iterator[list[Step]]:
             ):
                 spans = list(map(LAYOUTS[layout], range(climber.offer.up_to("changes", count))))
                 spans = choices.pick([spans, spans[::-1], choices.shuffled(spans), choices.shuffled(spans)])
-                steps += [*(_change(climber, resource, *span, layout) for span in spans), Draw("a")]
+                steps += [*(_change(climber, resource, *span, layout) for span in spans), DrawResource("a")]
             yield steps
     if not climber.is_brief:
         yield from _large_changes(climber)
@@ -70,10 +70,10 @@ def changes(climber: Climber) -> Iterator[list[Step]]:
 def _spreading_changes(climber: Climber) -> list[Step]:
     """Each lies outside the bounds of all before it, so none that is left out is made up for."""
     strip = climber.texture(LINE, 1)
-    steps: list[Step] = [strip, Draw("a")]
+    steps: list[Step] = [strip, DrawResource("a")]
     for count in RUNS[::2]:
         spans = map(LAYOUTS["apart"], range(climber.offer.up_to("changes", count)))
-        steps += [*(_change(climber, strip, *span, "apart") for span in spans), Draw("a")]
+        steps += [*(_change(climber, strip, *span, "apart") for span in spans), DrawResource("a")]
     return steps
 
 
@@ -88,11 +88,11 @@ def _large_changes(climber: Climber) -> Iterator[list[Step]]:
         many = [
             _cell(climber, resource, cells.pop()) for _ in range(climber.offer.up_to("changes", MOST_CHANGES))
         ]
-        steps: list[Step] = [resource, Draw("a", read=False), *many, Draw("a")]
+        steps: list[Step] = [resource, DrawResource("a", read=False), *many, DrawResource("a")]
         for frame in range(STREAMED_FRAMES):
             # Two frames in a row, since an engine may take turns between two copies.
             is_read = frame % FRAMES_BETWEEN_READS < 2 and frame > 1
-            steps += [_cell(climber, resource, cells.pop()), Draw("a", read=is_read)]
+            steps += [_cell(climber, resource, cells.pop()), DrawResource("a", read=is_read)]
         yield [*steps, DisposeResource("a")]
 
 
@@ -102,7 +102,7 @@ def _cell(climber: Climber, resource: Definition, index: int) -> Change:
     row, column = divmod(index, ROW)
     x, y = column * resource.width // ROW, row * resource.height // ROW
     layer = climber.choices.below(CUBE_FACES if resource.dimension == "cube" else resource.layers)
-    box = Box(x, y, max(resource.width // ROW, 1), max(resource.height // ROW, 1), layer, 1)
+    box = UpdateArea(x, y, max(resource.width // ROW, 1), max(resource.height // ROW, 1), layer, 1)
     return Update(resource.name, box, data=climber.seed())
 
 
@@ -114,7 +114,7 @@ def crowd(climber: Climber) -> Iterator[list[Step]]:
         resources = [
             climber.small(f"r{index}") for index in range(climber.offer.up_to("resources", CROWD_AT_A_LOSS))
         ]
-        first = [step for each in resources for step in (each, Draw(each.name, read=False))]
+        first = [step for each in resources for step in (each, DrawResource(each.name, read=False))]
         # The storage of those that go just before the loss must not come back from a pool.
         leaving, staying = resources[: len(resources) // 8], resources[len(resources) // 8 :]
         yield [
@@ -122,8 +122,12 @@ def crowd(climber: Climber) -> Iterator[list[Step]]:
             *(DisposeResource(each.name) for each in leaving),
             Lose(),
             Restore(),
-            *(Draw(each.name) for each in staying),
-            *(step for each in leaving for step in (replace(each, data=climber.seed()), Draw(each.name))),
+            *(DrawResource(each.name) for each in staying),
+            *(
+                step
+                for each in leaving
+                for step in (replace(each, data=climber.seed()), DrawResource(each.name))
+            ),
         ]
 
 
@@ -136,8 +140,8 @@ def _heap(climber: Climber, role: Role | None) -> list[Step]:
         side = isqrt(size // BYTES_PER_TEXEL)
         resources.append(climber.buffer(role, size, name) if role else climber.texture(side, side, name=name))
     return [
-        *(step for each in resources for step in (each, Draw(each.name, read=False))),
-        *(Draw(each.name) for each in resources[::-1]),
+        *(step for each in resources for step in (each, DrawResource(each.name, read=False))),
+        *(DrawResource(each.name) for each in resources[::-1]),
         *(DisposeResource(each.name) for each in resources),
     ]
 
@@ -150,7 +154,7 @@ def _crowd(climber: Climber, size: int) -> list[Step]:
     while waiting:
         count = choices.pick((1, 1, 3, 40))
         group, waiting = waiting[:count], waiting[count:]
-        steps += [*group, *(Draw(each.name, read=False) for each in group)]
+        steps += [*group, *(DrawResource(each.name, read=False) for each in group)]
     # Some leave a gap for a newcomer, and some change while the others push them aside.
     for index in choices.shuffled(range(size))[: size // 4]:
         if choices.chance(40):
@@ -159,10 +163,10 @@ def _crowd(climber: Climber, size: int) -> list[Step]:
             steps.append(resources[index])
         else:
             steps.append(climber.some_part(resources[index]))
-    steps += [Draw(each.name) for each in resources]
+    steps += [DrawResource(each.name) for each in resources]
     if climber.offer.has("render-targets") and climber.offer.allows({"resources": size + 1}):
         for texture in [each for each in resources if isinstance(each, DefineTexture)][:1]:
-            steps += [DefineTarget("t", texture.width, texture.height), Draw(texture.name, "t")]
+            steps += [DefineTarget("t", texture.width, texture.height), DrawResource(texture.name, "t")]
     return [*steps, *(DisposeResource(each.name) for each in choices.shuffled(resources)[: size // 2])]
 
 
@@ -172,10 +176,10 @@ def _change(climber: Climber, resource: Definition, start: int, length: int, lay
         return climber.write(resource, start, min(length, resource.length - start))
     width, height = resource.width, resource.height
     y, x = divmod(start % (width * height), width)
-    box = Box(x, y, min(length, width - x), 1)
+    box = UpdateArea(x, y, min(length, width - x), 1)
     if layout == "overlapping":
         box = replace(box, height=min(2, height - y))
     elif layout == "nested":
         inset = start % max(min(width, height) // 2, 1)
-        box = Box(inset, inset, width - 2 * inset, height - 2 * inset)
+        box = UpdateArea(inset, inset, width - 2 * inset, height - 2 * inset)
     return Update(resource.name, box, data=climber.seed())

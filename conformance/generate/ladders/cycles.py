@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from conformance.generate.ladders.climber import Climber, Definition
 from refmodel.engine_buffers import element_bytes
-from refmodel.engine_steps import DefineBuffer, DefineTarget, DisposeResource, Draw, Repeat
+from refmodel.engine_steps import DefineBuffer, DefineTarget, DisposeResource, DrawResource, Repeat
 from refmodel.region import BYTES_PER_TEXEL
 from refmodel.steps import Step
 
@@ -16,7 +16,7 @@ TEXTURE = 544, 512
 UNPOOLED = 1100, 1024
 # Less would not fill the largest pool that is right.
 LEAST_BYTES = 1 << 20
-DRAW, DISPOSE = Draw("a"), DisposeResource("a")
+DRAW, DISPOSE = DrawResource("a"), DisposeResource("a")
 
 
 def large(climber: Climber) -> Iterator[list[Step]]:
@@ -34,7 +34,7 @@ def ever_new_sizes(climber: Climber) -> Iterator[list[Step]]:
         if climber.offer.has("redefinition"):
             yield [resource, Repeat([resource, DRAW], brief=True, resizes=True), DISPOSE]
         if not isinstance(resource, DefineBuffer) and climber.offer.has("render-targets"):
-            target, through = DefineTarget("t", resource.width, resource.height), Draw("a", "t")
+            target, through = DefineTarget("t", resource.width, resource.height), DrawResource("a", "t")
             if climber.offer.has("redefinition"):
                 yield [target, Repeat([resource, target, through, DISPOSE], brief=True, resizes=True)]
             else:

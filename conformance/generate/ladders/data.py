@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from conformance.generate.ladders.climber import Change, Climber, Definition
 from conformance.generate.ladders.sizes import LARGE
-from refmodel.engine_steps import DefineBuffer, DisposeResource, Draw, Idle, ResourceStep
+from refmodel.engine_steps import DefineBuffer, DisposeResource, DrawResource, Idle, ResourceStep
 from refmodel.steps import Step
 
-DRAW = Draw("a")
+DRAW = DrawResource("a")
 FRAMES_IN_FLIGHT = 9
 LARGE_BYTES = 1_200_000
 
@@ -68,7 +68,7 @@ def _alike(climber: Climber, resource: Definition) -> list[Step]:
         replace(resource, name="c", spot=_somewhere(climber, resource)),
     )
     steps = _drawn([resource, twin, nearly, climber.some_part(twin)])
-    steps += [DRAW, *_drawn([replace(resource, name="d")]), DisposeResource("a"), Draw("d")]
+    steps += [DRAW, *_drawn([replace(resource, name="d")]), DisposeResource("a"), DrawResource("d")]
     if not isinstance(resource, DefineBuffer):
         steps += _drawn([replace(resource, name="e", width=resource.height, height=resource.width)])
     return steps
@@ -80,4 +80,4 @@ def _somewhere(climber: Climber, resource: Definition) -> int:
 
 
 def _drawn(steps: Iterable[ResourceStep]) -> list[Step]:
-    return [each for step in steps for each in (step, Draw(step.name))]
+    return [each for step in steps for each in (step, DrawResource(step.name))]

@@ -13,7 +13,7 @@ from refmodel.engine_steps import (
     DefineTarget,
     Dimension,
     DisposeResource,
-    Draw,
+    DrawResource,
     Update,
 )
 from refmodel.engine_textures import IMAGE_SOURCES
@@ -38,7 +38,7 @@ VERTICES = (65_535, 65_536, 65_537, 70_001)
 # Over 64 KiB at one byte a texel, and over 1 MiB at four.
 MEDIUM, LARGE = (301, 231), (523, 511)
 SRGB = "rgba8unorm-srgb"
-DRAW, DISPOSE = Draw("a"), DisposeResource("a")
+DRAW, DISPOSE = DrawResource("a"), DisposeResource("a")
 
 
 def areas(climber: Climber) -> Iterator[list[Step]]:
@@ -100,12 +100,12 @@ def each_kind(climber: Climber) -> Iterator[list[Step]]:
             replace(texture, name="b", source_of="a"),
             DRAW,
             DISPOSE,
-            Draw("b"),
+            DrawResource("b"),
             DisposeResource("b"),
         ]
     if offer.has("render-targets"):
         target = DefineTarget("t", texture.width, texture.height)
-        yield [texture, target, Draw("a", "t"), DISPOSE, DisposeResource("t")]
+        yield [texture, target, DrawResource("a", "t"), DISPOSE, DisposeResource("t")]
     yield from _events(climber)
 
 
@@ -141,7 +141,7 @@ def _events(climber: Climber) -> Iterator[list[Step]]:
 def _changed(climber: Climber, resource: Definition) -> list[Step]:
     """Most of it, off the origin, and then its far end alone, which a merged range would not reach."""
     most, end = climber.part(resource, 0.02, 0.95), climber.part(resource, 1, 1)
-    return [resource, DRAW, most, Draw("a", read=False), end, DRAW]
+    return [resource, DRAW, most, DrawResource("a", read=False), end, DRAW]
 
 
 _LAYERED: tuple[Dimension, ...] = ("array", "3d")

@@ -7,7 +7,7 @@ from typing import Any, cast
 from conformance import adapter
 from conformance.harness.python.engine.gpu import Gpu
 from conformance.harness.python.readers import MakeRenderer, Readers
-from conformance.harness.python.requests import FrameStep, Image, Scene
+from conformance.harness.python.requests import FrameStep, Image, SceneStep
 from conformance.harness.python.steps import Observation, perform_all
 
 SCENE = "the scene"
@@ -18,7 +18,7 @@ def run_frame(
 ) -> list[Observation]:
     if not steps:
         return []
-    readers, description = Readers(make_renderer, gpu_of), _description(cast(Scene, steps[0]))
+    readers, description = Readers(make_renderer, gpu_of), _description(cast(SceneStep, steps[0]))
     scene: Any = None
 
     def change(step: FrameStep) -> None:
@@ -61,7 +61,7 @@ def _color(channels: list[float]) -> adapter.Color:
     return red, green, blue, alpha
 
 
-def _description(step: Scene) -> adapter.SceneDescription:
+def _description(step: SceneStep) -> adapter.SceneDescription:
     def images(named: dict[str, Image]) -> dict[str, adapter.Image]:
         return {
             name: adapter.Image(each["width"], each["height"], bytearray.fromhex(each["data"]))

@@ -6,7 +6,7 @@ Unchecked = Any
 """A value that goes to the target as it came, since it may be of the wrong type on purpose."""
 
 
-class Storage(TypedDict):
+class DestinationFields(TypedDict):
     format: int
     sized: bool
     width: int
@@ -20,7 +20,7 @@ class CountersStep(TypedDict, total=False):
     what: str
     call: str
     args: list[Unchecked]
-    storage: Storage
+    storage: DestinationFields
     unpack: dict[str, int]
     pixelBuffer: bool
     unbound: bool
@@ -74,7 +74,7 @@ class Mesh(TypedDict):
     material: str
 
 
-class Scene(TypedDict):
+class SceneStep(TypedDict):
     width: int
     shared: list[float]
     buffers: dict[str, Buffer]

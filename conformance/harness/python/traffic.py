@@ -9,7 +9,7 @@ from itertools import count as numbers
 from typing import Any, TypedDict
 
 from conformance.adapter import Bound
-from conformance.observe.python.events import Draw, Listener, TextureWrite
+from conformance.observe.python.events import DrawCall, Listener, TextureWrite
 from conformance.observe.python.resources import Device, Records, Resource
 from conformance.observe.python.watcher import Watcher
 from refmodel import Count
@@ -70,7 +70,7 @@ class TrafficListener(Listener):
         finally:
             self._follower = Listener()
 
-    def sampled_by(self, draw: Draw) -> list[Bound]:
+    def sampled_by(self, draw: DrawCall) -> list[Bound]:
         members = list(filter(None, map(self._members.get, draw.groups)))
         sampler = next((sampler for _, samplers in members for sampler in samplers), None)
         return [Bound(view.texture, sampler, view) for views, _ in members for view in views]
@@ -137,7 +137,7 @@ class TrafficListener(Listener):
     def group_made(self, group: object, views: Sequence[Any], samplers: Sequence[Any]) -> None:
         self._members.put(group, (views, samplers))
 
-    def draw_recorded(self, draw: Draw) -> None:
+    def draw_recorded(self, draw: DrawCall) -> None:
         self._follower.draw_recorded(draw)
         if not self._accounts or draw.instances is None:
             return

@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance.harness.python.counters import Invocation
 from conformance.harness.python.gl_context import GlContext
-from conformance.harness.python.requests import CountersStep, Storage
+from conformance.harness.python.requests import CountersStep, DestinationFields
 from conformance.harness.python.spy import SPY
 from conformance.harness.python.steps import snake_case
 from conformance.harness.python.values import materialise
@@ -104,7 +104,7 @@ class WebGLSurface(GlContext):
             gl.buffer_data(target, BUFFER_BYTES, ENUMS["STATIC_DRAW"])
         return self._destinations[target, purpose]
 
-    def _texture(self, point: int, storage: Storage | None) -> Any:
+    def _texture(self, point: int, storage: DestinationFields | None) -> Any:
         key = point, storage and storage["format"]
         if key not in self._destinations:
             self._destinations[key] = self.wrapped.create_texture()
@@ -113,7 +113,7 @@ class WebGLSurface(GlContext):
                 self._allocate(point, storage)
         return self._destinations[key]
 
-    def _allocate(self, point: int, storage: Storage) -> None:
+    def _allocate(self, point: int, storage: DestinationFields) -> None:
         gl, format = self.wrapped, storage["format"]
         size = [storage["width"], storage["height"], storage["depth"]][: 3 if point in LAYERED else 2]
         if storage["sized"]:

@@ -75,7 +75,7 @@ async function copied(device, kind) {
  * The reason for each of these kinds that the browser cannot be trusted with.
  * @param {string} api @param {string[]} kinds @returns {Promise<Record<string, string>>}
  */
-export async function departuresOf(api, kinds) {
+export async function kindsBrokenByTheBrowser(api, kinds) {
   // Chromium passes them all, and its start is quicker without them.
   if (!IS_FIREFOX) return {};
   if (api === "webgpu") {

@@ -1,6 +1,6 @@
 /** What the handshake says of an engine on one API: the kinds that it has, and why it lacks others. */
 
-import { departuresOf } from "./departures.js";
+import { kindsBrokenByTheBrowser } from "./departures.js";
 import { BRIDGE_KINDS } from "./engine-bridge.js";
 import { wrongMembers } from "./engine-members.js";
 
@@ -27,12 +27,12 @@ export async function engineAbilities(target, { api, engine: factory }, gpu, all
   );
   if (isBridged && target.lacks?.["loss-recovery"] !== undefined) lacks.loss = target.lacks["loss-recovery"];
 
-  const departures = await departuresOf(api, declared);
+  const broken = await kindsBrokenByTheBrowser(api, declared);
   await gpu.open([]);
   for (const kind of declared) {
     const missing = gpu.missingFor(kind);
     if (missing) lacks[kind] ??= `the driver has no ${missing}`;
-    if (kind in departures) lacks[kind] ??= departures[kind];
+    if (kind in broken) lacks[kind] ??= broken[kind];
   }
   const longestSide = gpu.longestSide();
   const kinds = declared.filter((kind) => !(kind in lacks));

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from conformance.observe.python.resources import Box, Device, Grid, Resource, byte_range
+from conformance.observe.python.resources import BlockBox, Device, Grid, Resource, byte_range
 from refmodel import Count
 
 
@@ -34,7 +34,7 @@ class TextureWrite(NamedTuple):
     texture: Resource
     level: int
     grid: Grid
-    box: Box
+    box: BlockBox
     rows: Rows | None = None
     """None where the texels come from a buffer, or lie as GL's unpack state says."""
     is_compressed: bool = False
@@ -57,7 +57,7 @@ class Firsts(NamedTuple):
     """None for a draw that has no indices."""
 
 
-class Draw(NamedTuple):
+class DrawCall(NamedTuple):
     device: Device
     target_size: Sequence[int] | None
     instances: int | None
@@ -133,7 +133,7 @@ class Listener:
         """Or a uniform's value, where only its size is known."""
 
     def mipmaps_built(self, texture: Resource) -> None: ...
-    def overwritten(self, resource: Resource, level: int | None = None, box: Box = Box()) -> None:  # noqa: B008
+    def overwritten(self, resource: Resource, level: int | None = None, box: BlockBox = BlockBox()) -> None:  # noqa: B008
         """With bytes that the watcher did not see."""
 
     def storage_overwritten(self) -> None:
@@ -148,7 +148,7 @@ class Listener:
     def group_made(self, group: object, views: Sequence[Any], samplers: Sequence[Any]) -> None:
         """The views and samplers are wgpu-py's own, and the watcher does not keep them."""
 
-    def draw_recorded(self, draw: Draw) -> None: ...
+    def draw_recorded(self, draw: DrawCall) -> None: ...
     def pass_recorded(self, render_pass: Pass) -> None: ...
     def pass_began(self, render_pass: Pass) -> None:
         """GL runs what is recorded at once, and wgpu when it is submitted."""

@@ -3,7 +3,7 @@
 from functools import partial
 
 from conformance.observe.python import gl_queries
-from conformance.observe.python.events import Draw, Firsts
+from conformance.observe.python.events import DrawCall, Firsts
 from conformance.observe.python.gl_bindings import CURRENT_PROGRAM, INDEX_BUFFER_BINDING, shader_source
 from conformance.observe.python.gl_contexts import API, Context
 from conformance.observe.python.gl_direct import BUFFER_BINDINGS, GlDirectCalls
@@ -108,7 +108,7 @@ class GlDirectOutputs:
         self._output(context).has_drawn = True
         self._targets.overwrite_storage(context.device, integer(CURRENT_PROGRAM))
         self._listener.shaders_ran(1, 0)
-        self._listener.draw_recorded(Draw(context.device, None, instances, inputs, firsts=firsts))
+        self._listener.draw_recorded(DrawCall(context.device, None, instances, inputs, firsts=firsts))
         if name == "glEnd":
             self._listener.not_followed(name, "the vertices of immediate mode are not counted")
         elif "Elements" in name and not integer(INDEX_BUFFER_BINDING):

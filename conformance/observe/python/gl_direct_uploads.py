@@ -16,7 +16,7 @@ from conformance.observe.python.gl_direct import BUFFER_BINDINGS, PIXEL_UNPACK_B
 from conformance.observe.python.gl_library import current_context, function
 from conformance.observe.python.gl_pixels import Pixel, unpacked_rows
 from conformance.observe.python.gl_queries import SIDES, has_version, integer, level_parameter
-from conformance.observe.python.resources import Box, Grid, Resource
+from conformance.observe.python.resources import BlockBox, Grid, Resource
 from refmodel import Count
 from refmodel.formats import COMPRESSED_BLOCKS, Block
 
@@ -227,14 +227,14 @@ def _place(texture: Resource, call: Upload, block: Block) -> TextureWrite | None
     z, depth = (FACES.index(call.target), len(FACES)) if call.target in FACES else (call.z, depth)
     grid = Grid(block.columns(width), block.rows(height), depth, block.size)
     size = block.columns(call.width), block.rows(call.height), call.depth
-    box = Box(call.x // block.width, call.y // block.height, z, *size)
+    box = BlockBox(call.x // block.width, call.y // block.height, z, *size)
     fits = all(0 <= box[axis] < box[axis] + box[axis + 3] <= grid[axis] for axis in range(3))
     if not fits or call.length not in (None, prod(size) * block.size):
         return None
     return TextureWrite(texture, call.level, grid, box, None, call.length is not None)
 
 
-def _rows(call: Upload, box: Box, block: Block, *, has_images: bool) -> Rows:
+def _rows(call: Upload, box: BlockBox, block: Block, *, has_images: bool) -> Rows:
     if call.length is None:
         return unpacked_rows(call.address, box, block.size, has_images=has_images)
     stride = box.width * block.size

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import moderngl
 
 from conformance.observe.python import gl_bindings
-from conformance.observe.python.events import Draw, Firsts
+from conformance.observe.python.events import DrawCall, Firsts
 from conformance.observe.python.gl_direct_draws import GlInputs
 from conformance.observe.python.gl_passes import GlPass
 from conformance.observe.python.gl_targets import READ_ONLY_BLOCK, GlTargets
@@ -270,7 +270,7 @@ class GlDraws:
         first = (args[2] if len(args) > 2 else kwargs.get("first", 0)) if name == "render" else 0
         firsts = Firsts(index_byte=first * array.index_element_size) if array.index_buffer else Firsts(first)
         size = framebuffer and framebuffer.size
-        self.listener.draw_recorded(Draw(state.device, size, instances, inputs, firsts=firsts))
+        self.listener.draw_recorded(DrawCall(state.device, size, instances, inputs, firsts=firsts))
         if array.scope:
             self._leave_scope(None, array.scope)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from conformance.observe.python.events import Rows
 from conformance.observe.python.gl_queries import integer
-from conformance.observe.python.resources import Box
+from conformance.observe.python.resources import BlockBox
 from refmodel.pixel_formats import TYPES
 
 # An integer format has the channels of the plain one. No texture takes both.
@@ -81,7 +81,7 @@ class Pixel(NamedTuple):
         return self.parts * self.part_bytes
 
 
-def unpacked_rows(address: int, box: Box, unit: int, *, has_images: bool) -> Rows:
+def unpacked_rows(address: int, box: BlockBox, unit: int, *, has_images: bool) -> Rows:
     """What GL has just read for the box, as its unpack state says. No byte past the last texel is read."""
     alignment = integer(ALIGNMENT)
     row_stride = -(-(integer(ROW_LENGTH) or box.width) * unit // alignment) * alignment

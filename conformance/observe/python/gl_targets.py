@@ -11,7 +11,7 @@ from conformance.observe.python.gl_bindings import LONGEST_NAME, image_locations
 from conformance.observe.python.gl_library import current_context, function
 from conformance.observe.python.gl_passes import GlPasses
 from conformance.observe.python.gl_queries import attachment_parameter, indexed_integer, integer
-from conformance.observe.python.resources import Box, Device, byte_range
+from conformance.observe.python.resources import BlockBox, Device, byte_range
 
 READ_ONLY_BLOCK = re.compile(r"\breadonly\s+(?:\w+\s+)*?buffer\s+(\w+)")
 DRAW_FRAMEBUFFER, DRAW_FRAMEBUFFER_BINDING, MAX_COLOR_ATTACHMENTS = 0x8CA9, 0x8CA6, 0x8CDF
@@ -60,7 +60,7 @@ class GlTargets:
         kind: str,
         name: int,
         level: int | None = None,
-        box: Box = Box(),  # noqa: B008
+        box: BlockBox = BlockBox(),  # noqa: B008
     ) -> None:
         if resource := device.live.get((kind, name)):
             self._listener.overwritten(resource, level, box)

@@ -15,7 +15,7 @@ from conformance.observe.python.gl_direct import STORED_AS
 from conformance.observe.python.gl_library import current_context
 from conformance.observe.python.gl_pixels import Pixel
 from conformance.observe.python.patches import Function
-from conformance.observe.python.resources import Box, Hold, Records, Resource, State, byte_range
+from conformance.observe.python.resources import BlockBox, Hold, Records, Resource, State, byte_range
 from conformance.observe.python.watcher import Watcher, flat
 from refmodel import Count
 from refmodel.formats import Block
@@ -150,13 +150,13 @@ class GlUploads:
         self.listener.resized(buffer)
         self.listener.storage_replaced(buffer, 0)
 
-    def _written_box(self, call: Call) -> Box:
+    def _written_box(self, call: Call) -> BlockBox:
         """A viewport is a size, or an origin and then a size, in two dimensions or three."""
         axes = 2 if isinstance(call["self"], moderngl.Texture | moderngl.TextureCube) else 3
         viewport = call["viewport"] or self.resource(call["self"]).grid(call.get("level", 0))[:axes]
         numbers = [int(number) for number in viewport]
         origin, size = numbers[:-axes] or [0] * axes, numbers[-axes:]
-        return Box._make([*origin, call.get("face", 0), *size, 1] if axes == 2 else origin + size)
+        return BlockBox._make([*origin, call.get("face", 0), *size, 1] if axes == 2 else origin + size)
 
     def _count_texture(self, call: Call) -> Count:
         pixel = call["self"].components, int(call["self"].dtype[-1])
@@ -165,13 +165,13 @@ class GlUploads:
     def _new_texture(self, count: Count | None, handle: object, call: Call) -> None:
         texture = self.resource(handle, STORED_AS.get(call.get("internal_format") or 0), is_new=True)
         if call["data"] is not None:
-            self._send(count, handle, Box(0, 0, 0, *texture.extent), call)
+            self._send(count, handle, BlockBox(0, 0, 0, *texture.extent), call)
 
     def _write_texture(self, count: Count | None, _: None, call: Call) -> None:
         self.before_write(self.resource(call["self"]))
         self._send(count, call["self"], self._written_box(call), call)
 
-    def _send(self, count: Count | None, handle: Any, box: Box, call: Call) -> None:
+    def _send(self, count: Count | None, handle: Any, box: BlockBox, call: Call) -> None:
         texture, texel = self.resource(handle), _texel(handle)
         level, alignment, rows = call.get("level", 0), call["alignment"], None
         if not isinstance(call["data"], moderngl.Buffer):

@@ -23,7 +23,7 @@ class Grid(NamedTuple):
     unit: int
 
 
-class Box(NamedTuple):
+class BlockBox(NamedTuple):
     """In blocks. Left as it is, it covers any level."""
 
     x: int = 0
@@ -34,8 +34,8 @@ class Box(NamedTuple):
     depth: int = EVERYTHING
 
 
-def byte_range(offset: int = 0, size: int | None = None) -> Box:
-    return Box(offset, width=EVERYTHING if size is None or size < 0 else size)
+def byte_range(offset: int = 0, size: int | None = None) -> BlockBox:
+    return BlockBox(offset, width=EVERYTHING if size is None or size < 0 else size)
 
 
 class State(Enum):

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from wgpu.backends import wgpu_native as native
 
-from conformance.observe.python.events import Draw, Layout, Pass
-from conformance.observe.python.resources import EVERYTHING, Box, Hold, Records, Resource, byte_range
+from conformance.observe.python.events import DrawCall, Layout, Pass
+from conformance.observe.python.resources import EVERYTHING, BlockBox, Hold, Records, Resource, byte_range
 from conformance.observe.python.watcher import Watcher, frozen
 from conformance.observe.python.wgpu_buffers import WgpuBoundBuffers
 from conformance.observe.python.wgpu_uploads import API, WgpuUploads
@@ -189,7 +189,7 @@ class WgpuCommands:
     def _view(self, texture: Any, how: dict[str, Any]) -> Binding:
         hold = self.uploads.hold(texture)
         layers = EVERYTHING if hold.resource.is_volume else how.get("array_layer_count") or EVERYTHING
-        box = Box(z=how.get("base_array_layer", 0), depth=layers)
+        box = BlockBox(z=how.get("base_array_layer", 0), depth=layers)
         write = partial(self.listener.overwritten, hold.resource, how.get("base_mip_level", 0), box)
         return Binding(hold, write, (texture.uid, frozen({**how, "label": ""})))
 
@@ -291,7 +291,7 @@ class WgpuCommands:
                 device, groups = commands.targets[0].device, list(commands.groups.values())
                 buffers = self.bound_buffers.of(encoder, name, args, kwargs) if self.bound_buffers else ()
                 instances = None if "indirect" in name else int(instances)
-                draw = Draw(
+                draw = DrawCall(
                     device, commands.target_size, instances, bound, groups, buffers, targets=commands.targets
                 )
                 self.listener.draw_recorded(draw)

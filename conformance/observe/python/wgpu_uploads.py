@@ -9,7 +9,7 @@ from wgpu.backends import wgpu_native as native
 from conformance.observe.python import counts
 from conformance.observe.python.events import Rows, TextureWrite
 from conformance.observe.python.patches import Function
-from conformance.observe.python.resources import Box, Hold, Records, Resource, State
+from conformance.observe.python.resources import BlockBox, Hold, Records, Resource, State
 from conformance.observe.python.watcher import Watcher
 from refmodel import Count
 from refmodel.formats import GPU_FORMATS, Block
@@ -61,7 +61,9 @@ class WgpuUploads:
         texture, level = self.hold(destination["texture"]).resource, destination.get("mip_level", 0)
         x, y, z = _coordinates(destination.get("origin") or (), ("x", "y", "z"), 0)
         (width, height, depth), block = _extent(size), texture.block
-        box = Box(x // block.width, y // block.height, z, block.columns(width), block.rows(height), depth)
+        box = BlockBox(
+            x // block.width, y // block.height, z, block.columns(width), block.rows(height), depth
+        )
         return TextureWrite(texture, level, texture.grid(level), box, rows, block.width > 1)
 
     def _made(self, _: None, handle: Any, *__: object, **___: object) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from backends.gl.engine import GlBuffer
 from backends.gl.engine_textures import GlTexture
 from backends.resources.formats import FORMATS
-from backends.resources.layouts import Box
+from backends.resources.layouts import TexelBox
 from backends.resources.texels import Texels
 from evidence.faults.optimised.sizes import MIB
 
@@ -22,7 +22,7 @@ class ChunkedTexture(GlTexture):
     most_columns = 4096
     most_layers = 64
 
-    def write(self, level: int, box: Box, texels: Texels) -> None:
+    def write(self, level: int, box: TexelBox, texels: Texels) -> None:
         layers, rows, columns, block_bytes = texels.shape
         bands = self._bands(rows, max(1, self.band_bytes // (columns * block_bytes)))
         for piece in product(runs(layers, self.most_layers), bands, runs(columns, self.most_columns)):
@@ -31,13 +31,13 @@ class ChunkedTexture(GlTexture):
     def _bands(self, rows: int, rows_per_band: int) -> list[slice]:
         return runs(rows, rows_per_band)
 
-    def _place(self, box: Box, layers: slice, rows: slice, columns: slice) -> Box:
+    def _place(self, box: TexelBox, layers: slice, rows: slice, columns: slice) -> TexelBox:
         """Rows and columns are of blocks, and a level may end inside its last block."""
         format = FORMATS[self._layout.format]
         x, y = columns.start * format.block_width, rows.start * format.block_height
         width = min(columns.stop * format.block_width, box.width) - x
         height = min(rows.stop * format.block_height, box.height) - y
-        return Box(box.x + x, box.y + y, box.z + layers.start, width, height, layers.stop - layers.start)
+        return TexelBox(box.x + x, box.y + y, box.z + layers.start, width, height, layers.stop - layers.start)
 
 
 class ChunkedBuffer(GlBuffer):

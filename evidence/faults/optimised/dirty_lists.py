@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from backends.resources.buffers import BufferResource, BufferStorage
-from backends.resources.layouts import Box
+from backends.resources.layouts import TexelBox
 from backends.resources.texels import Texels
 from backends.resources.textures import TextureResource, TextureStorage
 
@@ -66,7 +66,7 @@ class ListedRegions(TextureResource):
         self._regions = {}
         super().flush(storage)
 
-    def _store(self, level: int, box: Box, texels: Texels) -> None:
+    def _store(self, level: int, box: TexelBox, texels: Texels) -> None:
         super()._store(level, box, texels)
         stored, boxes = self._stale.pop(level), self._regions.setdefault(level, [])
         if not any(each.union(stored) == each for each in boxes):
@@ -74,5 +74,5 @@ class ListedRegions(TextureResource):
         if len(boxes) > self.most_regions:
             self._regions[level] = self._collapsed(boxes)
 
-    def _collapsed(self, boxes: list[Box]) -> list[Box]:
-        return [reduce(Box.union, boxes)]
+    def _collapsed(self, boxes: list[TexelBox]) -> list[TexelBox]:
+        return [reduce(TexelBox.union, boxes)]

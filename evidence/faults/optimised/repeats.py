@@ -4,7 +4,7 @@ from hashlib import blake2b
 from typing import Any
 
 from backends.gl.engine_textures import GlTexture
-from backends.resources.layouts import Box, TextureLayout
+from backends.resources.layouts import TexelBox, TextureLayout
 from backends.resources.texels import Texels
 from evidence.faults.optimised.sizes import KIB
 
@@ -14,9 +14,9 @@ class HashedTexture(GlTexture):
 
     def __init__(self, ctx: Any, layout: TextureLayout) -> None:
         super().__init__(ctx, layout)
-        self._last_uploads: dict[int, tuple[Box, bytes]] = {}
+        self._last_uploads: dict[int, tuple[TexelBox, bytes]] = {}
 
-    def write(self, level: int, box: Box, texels: Texels) -> None:
+    def write(self, level: int, box: TexelBox, texels: Texels) -> None:
         if texels.nbytes < self.least_hashed_bytes:
             self._forget(level)
         else:

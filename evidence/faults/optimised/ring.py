@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from wgpu import BufferUsage
 
 from backends.resources.formats import FORMATS
-from backends.resources.layouts import Box, BufferLayout, TextureLayout
+from backends.resources.layouts import BufferLayout, TexelBox, TextureLayout
 from backends.resources.resource import Resource, Storage
 from backends.resources.texels import Texels
 from backends.webgpu.engine import WgpuBuffer, WgpuEngine, WgpuTexture
@@ -103,7 +103,7 @@ class StagedTexture(WgpuTexture):
         super().__init__(device, layout)
         self._engine = engine
 
-    def write(self, level: int, box: Box, texels: Texels) -> None:
+    def write(self, level: int, box: TexelBox, texels: Texels) -> None:
         format = FORMATS[self._layout.format]
         layers, rows, columns, block_bytes = texels.shape
         padded = np.zeros((layers, rows, aligned(columns * block_bytes, ALIGNMENT)), np.uint8)

@@ -12,7 +12,7 @@ from conformance.harness.python.engine.ledger import Ledger
 from conformance.harness.python.engine.resources import Resources
 from conformance.harness.python.steps import Observation, Unfollowed, Unseen
 from conformance.harness.python.traffic import WATCHER
-from conformance.observe.python.events import Draw
+from conformance.observe.python.events import DrawCall
 from conformance.observe.python.resources import State
 from refmodel.engine_requests import DrawRequest, Reads, ReadsBuffer, ReadsTexture
 
@@ -48,7 +48,7 @@ class _Frame:
         self._unheard_draws = 0
         """Those of a render bundle."""
 
-    def recorded(self, draw: Draw) -> bool:
+    def recorded(self, draw: DrawCall) -> bool:
         self._unheard_draws -= 1
         bound = list(map(self._gpu.identity_of, self._gpu.bound_by(draw, self._reads)))
         targets = self._gpu.targets_of(draw)
@@ -63,7 +63,7 @@ class _Frame:
     def ran(self, draws: int) -> None:
         self._unheard_draws += draws
 
-    def submitted(self, draw: Draw) -> None:
+    def submitted(self, draw: DrawCall) -> None:
         """It reads at once, because the engine may overwrite or free the storage before `draw` returns."""
         try:
             self._read_back = self._read(self._gpu.bound_by(draw, self._reads))

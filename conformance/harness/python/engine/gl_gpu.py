@@ -13,7 +13,7 @@ from conformance.harness.python.steps import Observation, Unseen
 from conformance.harness.python.traffic import WATCHER
 from conformance.messages.errors import CannotJudge
 from conformance.observe.python import gl_bindings, gl_census, gl_library, gl_queries, gl_targets
-from conformance.observe.python.events import Draw
+from conformance.observe.python.events import DrawCall
 from conformance.observe.python.gl_contexts import Context
 from conformance.observe.python.gl_whole import GlWatcher
 from conformance.observe.python.resources import Resource, State
@@ -98,7 +98,7 @@ class GlGpu:
         if errors:
             raise GlError(ERRORS.get(errors[0], hex(errors[0])))
 
-    def bound_by(self, draw: Draw, reads: Reads) -> list[Bound]:
+    def bound_by(self, draw: DrawCall, reads: Reads) -> list[Bound]:
         # Or the read-back would take the engine's errors for its own.
         self._take_errors()
         if isinstance(reads, ReadsBuffer):
@@ -107,7 +107,7 @@ class GlGpu:
         pairs = {(slot.texture, slot.sampler) for slot in gl_bindings.sampled_slots() if slot.texture}
         return [Bound(*pair) for pair in pairs]
 
-    def targets_of(self, draw: Draw) -> Collection[Hashable]:
+    def targets_of(self, draw: DrawCall) -> Collection[Hashable]:
         framebuffer = gl_queries.integer(gl_targets.DRAW_FRAMEBUFFER_BINDING)
         return [("texture", name) for name, _ in gl_targets.attachments(framebuffer)] if framebuffer else []
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from conformance.adapter import Bound
 from conformance.harness.python.rows import JsonData, packed
 from conformance.harness.python.steps import Observation, Unfollowed
-from conformance.observe.python.events import Draw
+from conformance.observe.python.events import DrawCall
 from conformance.observe.python.resources import Resource, State
 from refmodel.engine_requests import Reads, ReadsTexture
 
@@ -77,10 +77,10 @@ class Gpu(Protocol):
         """The program is over. Completes the observations, which may have waited for one read-back."""
 
     def raise_pending_error(self) -> None: ...
-    def bound_by(self, draw: Draw, reads: Reads) -> list[Bound]:
+    def bound_by(self, draw: DrawCall, reads: Reads) -> list[Bound]:
         """The textures, or the buffers of the role, that a watched draw had bound."""
 
-    def targets_of(self, draw: Draw) -> Collection[Hashable]:
+    def targets_of(self, draw: DrawCall) -> Collection[Hashable]:
         """The identities of the textures that it draws into."""
 
     def identity_of(self, bound: Bound) -> Hashable: ...

@@ -8,7 +8,7 @@ from typing import Protocol
 from conformance.harness.python.engine.gpu import Gpu, Held
 from conformance.harness.python.tracing import origin_here
 from conformance.harness.python.traffic import TRAFFIC
-from conformance.observe.python.events import Draw, Listener
+from conformance.observe.python.events import DrawCall, Listener
 from conformance.observe.python.resources import Resource, State
 
 WGPU = "wgpu-py"
@@ -19,10 +19,10 @@ class FreedDraw(ValueError):
 
 
 class FrameListener(Protocol):
-    def recorded(self, draw: Draw) -> bool:
+    def recorded(self, draw: DrawCall) -> bool:
         """Says whether it wants to hear of the draw again, when that is submitted."""
 
-    def submitted(self, draw: Draw) -> None: ...
+    def submitted(self, draw: DrawCall) -> None: ...
     def ran(self, draws: int) -> None: ...
 
 
@@ -36,7 +36,7 @@ class Ledger(Listener):
         """With where each was made."""
         self._unfreed: set[Resource] = set()
         self._left_to_collector: set[Resource] = set()
-        self._unsubmitted: Draw | None = None
+        self._unsubmitted: DrawCall | None = None
         self._is_collecting = False
 
     @contextmanager
@@ -92,7 +92,7 @@ class Ledger(Listener):
         if self._is_collecting and resource in self._unfreed:
             self._left_to_collector.add(resource)
 
-    def draw_recorded(self, draw: Draw) -> None:
+    def draw_recorded(self, draw: DrawCall) -> None:
         # A context may still name what an earlier program had bound.
         if any(each.state is not State.LIVE and each in self._made for each in draw.bound):
             self._note_freed_draw(draw)
@@ -115,7 +115,7 @@ class Ledger(Listener):
         if error:
             self.lost_track_of = f"a call could not be followed ({type(error).__name__}: {error})"
 
-    def _note_freed_draw(self, draw: Draw) -> None:
+    def _note_freed_draw(self, draw: DrawCall) -> None:
         self.has_drawn_freed = True
         # wgpu would abort the process when the draw is submitted.
         if draw.device.api == WGPU:

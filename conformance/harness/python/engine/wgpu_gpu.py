@@ -12,7 +12,7 @@ from conformance.harness.python.engine.wgpu_reader import WgpuReader, descriptor
 from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.harness.python.traffic import TRAFFIC, WATCHER
 from conformance.harness.python.wgpu_device import open_device
-from conformance.observe.python.events import Draw
+from conformance.observe.python.events import DrawCall
 from conformance.observe.python.resources import Resource, State
 from conformance.observe.python.wgpu_commands import WgpuCommands
 from conformance.observe.python.wgpu_readable import ReadableStorage
@@ -68,13 +68,13 @@ class WgpuGpu:
             LOGGED_ERRORS.flush()
             raise wgpu.GPUError(message)
 
-    def bound_by(self, draw: Draw, reads: Reads) -> list[Bound]:
+    def bound_by(self, draw: DrawCall, reads: Reads) -> list[Bound]:
         if isinstance(reads, ReadsBuffer):
             buffers = (each for each in draw.buffers if each.role == reads.role)
             return [Bound(buffer=each.handle, offset=each.offset) for each in buffers]
         return TRAFFIC.sampled_by(draw)
 
-    def targets_of(self, draw: Draw) -> Collection[Hashable]:
+    def targets_of(self, draw: DrawCall) -> Collection[Hashable]:
         return draw.targets
 
     def identity_of(self, bound: Bound) -> Resource:
