@@ -17,10 +17,10 @@ from conformance.judge import plan
 from conformance.judge.compare import judge
 from conformance.machines.drawing import MACHINES, program_of
 from refmodel import Region, TextureSource
-from refmodel.arguments import UNITS
-from refmodel.enums import ENUMS
-from refmodel.named_textures import texture_source
-from refmodel.overloads import OVERLOADS
+from refmodel.core.arguments import UNITS
+from refmodel.core.enums import ENUMS
+from refmodel.core.overloads import OVERLOADS
+from refmodel.textures.named_textures import texture_source
 
 __all__ = [
     "ENTRY_POINTS",

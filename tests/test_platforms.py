@@ -15,11 +15,11 @@ from conformance import platforms
 from conformance.browser.choice import BrowserChoice
 from conformance.browser.launching import open_browser
 from conformance.files.gpus import kind_of, preference
-from conformance.harness.python import wgpu_device
+from conformance.harness.python.gpu import wgpu_device
 from conformance.messages.errors import CannotJudge
 from conformance.observe.python.events import Listener
-from conformance.observe.python.gl_contexts import GlContexts
-from conformance.observe.python.gl_entry_points import EntryPoints
+from conformance.observe.python.gl.contexts import GlContexts
+from conformance.observe.python.gl.entry_points import EntryPoints
 from conformance.observe.python.libraries import RANGES
 from conformance.observe.python.watcher import Watcher
 from conformance.workers.targets import Target

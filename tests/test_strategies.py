@@ -9,7 +9,7 @@ from conformance import strategies
 from conformance.files.spec import PROFILES
 from conformance.files.steps import decode_step
 from refmodel import InvalidSource, Texture, TextureSource, World, count_call
-from refmodel.refusals import refusal
+from refmodel.calls.refusals import refusal
 
 QUICK = settings(
     max_examples=60, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

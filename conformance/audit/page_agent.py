@@ -13,7 +13,7 @@ from conformance.audit.timeline import Timeline
 from conformance.browser.stacks import in_one_form
 from conformance.observe.web import format_tables
 from refmodel import Count, MalformedCall, count_call
-from refmodel.pixel_formats import FORMATS, TYPES
+from refmodel.core.pixel_formats import FORMATS, TYPES
 
 BUNDLE = Path(__file__).with_name("agent.bundle.js")
 AGENT_URL = "gpuconform-audit-agent"

@@ -9,7 +9,7 @@ from conformance.browser.server import serve
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
-CONTEXTS = Path(__file__).parents[1] / "harness/web/contexts.js"
+CONTEXTS = Path(__file__).parents[1] / "harness/web/gpu/contexts.js"
 NAME_OF = 'async (api) => (await import("/contexts.js")).driverName(api).catch(() => "")'
 
 

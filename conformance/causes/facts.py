@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from math import log2
 
 from refmodel import count_call
-from refmodel.arguments import Memory
-from refmodel.encodings import ENCODINGS
-from refmodel.formats import NAMED_FORMATS
-from refmodel.overloads import bind
+from refmodel.core.arguments import Memory
+from refmodel.core.formats import NAMED_FORMATS
+from refmodel.core.overloads import bind
+from refmodel.resources.encodings import ENCODINGS
 
 # What these hold is an arbitrary name.
 NAMING_KEYS = frozenset({"texture", "name", "as", "since", "sourceOf", "through", "colors", "material"})

@@ -3,7 +3,7 @@
 from enum import Enum
 
 from conformance.judge.compare import NO_REPLY
-from refmodel import observations as seen
+from refmodel.core import observations as seen
 
 
 class Topic(Enum):

@@ -8,10 +8,11 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
 from conformance.files.programs import Api, JsonObject, ProfileName, Program
-from refmodel import engine_steps, steps
-from refmodel.engine_requests import RepeatRequest
-from refmodel.engine_steps import Repeat
-from refmodel.steps import InvalidProgram, Step
+from refmodel.core import steps
+from refmodel.core.steps import InvalidProgram, Step
+from refmodel.resources import steps as engine_steps
+from refmodel.resources.requests import RepeatRequest
+from refmodel.resources.steps import Repeat
 
 Value = TypeVar("Value")
 

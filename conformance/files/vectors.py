@@ -15,10 +15,10 @@ from typing_extensions import TypedDict
 from conformance.files import spec
 from conformance.files.programs import JsonObject, ProfileName, Program
 from conformance.files.steps import encode_step
-from refmodel.conditions import CONDITIONS
-from refmodel.conditions.resources import Fetches
-from refmodel.conditions.values import SameAsStep
-from refmodel.expectations import Condition, Expectation, PlannedStep
+from refmodel.core.conditions import CONDITIONS
+from refmodel.core.conditions.resources import Fetches
+from refmodel.core.conditions.values import SameAsStep
+from refmodel.core.expectations import Condition, Expectation, PlannedStep
 
 TEST_NAMES = {kind: to_camel(to_snake(kind.__name__)) for kind in CONDITIONS}
 

@@ -6,8 +6,8 @@ from conformance.files.programs import Api
 from conformance.generate import webgl_calls, webgpu_calls
 from conformance.generate.choices import Choices
 from conformance.generate.invalid_calls import malformed_call, refused_call
-from refmodel.overloads import WEBGL_OVERLOADS
-from refmodel.steps import Call
+from refmodel.core.overloads import WEBGL_OVERLOADS
+from refmodel.core.steps import Call
 
 Validity = Literal["valid", "refused", "malformed"]
 

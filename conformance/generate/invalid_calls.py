@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from conformance.generate import sources
 from conformance.generate.choices import Choices
-from refmodel.arguments import UNITS
-from refmodel.formats import WEBGL1_EXTENSION_PAIRS
-from refmodel.overloads import WEBGL_OVERLOADS
-from refmodel.pixel_formats import FORMATS, TYPES
-from refmodel.refusals import refusal
-from refmodel.steps import Call
+from refmodel.calls.refusals import refusal
+from refmodel.core.arguments import UNITS
+from refmodel.core.formats import WEBGL1_EXTENSION_PAIRS
+from refmodel.core.overloads import WEBGL_OVERLOADS
+from refmodel.core.pixel_formats import FORMATS, TYPES
+from refmodel.core.steps import Call
 
 NO_PIXEL_ENUMS = (7, 0, "TEXTURE_2D", 0xFFFF)
 EXTENSION_PAIRS = sorted(WEBGL1_EXTENSION_PAIRS)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import TypeVar, get_args
 
 from conformance.generate.choices import Choices
-from refmodel.encodings import ENCODINGS
-from refmodel.engine_buffers import ELEMENTS
-from refmodel.engine_steps import (
+from refmodel.resources.buffers import ELEMENTS
+from refmodel.resources.encodings import ENCODINGS
+from refmodel.resources.steps import (
     RGBA8,
     DefineBuffer,
     DefineTexture,
@@ -22,8 +22,8 @@ from refmodel.engine_steps import (
     UpdateArea,
     Write,
 )
-from refmodel.engine_textures import EngineTexture
-from refmodel.source import FILTERS, WORDS
+from refmodel.resources.textures import EngineTexture
+from refmodel.textures.source import FILTERS, WORDS
 
 Word = TypeVar("Word", bound=str)
 

@@ -12,9 +12,7 @@ from conformance.generate import webgl_calls
 from conformance.generate.calls import DIALECTS
 from conformance.generate.choices import Choices
 from conformance.generate.invalid_calls import large_calls
-from refmodel.scene import COLOR_BYTES, MATRIX_BYTES
-from refmodel.scene_builder import MAX_SHOWN_INSTANCES
-from refmodel.steps import (
+from refmodel.core.steps import (
     MAX_TIMES,
     Area,
     Ask,
@@ -37,6 +35,8 @@ from refmodel.steps import (
     Step,
     Use,
 )
+from refmodel.frames.scene import COLOR_BYTES, MATRIX_BYTES
+from refmodel.frames.scene_builder import MAX_SHOWN_INSTANCES
 
 LONG_SIDES = (255, 256, 257, 2048)
 SHAPES = ((2048, 3), (3, 2048), (257, 65))

@@ -1,8 +1,8 @@
 """Scenes in which meshes share colours, materials, maps and passes."""
 
 from conformance.generate.choices import Choices
-from refmodel.scene_builder import IMAGE_MAPS
-from refmodel.steps import MakeScene, MaterialOutline, MeshOutline
+from refmodel.core.steps import MakeScene, MaterialOutline, MeshOutline
+from refmodel.frames.scene_builder import IMAGE_MAPS
 
 MESH_NAMES = "abcdefghijkl"
 

@@ -1,7 +1,7 @@
 """The values that upload calls read from."""
 
 from conformance.generate.choices import Choices
-from refmodel.arguments import INTRINSIC_SIZES, UNITS
+from refmodel.core.arguments import INTRINSIC_SIZES, UNITS
 
 Value = dict[str, object]
 

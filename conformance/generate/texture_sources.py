@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from conformance.generate.choices import Choices
 from refmodel import Region, TextureSource
-from refmodel.observations import PROPERTIES
-from refmodel.source import CUBE_FACES, FILTERS, LAYERED_DIMENSIONS, MIP_FILTERS, WORDS
-from refmodel.steps import Area, Source, Special, Texels, Value
+from refmodel.core.observations import PROPERTIES
+from refmodel.core.steps import Area, Source, Special, Texels, Value
+from refmodel.textures.source import CUBE_FACES, FILTERS, LAYERED_DIMENSIONS, MIP_FILTERS, WORDS
 
 Record = TypeVar("Record", Source, Area)
 

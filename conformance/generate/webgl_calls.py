@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from conformance.generate import sources
 from conformance.generate.choices import Choices
-from refmodel.destinations import PLAIN_PAIRS, STORAGE_TEXELS
-from refmodel.enums import BUFFER_TARGETS, CUBE_FACES, USAGES
-from refmodel.formats import COMPRESSED_FORMATS, INTERNAL_FORMATS
-from refmodel.pixel_formats import TYPES, bytes_per_pixel
-from refmodel.refusals import unpacked_span
-from refmodel.steps import Call
+from refmodel.calls.destinations import PLAIN_PAIRS, STORAGE_TEXELS
+from refmodel.calls.refusals import unpacked_span
+from refmodel.core.enums import BUFFER_TARGETS, CUBE_FACES, USAGES
+from refmodel.core.formats import COMPRESSED_FORMATS, INTERNAL_FORMATS
+from refmodel.core.pixel_formats import TYPES, bytes_per_pixel
+from refmodel.core.steps import Call
 
 Layout = tuple[str, str, str]
 """Internal format, format and type."""

@@ -3,10 +3,10 @@
 from conformance.generate import sources
 from conformance.generate.choices import Choices
 from conformance.generate.webgl_calls import offset_and_length
-from refmodel.arguments import UNITS
-from refmodel.formats import GPU_FORMATS
-from refmodel.steps import Call
-from refmodel.webgpu_copies import Extent, Layout, bytes_needed
+from refmodel.calls.webgpu_copies import Extent, Layout, bytes_needed
+from refmodel.core.arguments import UNITS
+from refmodel.core.formats import GPU_FORMATS
+from refmodel.core.steps import Call
 
 # A depth or stencil texture can be written only whole.
 FORMATS = sorted(

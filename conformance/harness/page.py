@@ -12,7 +12,7 @@ from conformance.browser.bundling import BUILT_SUFFIXES, NoEsbuild
 from conformance.browser.choice import BrowserChoice
 from conformance.browser.launching import open_browser
 from conformance.browser.stacks import in_one_form
-from conformance.files.halting import RELOAD
+from conformance.files.harness_messages import RELOAD
 from conformance.files.spec import KINDS
 from conformance.harness.modules import OWN_MOUNTS, ServedModule
 from conformance.harness.python.progress import PROGRESS

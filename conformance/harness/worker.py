@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 import orjson
 
-from conformance.files.halting import OWN_FAILURE
+from conformance.files.harness_messages import OWN_FAILURE
 from conformance.harness.loading import open_target
 from conformance.harness.python import clocks, uncaught
 from conformance.harness.python.progress import PROGRESS

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from conformance.files.programs import JsonObject, Program
 from conformance.files.steps import decode_step, encode_step
-from refmodel.expectations import PlannedStep
-from refmodel.ladders import Reach
+from refmodel.core.expectations import PlannedStep
+from refmodel.core.ladders import Reach
+from refmodel.core.steps import InvalidProgram
 from refmodel.profiles import oracle_for, reach_of
-from refmodel.steps import InvalidProgram
 
 __all__ = ["InvalidProgram", "Plan", "plan"]
 

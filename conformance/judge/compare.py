@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from conformance.judge import Plan
 from conformance.judge.reported import Reported
-from refmodel.expectations import EVERYTHING, THE_REST, Condition, Mismatch, Role, show
-from refmodel.observations import (
+from refmodel.core.expectations import EVERYTHING, THE_REST, Condition, Mismatch, Role, show
+from refmodel.core.observations import (
     AMOUNTS_HELD,
     COUNTER_NAMES,
     COUNTERS,

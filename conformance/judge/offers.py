@@ -6,7 +6,7 @@ from functools import cached_property
 from hashlib import sha256
 
 from conformance.files.spec import is_of_kinds, parts_of
-from refmodel.ladders import Ladder
+from refmodel.core.ladders import Ladder
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import cast, get_args
 from pydantic import ValidationError
 
 from conformance.files.steps import decode
-from refmodel.observations import AnyField, Field, Malformed, Seen
+from refmodel.core.observations import AnyField, Field, Malformed, Seen
 
 JSON_SCALARS = (bool, int, float, str, NoneType)
 

@@ -8,8 +8,8 @@ from conformance.files.programs import JsonObject
 from conformance.judge import Plan
 from conformance.judge.compare import Violation
 from conformance.judge.reported import Reported
-from refmodel.observations import ERROR, UNCAUGHT, Malformed
-from refmodel.restatements import IsOneOf, Restatement, restated
+from refmodel.core.observations import ERROR, UNCAUGHT, Malformed
+from refmodel.core.restatements import IsOneOf, Restatement, restated
 
 LONGEST_CHECK = 200_000
 

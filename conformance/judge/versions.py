@@ -7,7 +7,7 @@ from functools import cache
 from conformance.files.spec import VERSION
 from conformance.files.versions import FIRST_VERSION, clauses_of, includes
 from conformance.judge import Plan
-from refmodel.expectations import Role
+from refmodel.core.expectations import Role
 
 
 def as_of(plan: Plan, version: str) -> Plan:

@@ -24,7 +24,7 @@ from conformance.generate.choices import Choices
 from conformance.judge.offers import Offer
 from conformance.machines.checking import check, session_for
 from conformance.workers.session import DEFAULT_TIMEOUT
-from refmodel.steps import Step
+from refmodel.core.steps import Step
 
 Owner = TypeVar("Owner", bound="Machine")
 Precondition = Callable[[Any], object]

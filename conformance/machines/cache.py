@@ -6,7 +6,7 @@ from conformance.generate import texture_sources as sources
 from conformance.generate.choices import Choices
 from conformance.machines.base import action
 from conformance.machines.texture_rules import TextureRules, has_live
-from refmodel.steps import Area, Lose, Mark, Prepare, Reader, SetFields, Step, TextureStep, Use
+from refmodel.core.steps import Area, Lose, Mark, Prepare, Reader, SetFields, Step, TextureStep, Use
 
 # A software driver compiles a shader for each sampler state that it meets, and all of them again after a
 # loss. So few uses are sampled, and few programs have losses.

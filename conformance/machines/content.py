@@ -7,9 +7,9 @@ from conformance.generate.choices import Choices
 from conformance.generate.resources import some_update
 from conformance.machines.base import action
 from conformance.machines.engine_rules import EngineRules
-from refmodel.engine_steps import DrawResource
-from refmodel.engine_textures import EngineTexture
-from refmodel.steps import Step
+from refmodel.core.steps import Step
+from refmodel.resources.steps import DrawResource
+from refmodel.resources.textures import EngineTexture
 
 
 class ContentMachine(EngineRules):

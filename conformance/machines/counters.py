@@ -10,8 +10,8 @@ from conformance.generate.calls import DIALECTS, Dialect, Validity, upload_call
 from conformance.generate.choices import Choices
 from conformance.generate.invalid_calls import large_calls
 from conformance.machines.base import Machine, action
-from refmodel.overloads import WEBGL_OVERLOADS
-from refmodel.steps import Call, Context, Install, Lose, OtherCall, OtherKind, Restore, Step
+from refmodel.core.overloads import WEBGL_OVERLOADS
+from refmodel.core.steps import Call, Context, Install, Lose, OtherCall, OtherKind, Restore, Step
 
 
 def is_about_calls(machine: "CountersMachine") -> bool:

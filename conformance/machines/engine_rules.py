@@ -9,10 +9,11 @@ from conformance.files.spec import KINDS
 from conformance.generate import resources as make
 from conformance.generate.choices import Choices
 from conformance.machines.base import Machine, action
-from refmodel.encodings import ENCODINGS
-from refmodel.engine_buffers import EngineBuffer
-from refmodel.engine_resources import Resources, fits_target
-from refmodel.engine_steps import (
+from refmodel.core.steps import Lose, Restore, Step
+from refmodel.resources.buffers import EngineBuffer
+from refmodel.resources.encodings import ENCODINGS
+from refmodel.resources.engine import Resources, fits_target
+from refmodel.resources.steps import (
     DefineBuffer,
     DefineTarget,
     DefineTexture,
@@ -25,8 +26,7 @@ from refmodel.engine_steps import (
     Update,
     Write,
 )
-from refmodel.engine_textures import EngineTexture
-from refmodel.steps import Lose, Restore, Step
+from refmodel.resources.textures import EngineTexture
 
 NAMES = "abcde"
 TARGET = "t"

@@ -6,9 +6,18 @@ from conformance.generate.choices import Choices
 from conformance.generate.scenes import some_scene
 from conformance.machines.base import Machine, action
 from conformance.machines.texture_rules import RUN_LENGTHS
-from refmodel.scene import COLOR_BYTES, MATRIX_BYTES
-from refmodel.scene_builder import SceneBuilder
-from refmodel.steps import DrawFrame, EditBuffer, MakeScene, PaintHost, Reader, SetMaterial, SetShared, Step
+from refmodel.core.steps import (
+    DrawFrame,
+    EditBuffer,
+    MakeScene,
+    PaintHost,
+    Reader,
+    SetMaterial,
+    SetShared,
+    Step,
+)
+from refmodel.frames.scene import COLOR_BYTES, MATRIX_BYTES
+from refmodel.frames.scene_builder import SceneBuilder
 
 
 class FrameMachine(Machine):

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from conformance.generate.choices import Choices
 from conformance.machines.base import action
 from conformance.machines.engine_rules import EngineRules
-from refmodel.engine_steps import Close, Collect, DisposeResource, DrawResource, Repeat
-from refmodel.steps import Lose, Restore, Step
+from refmodel.core.steps import Lose, Restore, Step
+from refmodel.resources.steps import Close, Collect, DisposeResource, DrawResource, Repeat
 
 FULL_CYCLE_PERCENT = 15
 

@@ -8,8 +8,8 @@ from conformance.generate import texture_sources as sources
 from conformance.generate.choices import Choices
 from conformance.machines.base import action
 from conformance.machines.texture_rules import TextureRules, has_live
-from refmodel.source import LAYERED_DIMENSIONS
-from refmodel.steps import Ask, Assign, Create, Dispose, Mark, Read, SourceStep, Step, TextureStep
+from refmodel.core.steps import Ask, Assign, Create, Dispose, Mark, Read, SourceStep, Step, TextureStep
+from refmodel.textures.source import LAYERED_DIMENSIONS
 
 HUGE_SIDES = (32768, 1, 65537, 46341, 100003, 4097)
 

@@ -8,8 +8,7 @@ from conformance.generate import texture_sources as sources
 from conformance.generate.choices import Choices
 from conformance.machines.base import Machine, action
 from refmodel import Texture
-from refmodel.named_textures import NamedTextures
-from refmodel.steps import (
+from refmodel.core.steps import (
     Area,
     Assign,
     Create,
@@ -22,6 +21,7 @@ from refmodel.steps import (
     Texels,
     TextureStep,
 )
+from refmodel.textures.named_textures import NamedTextures
 
 # Around each depth of history that SPEC.md names, and those that implementations like.
 RUN_LENGTHS = (2, 3, 7, 14, 15, 16, 30, 31, 32, 63, 64, 70, 130, 300)

@@ -26,7 +26,7 @@ from conformance.run.conclusion import TargetRun
 from conformance.run.results import Results
 from conformance.run.schedule import Schedule
 from conformance.workers.bindings import Binding
-from refmodel.ladders import Ladder
+from refmodel.core.ladders import Ladder
 
 
 def build_report(

@@ -16,7 +16,7 @@ from conformance.files.spec import KINDS
 from conformance.messages.errors import CannotJudge
 from conformance.reports.causes import causes_of, drawback, merged_causes
 from conformance.reports.verdict import conclude, is_shard
-from refmodel.ladders import Ladder
+from refmodel.core.ladders import Ladder
 
 
 def merge(reports: Sequence[Report]) -> Report:

@@ -29,7 +29,7 @@ from conformance.run.reproduce import plan_stored
 from conformance.run.schedule import Batch, Offers, ProgramLog, Schedule, digest_of, log_name
 from conformance.workers.bindings import Binding
 from conformance.workers.targets import Target
-from refmodel.ladders import Ladder
+from refmodel.core.ladders import Ladder
 
 MAX_REDRAWN_ROUNDS = 200
 

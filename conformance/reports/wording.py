@@ -30,7 +30,7 @@ from conformance.reports.verdict import (
     shortfalls,
     why_incomplete,
 )
-from refmodel.observations import COUNTER_NAMES
+from refmodel.core.observations import COUNTER_NAMES
 
 OUTCOMES = ("passed", "failed", "stale", "warned", "known", "not applicable", "not exercised")
 UNCONFIRMED = "This was not tried again in a fresh process."

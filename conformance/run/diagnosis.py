@@ -16,8 +16,8 @@ from conformance.files.programs import Program
 from conformance.files.report import Trace
 from conformance.files.spec import CLAUSES
 from conformance.judge import InvalidProgram, plan
+from conformance.run.earlier_programs import with_its_history
 from conformance.run.lanes import Lanes
-from conformance.run.leftovers import with_its_history
 from conformance.run.reproduce import afresh, examined, shrunk
 from conformance.run.results import Finding, Trial, least_needs
 from conformance.workers.session import Session

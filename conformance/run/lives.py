@@ -15,9 +15,9 @@ from typing import Any
 from conformance.files.programs import JsonObject
 from conformance.judge import Plan, plan
 from conformance.judge.offers import Offer
-from refmodel.engine_requests import RepeatRequest
-from refmodel.ladders import CUMULATIVE, Ladder
-from refmodel.steps import Lose
+from refmodel.core.ladders import CUMULATIVE, Ladder
+from refmodel.core.steps import Lose
+from refmodel.resources.requests import RepeatRequest
 
 SHARED_OPERATIONS = ("lose", "restore", "collect", "close")
 FRAME_OPERATIONS = ("draw", "idle", "repeat")

@@ -14,7 +14,7 @@ from conformance.judge.compare import Violation, not_observed
 from conformance.workers.bindings import Binding
 from conformance.workers.process import Crash
 from conformance.workers.session import Outcome
-from refmodel.ladders import Ladder, Reach
+from refmodel.core.ladders import Ladder, Reach
 
 # More than a default run has. Past it only programs that fail are kept, so that memory stays flat.
 MOST_TRIALS = 8000

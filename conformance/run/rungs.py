@@ -6,9 +6,9 @@ from functools import partial
 from math import prod
 from typing import Any, NamedTuple
 
-from refmodel.encodings import ENCODINGS
-from refmodel.engine_buffers import element_bytes
-from refmodel.engine_steps import RGBA8, VERTICES
+from refmodel.resources.buffers import element_bytes
+from refmodel.resources.encodings import ENCODINGS
+from refmodel.resources.steps import RGBA8, VERTICES
 
 Step = dict[str, Any]
 

@@ -12,9 +12,9 @@ from conformance.judge.reported import Reported
 from conformance.workers.bindings import Binding
 from conformance.workers.process import Crash
 from conformance.workers.session import Session
-from refmodel.engine_requests import TextureRequest
-from refmodel.observations import VALUES, Malformed
-from refmodel.rows import Rows, rows_of
+from refmodel.core.observations import VALUES, Malformed
+from refmodel.core.rows import Rows, rows_of
+from refmodel.resources.requests import TextureRequest
 
 REMEDY = "The manual's page on testing any engine says how to draw, under Drawing"
 FINAL_PASS = "its frames end with a pass that shows a render target. Switch that pass off"

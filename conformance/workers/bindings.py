@@ -19,9 +19,9 @@ from conformance.files.spec import (
 from conformance.files.versions import KINDS_SINCE, includes
 from conformance.judge import Plan
 from conformance.judge.offers import Offer
-from refmodel.engine_steps import VERTICES
-from refmodel.engine_textures import MAX_SIDE
-from refmodel.ladders import Ladder
+from refmodel.core.ladders import Ladder
+from refmodel.resources.steps import VERTICES
+from refmodel.resources.textures import MAX_SIDE
 
 NOT_OPTED_IN, LEFT_OUT = "not opted in", "left out by --kind"
 # These ladders take steps and fields that a process speaks only if it says so.

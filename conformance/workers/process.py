@@ -18,7 +18,7 @@ from typing import Final
 import orjson
 from pydantic import ValidationError
 
-from conformance.files.halting import OWN_FAILURE, RELOAD
+from conformance.files.harness_messages import OWN_FAILURE, RELOAD
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.protocol import Handshake, Hello, RunRequest, RunResult
 from conformance.files.records import validated

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from conformance.files.gpus import chosen_gpu, require_kind
-from conformance.files.halting import HALT, HALTED
+from conformance.files.harness_messages import HALT, HALTED
 from conformance.files.programs import JsonObject
 from conformance.files.protocol import DeclaredBinding, Loading
 from conformance.files.reading import at
@@ -19,7 +19,7 @@ from conformance.workers.bindings import Binding, binding_of
 from conformance.workers.process import Crash, TargetProcess
 from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
-from refmodel.expectations import Mismatch
+from refmodel.core.expectations import Mismatch
 
 DEFAULT_TIMEOUT = 15.0
 # Starting may take this long, and twice the timeout of a program on top.

@@ -10,9 +10,9 @@ from evidence.drivers.cases import cases_for, family_of
 from evidence.drivers.departures import DEPARTURES
 from evidence.drivers.drivers import Driver
 from evidence.drivers.outcome import Record, modelled, observed
-from refmodel.arguments import INTRINSIC_SIZES
-from refmodel.overloads import bind
-from refmodel.pixel_formats import FORMAT_NAMES, TYPE_NAMES
+from refmodel.core.arguments import INTRINSIC_SIZES
+from refmodel.core.overloads import bind
+from refmodel.core.pixel_formats import FORMAT_NAMES, TYPE_NAMES
 
 
 @dataclass

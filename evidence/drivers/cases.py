@@ -10,12 +10,12 @@ from conformance.generate.choices import Choices
 from conformance.generate.invalid_calls import refused_call
 from evidence.drivers.drivers import Driver
 from evidence.drivers.outcome import Record
-from refmodel.arguments import UNITS
-from refmodel.byte_rules import count_bound
-from refmodel.destinations import STORAGE_TEXELS
-from refmodel.formats import COMPRESSED_FORMATS, GPU_FORMATS
-from refmodel.refusals import refusal
-from refmodel.steps import Call
+from refmodel.calls.byte_rules import count_bound
+from refmodel.calls.destinations import STORAGE_TEXELS
+from refmodel.calls.refusals import refusal
+from refmodel.core.arguments import UNITS
+from refmodel.core.formats import COMPRESSED_FORMATS, GPU_FORMATS
+from refmodel.core.steps import Call
 
 FREE_CALLS_PER_ENTRY_POINT = 12
 FAMILY_MARKS = {

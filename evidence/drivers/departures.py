@@ -4,9 +4,9 @@ Each function gives exactly what the driver does instead, or None for a call tha
 """
 
 from evidence.drivers.outcome import ACCEPTED, REFUSED, Outcome, Record, modelled
-from refmodel.arguments import Memory
-from refmodel.overloads import bind
-from refmodel.webgpu_copies import Layout, extent_of, layout_of
+from refmodel.calls.webgpu_copies import Layout, extent_of, layout_of
+from refmodel.core.arguments import Memory
+from refmodel.core.overloads import bind
 
 
 def compressed_offsets_in_bytes(step: Record) -> Outcome | None:

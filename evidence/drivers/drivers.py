@@ -10,11 +10,11 @@ from pathlib import Path
 
 from conformance.files.steps import encode_step
 from evidence.drivers.outcome import Record, call_of
-from refmodel.arguments import Image, enum_number
-from refmodel.call_requests import call_request
-from refmodel.enums import CUBE_FACES
-from refmodel.overloads import bind
-from refmodel.pixel_formats import FORMAT_NAMES, TYPE_NAMES
+from refmodel.calls.requests import call_request
+from refmodel.core.arguments import Image, enum_number
+from refmodel.core.enums import CUBE_FACES
+from refmodel.core.overloads import bind
+from refmodel.core.pixel_formats import FORMAT_NAMES, TYPE_NAMES
 
 ROOT = Path(__file__).parents[2]
 BC = ("S3TC", "RGTC", "BPTC")

@@ -10,11 +10,11 @@ from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_1_0, GL_1_3, GL_1_5
 
 from backends.targets.moderngl import ModernglTarget
-from conformance.harness.python.requests import CountersStep
-from conformance.harness.python.webgl_calls import WebGLSurface
+from conformance.harness.python.profiles.counters.webgl_calls import WebGLSurface
+from conformance.harness.python.profiles.requests import CountersStep
 from evidence.drivers.memory import SOURCE_BYTE, fill_sources
 from evidence.drivers.outcome import Record
-from refmodel.destinations import BUFFER_BYTES
+from refmodel.calls.destinations import BUFFER_BYTES
 
 FACES = range(GL.GL_TEXTURE_CUBE_MAP_POSITIVE_X, GL.GL_TEXTURE_CUBE_MAP_NEGATIVE_Z + 1)
 SIDES = (GL.GL_TEXTURE_WIDTH, GL.GL_TEXTURE_HEIGHT, GL.GL_TEXTURE_DEPTH)

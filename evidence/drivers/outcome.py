@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from conformance.files.steps import decode_step
-from refmodel.byte_rules import count_call
-from refmodel.refusals import refusal
-from refmodel.steps import Call
+from refmodel.calls.byte_rules import count_call
+from refmodel.calls.refusals import refusal
+from refmodel.core.steps import Call
 
 Record = dict[str, Any]
 """A step, a request or an observation, as JSON."""

@@ -5,12 +5,12 @@ from typing import Any, cast
 
 import wgpu
 
-from conformance.harness.python.requests import CountersStep
-from conformance.harness.python.wgpu_calls import QueueSurface
-from conformance.harness.python.wgpu_device import adapter
+from conformance.harness.python.gpu.wgpu_device import adapter
+from conformance.harness.python.profiles.counters.wgpu_calls import QueueSurface
+from conformance.harness.python.profiles.requests import CountersStep
 from evidence.drivers.memory import SOURCE_BYTE, fill_sources
 from evidence.drivers.outcome import Record
-from refmodel.destinations import BUFFER_BYTES
+from refmodel.calls.destinations import BUFFER_BYTES
 
 PREFILL = b"\xee"
 # Roomy enough for any destination, so that no read-back depends on the model's block sizes.

@@ -32,7 +32,7 @@ COLUMNS = ("killed", "equivalent", "outside", "unlisted")
 def main(subject: str, files: Sequence[str], journal: Path | None) -> None:
     """Mutates the model, judged by tests/model, or the Python backends, judged by a default certify.
 
-    FILES, such as refmodel/texture.py, narrow the run. It exits with 1 if a mutant survives that
+    FILES, such as refmodel/textures/texture.py, narrow the run. It exits with 1 if a mutant survives that
     SUBJECT-survivors.toml does not explain, or if that file lists one that does not survive.
     """
     judge = pkgutil.resolve_name(JUDGES[subject])()

@@ -13,10 +13,12 @@ from evidence.mutation.arena import ROOT, favourites_first
 # The oracles of the first four profiles, and their parts. Stored vectors and the fault catalogue test
 # these, and both need the whole suite, which is too slow to load for each mutant.
 NOT_MUTATED = (
-    *(f"profiles/{name}" for name in ("counters", "texture", "cache", "frame")),
-    *(f"conditions/{name}" for name in ("values", "texels", "traffic")),
-    *("steps", "observations", "expectations", "named_textures"),
-    *("call_requests", "destinations", "scene_builder", "scene_requests"),
+    *("profiles", "core/steps", "core/observations", "core/expectations"),
+    *(f"core/conditions/{name}" for name in ("values", "texels", "traffic")),
+    *(f"calls/{name}" for name in ("oracle", "requests", "destinations")),
+    *(f"frames/{name}" for name in ("oracle", "requests", "scene_builder")),
+    *(f"textures/{name}" for name in ("texture_oracle", "named_textures")),
+    *(f"textures/cache_{name}" for name in ("oracle", "rules", "blame")),
 )
 
 

@@ -89,7 +89,7 @@ COMPILED = """
 import ctypes
 import moderngl
 from conformance.audit import mark_frame
-from conformance.observe.python.gl_library import function
+from conformance.observe.python.gl.library import function
 
 context = moderngl.create_context(standalone=True, backend="egl")
 function("glGenBuffers", ctypes.c_int, ctypes.c_void_p)(1, ctypes.addressof(name := ctypes.c_uint()))

@@ -11,8 +11,8 @@ from conformance.judge import plan
 from conformance.judge.offers import Offer
 from conformance.machines.drawing import fresh_programs, ladder_programs
 from conformance.run.lives import lives_of
-from refmodel.ladders import Reach
-from refmodel.rows import Rows, bytes_of, data_of, rows_of
+from refmodel.core.ladders import Reach
+from refmodel.core.rows import Rows, bytes_of, data_of, rows_of
 from tests.support import ROOT
 
 DEPTH = (ROOT / "SPEC.md").read_text().partition("### Depth")[2].partition("\n## ")[0]

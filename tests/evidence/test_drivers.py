@@ -6,8 +6,8 @@ import pytest
 from evidence.drivers.agreement import compare
 from evidence.drivers.departures import DEPARTURES
 from evidence.drivers.drivers import DRIVERS
-from refmodel.formats import GPU_FORMATS, Block
-from refmodel.pixel_formats import TYPES
+from refmodel.core.formats import GPU_FORMATS, Block
+from refmodel.core.pixel_formats import TYPES
 
 # Written out, so that an entry lost from one of the model's tables fails too.
 COVERAGE = {

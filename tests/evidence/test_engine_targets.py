@@ -27,7 +27,7 @@ def test_a_missing_npm_package_is_named(tmp_path, target, package):
 
 
 def test_a_missing_python_package_is_named():
-    hidden = "import sys; sys.modules['pygfx'] = None; from backends.engines.targets import pygfx; pygfx()"
+    hidden = "import sys; sys.modules['pygfx'] = None; from backends.adapters.targets import pygfx; pygfx()"
     result = subprocess.run([sys.executable, "-c", hidden], capture_output=True, text=True)
     assert "NotInstalled: no pygfx: install gpuconform with its [pygfx] extra" in result.stderr
 

@@ -8,7 +8,7 @@ from conformance.files.steps import encode_program
 from conformance.judge import plan
 from conformance.workers.session import Session
 from evidence.faults.variants import RIGHT_VARIANTS
-from refmodel.steps import Area, Create, Lose, Mark, Paint, SetFields, Source, Use
+from refmodel.core.steps import Area, Create, Lose, Mark, Paint, SetFields, Source, Use
 
 BLACK, WHITE = (0, 0, 0, 255), (255, 255, 255, 255)
 

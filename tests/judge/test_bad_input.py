@@ -11,7 +11,7 @@ from conformance.files.spec import CLAUSES, PROFILES
 from conformance.generate import corpus
 from conformance.judge import InvalidProgram, plan
 from conformance.judge.compare import judge
-from refmodel.profiles.texture import TextureOracle
+from refmodel.textures.texture_oracle import TextureOracle
 
 QUICK = settings(max_examples=400, derandomize=True, database=None, deadline=None)
 JUNK = [

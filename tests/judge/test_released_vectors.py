@@ -9,7 +9,7 @@ from conformance.files.spec import REFUSALS
 from conformance.files.vectors import vector_of
 from conformance.judge import plan
 from conformance.judge.versions import as_vectors_of
-from refmodel.expectations import Role
+from refmodel.core.expectations import Role
 from tests.support import ROOT
 
 STORED = ROOT / "tests/formats/programs-and-vectors-1.jsonl.xz"

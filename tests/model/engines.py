@@ -2,8 +2,8 @@
 
 import struct
 
-from refmodel.observations import Malformed
-from refmodel.steps import InvalidProgram
+from refmodel.core.observations import Malformed
+from refmodel.core.steps import InvalidProgram
 
 
 class Seen:

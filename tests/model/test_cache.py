@@ -3,7 +3,7 @@
 import pytest
 
 from refmodel import Region, Texture, TextureSource, World
-from refmodel.cache import Cache, Occasion
+from refmodel.textures.cache import Cache, Occasion
 
 LEFT, RIGHT = Region(0, 0, 1, 1), Region(1, 0, 1, 1)
 

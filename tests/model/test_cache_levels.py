@@ -2,10 +2,21 @@
 
 import pytest
 
-from refmodel import observations as seen
-from refmodel.conditions.texels import LevelsInRange
+from refmodel.core import observations as seen
+from refmodel.core.conditions.texels import LevelsInRange
+from refmodel.core.steps import (
+    Area,
+    Create,
+    InvalidProgram,
+    Lose,
+    Mark,
+    Paint,
+    Prepare,
+    SetFields,
+    Source,
+    Use,
+)
 from refmodel.profiles import oracle_for
-from refmodel.steps import Area, Create, InvalidProgram, Lose, Mark, Paint, Prepare, SetFields, Source, Use
 
 BLACK = (0, 0, 0, 255)
 

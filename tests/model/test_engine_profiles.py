@@ -4,7 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from refmodel.engine_steps import (
+from refmodel.core.expectations import EVERYTHING
+from refmodel.core.steps import Lose, Restore, pattern
+from refmodel.resources.content import ContentOracle
+from refmodel.resources.lifetime import LifetimeOracle
+from refmodel.resources.steps import (
     Close,
     Collect,
     DefineBuffer,
@@ -18,10 +22,6 @@ from refmodel.engine_steps import (
     UpdateArea,
     Write,
 )
-from refmodel.expectations import EVERYTHING
-from refmodel.profiles.content import ContentOracle
-from refmodel.profiles.lifetime import LifetimeOracle
-from refmodel.steps import Lose, Restore, pattern
 from tests.model.engines import planned, refusal
 
 A, B = DefineTexture("a", 2, 1), DefineTexture("b", 1, 1)

@@ -6,8 +6,9 @@ from typing import get_args
 
 import pytest
 
-from refmodel.engine_resources import Resources
-from refmodel.engine_steps import (
+from refmodel.core.steps import Lose, Restore, pattern
+from refmodel.resources.engine import Resources
+from refmodel.resources.steps import (
     ArraySource,
     Close,
     Collect,
@@ -23,7 +24,6 @@ from refmodel.engine_steps import (
     UpdateArea,
     Write,
 )
-from refmodel.steps import Lose, Restore, pattern
 from tests.model.engines import refusal
 
 A, BUFFER, TARGET = (

@@ -4,8 +4,8 @@ import struct
 
 import pytest
 
-from refmodel.frame import FrameReader
-from refmodel.scene import Buffer, Map, Material, Mesh, ModelScene, draw
+from refmodel.frames.limits import FrameReader
+from refmodel.frames.scene import Buffer, Map, Material, Mesh, ModelScene, draw
 
 BLANK = bytes(4)
 

@@ -1,10 +1,9 @@
 """What a frame may send in all, and what it may not repeat, whatever the layout."""
 
-from refmodel.conditions.traffic import NothingRepeated
-from refmodel.expectations import THE_REST, Role
-from refmodel.observations import UPLOADS, BufferUpload, TextureUpload
-from refmodel.profiles.frame import FrameOracle
-from refmodel.steps import (
+from refmodel.core.conditions.traffic import NothingRepeated
+from refmodel.core.expectations import THE_REST, Role
+from refmodel.core.observations import UPLOADS, BufferUpload, TextureUpload
+from refmodel.core.steps import (
     DrawFrame,
     EditBuffer,
     MakeScene,
@@ -14,6 +13,7 @@ from refmodel.steps import (
     SetMaterial,
     SetShared,
 )
+from refmodel.frames.oracle import FrameOracle
 
 SCENE = MakeScene(
     {"a": MeshOutline(10), "b": MeshOutline(2, colors="a", material="a")},

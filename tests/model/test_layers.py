@@ -13,11 +13,11 @@ from refmodel import (
     TextureSource,
     World,
 )
-from refmodel import observations as seen
-from refmodel.conditions.values import NullOrCoversLayers
-from refmodel.named_textures import NamedTextures
-from refmodel.region import EMPTY, Box, bounding_box
-from refmodel.steps import Area, Create, InvalidProgram, Mark, Paint, SetFields, Source, Special
+from refmodel.core import observations as seen
+from refmodel.core.conditions.values import NullOrCoversLayers
+from refmodel.core.region import EMPTY, Box, bounding_box
+from refmodel.core.steps import Area, Create, InvalidProgram, Mark, Paint, SetFields, Source, Special
+from refmodel.textures.named_textures import NamedTextures
 
 ALL = ("cube", "array", "3d")
 

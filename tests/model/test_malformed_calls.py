@@ -3,7 +3,7 @@
 import pytest
 
 from refmodel import MalformedCall, count_call
-from refmodel.overloads import bind
+from refmodel.core.overloads import bind
 from tests.model.calls import array, buffer_data, call, tex_image, write_texture
 
 NOT_A_CALL = 'a call is an object with "call" and "args"'

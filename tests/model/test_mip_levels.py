@@ -2,8 +2,8 @@ from itertools import product
 
 import pytest
 
-from refmodel.mip_levels import chain_sizes, ranges_beneath
-from refmodel.steps import pattern
+from refmodel.core.mip_levels import chain_sizes, ranges_beneath
+from refmodel.core.steps import pattern
 
 
 def test_each_side_is_halved_down_to_one():

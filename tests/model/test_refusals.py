@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from refmodel import refusals
-from refmodel.refusals import unpacked_span
-from refmodel.steps import Call
+from refmodel.calls import refusals
+from refmodel.calls.refusals import unpacked_span
+from refmodel.core.steps import Call
 from tests.model.calls import (
     array,
     bitmap,

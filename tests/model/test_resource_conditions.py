@@ -3,8 +3,8 @@ import struct
 
 import pytest
 
-from refmodel.conditions.resources import Fetches, FollowsLevelZero, OneStartsWith, StopsGrowing
-from refmodel.observations import BUFFERS, LIVE_BYTES, VALUES, Malformed
+from refmodel.core.conditions.resources import Fetches, FollowsLevelZero, OneStartsWith, StopsGrowing
+from refmodel.core.observations import BUFFERS, LIVE_BYTES, VALUES, Malformed
 from tests.model.engines import Seen, floats
 
 TOLERANCES = [0.25, 0, 0, 0]

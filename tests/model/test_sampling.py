@@ -2,7 +2,7 @@
 
 import pytest
 
-from refmodel.sampling import Level, OnTexelEdge, Sampler, decode_srgb, sample
+from refmodel.core.sampling import Level, OnTexelEdge, Sampler, decode_srgb, sample
 
 
 def greys(*rows):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from refmodel.conditions.texels import difference
+from refmodel.core.conditions.texels import difference
+from refmodel.core.steps import DrawFrame, InvalidProgram, MakeScene, MaterialOutline, MeshOutline
+from refmodel.frames.scene import draw
+from refmodel.frames.scene_builder import SceneBuilder
 from refmodel.profiles import oracle_for
-from refmodel.scene import draw
-from refmodel.scene_builder import SceneBuilder
-from refmodel.steps import DrawFrame, InvalidProgram, MakeScene, MaterialOutline, MeshOutline
 
 
 def test_only_one_instance_in_so_many_is_in_the_picture():

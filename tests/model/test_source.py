@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from refmodel import DimensionNotImplemented, InvalidSource, Texture, TextureSource, World
-from refmodel.source import like_min_filters
+from refmodel.textures.source import like_min_filters
 
 MIP_FILTERS = [
     "nearest-mipmap-nearest",

@@ -2,8 +2,8 @@
 
 import re
 
-from refmodel.enums import BUFFER_TARGETS, CUBE_FACES, ENUMS, USAGES
-from refmodel.formats import (
+from refmodel.core.enums import BUFFER_TARGETS, CUBE_FACES, ENUMS, USAGES
+from refmodel.core.formats import (
     COMPRESSED_BLOCKS,
     COMPRESSED_FORMATS,
     GPU_FORMATS,
@@ -11,7 +11,7 @@ from refmodel.formats import (
     WEBGL1_EXTENSION_PAIRS,
     WEBGL2_PAIRS,
 )
-from refmodel.pixel_formats import FORMATS, TYPES
+from refmodel.core.pixel_formats import FORMATS, TYPES
 from tests.model.standards import GL_CONSTANTS, GPU_TEXTURE_FORMATS, LEGACY, WEBGL1_PIXELS, WEBGL2_PIXELS
 
 # OpenGL ES 3.0, tables 3.2 and 3.3: the rows that a name does not spell out.

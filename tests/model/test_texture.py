@@ -15,8 +15,8 @@ from refmodel import (
     live_texture_count,
     texture_memory_bytes,
 )
-from refmodel.history import RECOMMENDED_DEPTH, REQUIRED_DEPTH
-from refmodel.region import row_slices
+from refmodel.core.history import RECOMMENDED_DEPTH, REQUIRED_DEPTH
+from refmodel.core.region import row_slices
 
 CORNER = Region(0, 0, 1, 1)
 NOTHING = Region(0, 0, 0, 0)

@@ -9,7 +9,7 @@ import pytest
 SCRIPT = """
 import sys
 from conformance.observe.python.events import Listener
-from conformance.observe.python.gl_whole import GlWatcher
+from conformance.observe.python.gl.watcher import GlWatcher
 from conformance.observe.python.watcher import Watcher
 
 class Log(Listener):

@@ -9,10 +9,10 @@ import pytest
 import wgpu
 
 from conformance.observe.python.events import Listener
-from conformance.observe.python.gl_whole import GlWatcher
+from conformance.observe.python.gl.watcher import GlWatcher
 from conformance.observe.python.resources import State
 from conformance.observe.python.watcher import Watcher
-from conformance.observe.python.wgpu_commands import WgpuCommands
+from conformance.observe.python.webgpu.commands import WgpuCommands
 
 os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
 

@@ -10,7 +10,7 @@ SHADER = "uniform sampler2D map; out vec4 color; void main() { color = texture(m
 IMPORTS, START = "import moderngl\n", "self.color = ctx.renderbuffer((1, 1))"
 HELPERS = """$import ctypes, threading
 from conformance.adapter import Bound
-from conformance.observe.python.gl_library import function
+from conformance.observe.python.gl.library import function
 
 def fail():
     raise KeyError("too late")

@@ -64,12 +64,12 @@ class Recorder:
     @contextmanager
     def installed(self) -> Iterator[None]:
         from conformance.observe.python.canvases import watch_canvases
-        from conformance.observe.python.gl_whole import GlWatcher
+        from conformance.observe.python.gl.watcher import GlWatcher
         from conformance.observe.python.libraries import is_usable
 
         with self._watcher as watcher:
             if is_usable("wgpu"):
-                from conformance.observe.python.wgpu_commands import WgpuCommands
+                from conformance.observe.python.webgpu.commands import WgpuCommands
 
                 WgpuCommands(watcher, names_buffers=False)
             watch_canvases(watcher)
@@ -118,7 +118,7 @@ class Recorder:
         return len(self._best()[1].frames)
 
     def document(self, target: str, gaps: Sequence[Gap] = (), notes: Sequence[str] = ()) -> dict[str, Any]:
-        from conformance.observe.python.gl_whole import is_pyopengl_compiled
+        from conformance.observe.python.gl.watcher import is_pyopengl_compiled
         from conformance.observe.python.libraries import RANGES, require_supported
 
         for library in filter(sys.modules.get, RANGES):

@@ -7,9 +7,9 @@ from itertools import product
 from conformance.generate.enumerated.batches import batched
 from conformance.generate.scale import GREEN, RED
 from conformance.generate.texture_sources import changed
-from refmodel.observations import PROPERTIES
-from refmodel.source import FILTERS, WORDS
-from refmodel.steps import Area, Assign, Create, Lose, Mark, Paint, Prepare, SetFields, Source, Step, Use
+from refmodel.core.observations import PROPERTIES
+from refmodel.core.steps import Area, Assign, Create, Lose, Mark, Paint, Prepare, SetFields, Source, Step, Use
+from refmodel.textures.source import FILTERS, WORDS
 
 TRILINEAR = Source(5, 3, data=1, mipmaps=True)
 OTHER_VALUES: dict[str, bool | int | str | None] = {

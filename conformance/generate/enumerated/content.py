@@ -8,9 +8,10 @@ from typing import Any, get_args
 from conformance.generate.enumerated import resources
 from conformance.generate.enumerated.resources import CHAINS, LAYERED, PER_AXIS, PLAIN, changes, texture
 from conformance.generate.resources import fits
-from refmodel.encodings import ENCODINGS
-from refmodel.engine_buffers import ELEMENTS
-from refmodel.engine_steps import (
+from refmodel.core.steps import Lose, Restore, Step
+from refmodel.resources.buffers import ELEMENTS
+from refmodel.resources.encodings import ENCODINGS
+from refmodel.resources.steps import (
     RGBA8,
     DefineTarget,
     DefineTexture,
@@ -23,8 +24,7 @@ from refmodel.engine_steps import (
     Update,
     UpdateArea,
 )
-from refmodel.source import FILTERS, WORDS
-from refmodel.steps import Lose, Restore, Step
+from refmodel.textures.source import FILTERS, WORDS
 
 DRAW, LOSS = DrawResource("a"), (Lose(), Restore())
 # Each remainder that an alignment of 2, 4 or 8 can leave, and rows on both sides of 256 bytes.

@@ -12,12 +12,12 @@ from conformance.generate.calls import upload_call
 from conformance.generate.choices import Choices
 from conformance.generate.enumerated.batches import batched
 from conformance.generate.invalid_calls import EXTENSION_PAIRS, NO_PIXEL_ENUMS
-from refmodel.arguments import UNITS
-from refmodel.destinations import BUFFER_BYTES, PLAIN_PAIRS, STORAGE_LAYERS, STORAGE_TEXELS
-from refmodel.formats import GPU_FORMATS, WEBGL2_PAIRS
-from refmodel.overloads import OVERLOADS
-from refmodel.pixel_formats import TYPES
-from refmodel.steps import Call, Install, Lose, OtherCall, OtherKind, Restore
+from refmodel.calls.destinations import BUFFER_BYTES, PLAIN_PAIRS, STORAGE_LAYERS, STORAGE_TEXELS
+from refmodel.core.arguments import UNITS
+from refmodel.core.formats import GPU_FORMATS, WEBGL2_PAIRS
+from refmodel.core.overloads import OVERLOADS
+from refmodel.core.pixel_formats import TYPES
+from refmodel.core.steps import Call, Install, Lose, OtherCall, OtherKind, Restore
 
 STEPS_PER_PROGRAM = 100
 

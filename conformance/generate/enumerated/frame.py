@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
-from refmodel.scene import COLOR_BYTES, MATRIX_BYTES
-from refmodel.steps import (
+from refmodel.core.steps import (
     DrawFrame,
     EditBuffer,
     MakeScene,
@@ -15,6 +14,7 @@ from refmodel.steps import (
     SetShared,
     Step,
 )
+from refmodel.frames.scene import COLOR_BYTES, MATRIX_BYTES
 
 FRAME = DrawFrame()
 STRIDES = {"matrices": MATRIX_BYTES, "colors": COLOR_BYTES}

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from conformance.generate.enumerated import resources
 from conformance.generate.enumerated.resources import PLAIN, changes, redefinitions, texture
-from refmodel.engine_steps import (
+from refmodel.core.steps import Lose, Restore, Step
+from refmodel.resources.steps import (
     Close,
     Collect,
     DefineTarget,
@@ -15,7 +16,6 @@ from refmodel.engine_steps import (
     Sampling,
     SetSampling,
 )
-from refmodel.steps import Lose, Restore, Step
 
 DRAW, DISPOSE, THROUGH = DrawResource("a"), DisposeResource("a"), DrawResource("a", through="t")
 TARGET = DefineTarget("t", PLAIN.width, PLAIN.height)

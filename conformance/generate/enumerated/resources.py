@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
-from refmodel.encodings import ENCODINGS
-from refmodel.engine_buffers import ELEMENTS
-from refmodel.engine_steps import (
+from refmodel.resources.buffers import ELEMENTS
+from refmodel.resources.encodings import ENCODINGS
+from refmodel.resources.steps import (
     RGBA8,
     DefineBuffer,
     DefineTexture,

@@ -6,8 +6,8 @@ from itertools import product
 
 from conformance.generate.enumerated.batches import batched
 from conformance.generate.texture_sources import BAD_FIELDS, bad_regions, changed, invalid_layered_sources
-from refmodel.source import CUBE_FACES, FILTERS, LAYERED_DIMENSIONS, MIP_FILTERS, WORDS
-from refmodel.steps import Area, Ask, Assign, Create, Dispose, Mark, Read, SetFields, Source, Step
+from refmodel.core.steps import Area, Ask, Assign, Create, Dispose, Mark, Read, SetFields, Source, Step
+from refmodel.textures.source import CUBE_FACES, FILTERS, LAYERED_DIMENSIONS, MIP_FILTERS, WORDS
 
 
 def scripts() -> Iterator[list[Step]]:

@@ -7,8 +7,8 @@ from conformance.generate.choices import Choices
 from conformance.generate.ladders import ages, counts, cycles, data, sizes
 from conformance.generate.ladders.climber import Climber
 from conformance.judge.offers import Offer
-from refmodel.engine_steps import Close, Collect, DrawResource
-from refmodel.steps import Step
+from refmodel.core.steps import Step
+from refmodel.resources.steps import Close, Collect, DrawResource
 
 Climb = Callable[[Climber], Iterator[list[Step]]]
 

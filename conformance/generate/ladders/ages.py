@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from conformance.generate.ladders.climber import Climber, Definition
-from refmodel.engine_steps import DefineTarget, DisposeResource, DrawResource, Idle, Update, UpdateArea
-from refmodel.region import BYTES_PER_TEXEL
-from refmodel.steps import Step
+from refmodel.core.region import BYTES_PER_TEXEL
+from refmodel.core.steps import Step
+from refmodel.resources.steps import DefineTarget, DisposeResource, DrawResource, Idle, Update, UpdateArea
 
 # An engine that uploads at a draw makes one upload in each turn.
 TURNS, TURNS_BETWEEN_READS = 1100, 8

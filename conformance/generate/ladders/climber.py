@@ -6,9 +6,9 @@ from typing import get_args
 
 from conformance.generate.choices import Choices
 from conformance.judge.offers import Offer
-from refmodel.encodings import ENCODINGS
-from refmodel.engine_buffers import ELEMENTS, MAX_UNIFORM_BYTES, element_bytes
-from refmodel.engine_steps import (
+from refmodel.resources.buffers import ELEMENTS, MAX_UNIFORM_BYTES, element_bytes
+from refmodel.resources.encodings import ENCODINGS
+from refmodel.resources.steps import (
     RGBA8,
     DefineBuffer,
     DefineTexture,
@@ -19,7 +19,7 @@ from refmodel.engine_steps import (
     UpdateArea,
     Write,
 )
-from refmodel.engine_textures import CUBE_FACES, IMAGE_SOURCES
+from refmodel.resources.textures import CUBE_FACES, IMAGE_SOURCES
 
 Definition = DefineTexture | DefineBuffer
 Change = Update | Write

@@ -6,7 +6,9 @@ from itertools import cycle
 from math import isqrt
 
 from conformance.generate.ladders.climber import Change, Climber, Definition
-from refmodel.engine_steps import (
+from refmodel.core.region import BYTES_PER_TEXEL
+from refmodel.core.steps import Lose, Restore, Step
+from refmodel.resources.steps import (
     DefineBuffer,
     DefineTarget,
     DefineTexture,
@@ -16,9 +18,7 @@ from refmodel.engine_steps import (
     Update,
     UpdateArea,
 )
-from refmodel.engine_textures import CUBE_FACES
-from refmodel.region import BYTES_PER_TEXEL
-from refmodel.steps import Lose, Restore, Step
+from refmodel.resources.textures import CUBE_FACES
 
 MOST_CHANGES = 130
 RUNS = (5, 8, 9, 16, 17, 32, 33, 64, 65)

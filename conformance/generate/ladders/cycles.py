@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from conformance.generate.ladders.climber import Climber, Definition
-from refmodel.engine_buffers import element_bytes
-from refmodel.engine_steps import DefineBuffer, DefineTarget, DisposeResource, DrawResource, Repeat
-from refmodel.region import BYTES_PER_TEXEL
-from refmodel.steps import Step
+from refmodel.core.region import BYTES_PER_TEXEL
+from refmodel.core.steps import Step
+from refmodel.resources.buffers import element_bytes
+from refmodel.resources.steps import DefineBuffer, DefineTarget, DisposeResource, DrawResource, Repeat
 
 # A heap that doubles does so in the last third of a cycle of one of these, whatever size it began with.
 BUFFER_BYTES = 1_120_000, 1_600_000

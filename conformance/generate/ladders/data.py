@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from conformance.generate.ladders.climber import Change, Climber, Definition
 from conformance.generate.ladders.sizes import LARGE
-from refmodel.engine_steps import DefineBuffer, DisposeResource, DrawResource, Idle, ResourceStep
-from refmodel.steps import Step
+from refmodel.core.steps import Step
+from refmodel.resources.steps import DefineBuffer, DisposeResource, DrawResource, Idle, ResourceStep
 
 DRAW = DrawResource("a")
 FRAMES_IN_FLIGHT = 9

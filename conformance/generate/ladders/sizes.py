@@ -6,8 +6,9 @@ from typing import Any
 
 from conformance.generate.ladders.climber import Climber, Definition
 from conformance.generate.resources import fits
-from refmodel.encodings import ENCODINGS
-from refmodel.engine_steps import (
+from refmodel.core.steps import Lose, Restore, Step
+from refmodel.resources.encodings import ENCODINGS
+from refmodel.resources.steps import (
     RGBA8,
     DefineBuffer,
     DefineTarget,
@@ -16,8 +17,7 @@ from refmodel.engine_steps import (
     DrawResource,
     Update,
 )
-from refmodel.engine_textures import IMAGE_SOURCES
-from refmodel.steps import Lose, Restore, Step
+from refmodel.resources.textures import IMAGE_SOURCES
 
 AREAS = (
     (16, 16),

@@ -10,8 +10,8 @@ import orjson
 from conformance.files.spec import APIS, ENGINE_PROFILES, is_of_kinds
 from conformance.harness.provenance import LoadedModules
 from conformance.harness.python import uncaught
-from conformance.harness.python.engine.bindings import driver_of, has_engine, offer_of
-from conformance.harness.python.engine.members import misspellings
+from conformance.harness.python.profiles.engine.bindings import driver_of, has_engine, offer_of
+from conformance.harness.python.profiles.engine.members import misspellings
 from conformance.harness.python.runners import Runner, is_bare_texture, runner_of, target_of
 from conformance.messages.errors import CannotJudge
 

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from refmodel.rows import MOST_SPELT_BYTES, Data, Rows
+from refmodel.core.rows import MOST_SPELT_BYTES, Data, Rows
 
 # Only wrong data has more, and its first rows tell that.
 MOST_DISTINCT_BYTES = 8 << 20

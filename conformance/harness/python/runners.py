@@ -9,14 +9,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from conformance.files.gpus import chosen_gpu
-from conformance.harness.python.cache import run_cache
-from conformance.harness.python.counters import CountersRunner, Surface
-from conformance.harness.python.engine.bridge import CacheEngine
-from conformance.harness.python.engine.gpu import Gpu
-from conformance.harness.python.engine.runner import MakeEngine, run_engine
-from conformance.harness.python.frame import run_frame
+from conformance.harness.python.gpu.interface import Gpu
+from conformance.harness.python.profiles.cache import run_cache
+from conformance.harness.python.profiles.counters.runner import CountersRunner, Surface
+from conformance.harness.python.profiles.engine.bridge import CacheEngine
+from conformance.harness.python.profiles.engine.runner import MakeEngine, run_engine
+from conformance.harness.python.profiles.frame import run_frame
+from conformance.harness.python.profiles.texture import run_texture
 from conformance.harness.python.steps import Observation
-from conformance.harness.python.texture import run_texture
 from conformance.messages.errors import CannotJudge
 
 Runner = Callable[[Any], list[Observation]]
@@ -80,11 +80,11 @@ def gpus_of(target: object, api: str) -> Callable[[int], Gpu]:
 def _surface(api: str) -> Callable[[Any], Surface]:
     gpus_of(None, api)(0).activate()
     if api == "wgpu":
-        from conformance.harness.python.wgpu_calls import QueueSurface
+        from conformance.harness.python.profiles.counters.wgpu_calls import QueueSurface
 
         return QueueSurface
-    from conformance.harness.python.moderngl_calls import ModernglSurface
-    from conformance.harness.python.webgl_calls import WebGLSurface
+    from conformance.harness.python.profiles.counters.moderngl_calls import ModernglSurface
+    from conformance.harness.python.profiles.counters.webgl_calls import WebGLSurface
 
     return WebGLSurface if api == "webgl" else ModernglSurface
 
@@ -94,14 +94,14 @@ def _gpu(api: str, own_device: Callable[[], object] | None, slot: int) -> Gpu:
     """Each library is an optional dependency."""
     try:
         if api == "wgpu":
-            from conformance.harness.python.engine.wgpu_gpu import WgpuGpu
+            from conformance.harness.python.gpu.wgpu_gpu import WgpuGpu
 
             return WgpuGpu(own_device)
         if api == "opengl":
-            from conformance.harness.python.engine.gl_gpu import GlGpu
+            from conformance.harness.python.gpu.gl_gpu import GlGpu
 
             return GlGpu()
-        from conformance.harness.python.engine.moderngl_gpu import ModernglGpu
+        from conformance.harness.python.gpu.moderngl_gpu import ModernglGpu
 
         return ModernglGpu()
     except ModuleNotFoundError as error:

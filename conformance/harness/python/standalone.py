@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from conformance.harness.python.clocks import take_over
-from conformance.harness.python.engine.gpu import TEXEL_BYTES
+from conformance.harness.python.gpu.interface import TEXEL_BYTES
 from conformance.harness.python.rows import JsonData, decoded_data
 from conformance.harness.python.runners import gpus_of, runner_of, target_of
 from conformance.harness.python.uncaught import listen
-from refmodel.rows import bytes_of
+from refmodel.core.rows import bytes_of
 
 Json = dict[str, Any]
 VERDICTS = {True: "It fails.", False: "It does not fail.", None: "Only `gpuconform replay` can judge that."}

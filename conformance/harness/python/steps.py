@@ -10,7 +10,7 @@ from functools import cache
 from numbers import Real
 from typing import Any, TypeVar
 
-from conformance.files.halting import HALT, HALTED
+from conformance.files.harness_messages import HALT, HALTED
 from conformance.harness.python import uncaught
 from conformance.harness.python.tracing import Tracer
 

@@ -17,9 +17,9 @@ LONGEST_CALL = 400
 LIBRARIES = ("moderngl", "wgpu")
 # A binding in Python has GL's own names. Of one in C, only the calls that the watcher diverts are seen.
 GL_CALL = re.compile(r"gl(?!Get|Is)[A-Z]\w*")
-DIVERTED = "gl_entry_points.py", "observed"
+DIVERTED = "entry_points.py", "observed"
 OWN_FOLDER = str(Path(__file__).parents[2])
-KIT = str(Path(__file__).with_name("engine") / "kit.py")
+KIT = str(Path(__file__).with_name("profiles") / "engine/kit.py")
 ADAPTER_METHODS = ("create", "redefine", "update", "announce", "set_sampling", "fill", "draw", "dispose")
 PASSED_THROUGH = ("OpenGL", "contextlib", "functools")
 OWN_LIBRARIES = ("playwright", "pydantic", "json", "glcontext", "refmodel", "gpuconform")

@@ -1,8 +1,8 @@
 /** The harness for a JavaScript module. page.py calls `prepare` and `bind` once, and then `run` for each program. */
 
-import { driverName } from "./contexts.js";
-import { engineAbilities, isOfKinds } from "./engine-binding.js";
-import { wrongExports } from "./engine-members.js";
+import { driverName } from "./gpu/contexts.js";
+import { engineAbilities, isOfKinds } from "./profiles/engine/binding.js";
+import { wrongExports } from "./profiles/engine/members.js";
 import { nextProgress } from "./progress.js";
 import { APIS, runnersOf } from "./runners.js";
 import { describe } from "./steps.js";

@@ -1,16 +1,16 @@
 /** For each profile, what runs its programs on a module. */
 
-import { runCache } from "./cache.js";
-import { countersRunner } from "./counters.js";
-import { CacheBridge } from "./engine-bridge.js";
-import { runEngine } from "./engine.js";
-import { runFrame } from "./frame.js";
-import { Readers } from "./readers.js";
-import { runTexture } from "./texture.js";
-import { WebGLSurface } from "./webgl-calls.js";
-import { WebGLGpu } from "./webgl-gpu.js";
-import { QueueSurface } from "./webgpu-calls.js";
-import { WebGPUGpu } from "./webgpu-gpu.js";
+import { runCache } from "./profiles/cache.js";
+import { countersRunner } from "./profiles/counters/runner.js";
+import { CacheBridge } from "./profiles/engine/bridge.js";
+import { runEngine } from "./profiles/engine/runner.js";
+import { runFrame } from "./profiles/frame.js";
+import { Readers } from "./profiles/readers.js";
+import { runTexture } from "./profiles/texture.js";
+import { WebGLSurface } from "./profiles/counters/webgl-calls.js";
+import { WebGLGpu } from "./gpu/webgl-gpu.js";
+import { QueueSurface } from "./profiles/counters/webgpu-calls.js";
+import { WebGPUGpu } from "./gpu/webgpu-gpu.js";
 
 /** @typedef {(steps: any[]) => Promise<Record<string, any>[]>} Runner */
 
@@ -44,7 +44,7 @@ export function runnersOf(target, api) {
   const { wrap, renderer, engine, Surface, Gpu, gpu } = APIS[api];
   /** @type {Record<string, Runner>} */
   const runners = {};
-  /** @type {import("./answers.js").Gpu[]} */
+  /** @type {import("./gpu/answers.js").Gpu[]} */
   const gpus = [];
   /** @param {import("./steps.js").Step[]} steps */
   const readers = (steps) => {
@@ -52,7 +52,7 @@ export function runnersOf(target, api) {
     const first = steps.some(({ op }) => op === "lose") ? 2 : 0;
     return new Readers(target[renderer], (reader) => (gpus[first + reader] ??= new Gpu()));
   };
-  /** @param {import("./engine-types.js").Handle} handle */
+  /** @param {import("./profiles/engine/types.js").Handle} handle */
   const makeEngine = async (handle) =>
     has(engine) ? target[engine](handle) : new CacheBridge(target.Texture, await target[renderer](handle));
 

@@ -1,7 +1,7 @@
 /** Sits beneath the wrappers under test, and so sees what really reaches the API. */
 
 import { patch } from "../../observe/web/patch.js";
-import { IS_FIREFOX } from "./contexts.js";
+import { IS_FIREFOX } from "./gpu/contexts.js";
 import { describe } from "./steps.js";
 import { isTracing, traced } from "./tracing.js";
 import { hugeViews, startedIterables } from "./values.js";

@@ -1,6 +1,6 @@
 /** Runs the steps of a standalone reproducer, and says whether they still fail. python/standalone.py is its twin. */
 
-import { TEXEL_BYTES } from "./read-back.js";
+import { TEXEL_BYTES } from "./gpu/read-back.js";
 import { unpacked } from "./rows.js";
 import { runnersOf } from "./runners.js";
 import { toHex } from "./steps.js";

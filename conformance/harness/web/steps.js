@@ -26,7 +26,7 @@ export async function performAll(steps, perform) {
   const observations = [];
   forgetNames();
   for (const step of steps) {
-    // As in files/halting.py.
+    // As in files/harness_messages.py.
     if (step.op === "halt") throw "halted before cleaning up";
     /** @type {Observation} */
     const seen = {};

@@ -3,10 +3,10 @@
 import { patch } from "../../observe/web/patch.js";
 import { watch } from "../../observe/web/watch.js";
 import { takeOverClocks } from "./clocks.js";
-import { makeStorageCopyable } from "./copy-usage.js";
-import { excuseExternalTextures } from "./departures.js";
-import { EngineWatch, engineListener, watchEngines } from "./engine-watch.js";
-import { pollWhileWaiting } from "./polling.js";
+import { makeStorageCopyable } from "./gpu/copy-usage.js";
+import { excuseExternalTextures } from "./gpu/browser-bugs.js";
+import { EngineWatch, engineListener, watchEngines } from "./profiles/engine/watch.js";
+import { pollWhileWaiting } from "./gpu/polling.js";
 import { countCallsOn, counted, spyOn } from "./spy.js";
 import { listener } from "./traffic.js";
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from math import prod
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from refmodel.formats import Block
+from refmodel.core.formats import Block
 
 Value = TypeVar("Value")
 EVERYTHING = 1 << 62

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from refmodel.formats import COMPRESSED_BLOCKS, GPU_FORMATS, INTERNAL_FORMATS
-from refmodel.pixel_formats import FORMATS, TYPES, bytes_per_pixel
+from refmodel.core.formats import COMPRESSED_BLOCKS, GPU_FORMATS, INTERNAL_FORMATS
+from refmodel.core.pixel_formats import FORMATS, TYPES, bytes_per_pixel
 
 DIRECTORY = Path(__file__).parent
 

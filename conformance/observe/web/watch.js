@@ -2,12 +2,12 @@
 import { emit } from "./events.js";
 import { watchOnly } from "./patch.js";
 import { formats } from "./resources.js";
-import { watchWebGlInputs } from "./webgl-inputs.js";
-import { watchWebGlPasses } from "./webgl-passes.js";
-import { prototypes, stateOf, watchWebGlState } from "./webgl-state.js";
-import { watchWebGlUploads } from "./webgl-uploads.js";
-import { watchWebGpuCommands } from "./webgpu-commands.js";
-import { deviceOwner, watchWebGpuUploads } from "./webgpu-uploads.js";
+import { watchWebGlInputs } from "./gl/inputs.js";
+import { watchWebGlPasses } from "./gl/passes.js";
+import { prototypes, stateOf, watchWebGlState } from "./gl/state.js";
+import { watchWebGlUploads } from "./gl/uploads.js";
+import { watchWebGpuCommands } from "./webgpu/commands.js";
+import { deviceOwner, watchWebGpuUploads } from "./webgpu/uploads.js";
 
 /**
  * @param {import("./resources.js").Formats} tables @param {import("./events.js").Listener} listener

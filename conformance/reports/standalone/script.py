@@ -22,23 +22,24 @@ RUNTIME = "conformance.harness.python.standalone"
 INTERFACE = ("conformance.adapter", "conformance.kit")
 OWN_IMPORT = re.compile(rf"^(\s*from )(?=({'|'.join(OWN_PACKAGES)})\b[\w.]* import )", re.M)
 DATA_FILE = re.compile(r'with_name\("([^"]+)"\)\.read_text')
-# By the start of a module's name, those that only the other library needs.
-UNUSED = {"wgpu": ("gl_", "moderngl_", "webgl_"), "python": ("gl_", "moderngl_", "webgl_", "wgpu_")}
+# What the names have in them of the modules that only the other library needs.
+OF_GL, OF_WGPU = (".gl", ".moderngl_", ".webgl_"), (".wgpu_", ".webgpu")
+UNUSED = {"wgpu": OF_GL, "python": OF_GL + OF_WGPU}
 
 
 def script_text(target: TargetResult, loading: Loading, cause: Cause, path: Path) -> str:
     contents = contents_of(target, cause)
     apis = {cause.failure.api, *(each["api"] for each in contents.failure["before"])}
-    unused = UNUSED.get(cause.failure.api, ("wgpu_",)) if len(apis) == 1 else ()
-    is_file = loading.module.endswith(".py")
+    unused = UNUSED.get(cause.failure.api, OF_WGPU) if len(apis) == 1 else ()
+    is_file, built_in = loading.module.endswith(".py"), [loading.module] if loading.is_built_in else []
     return rendered(
         "script.py.jinja",
         contents=contents,
         file=seen_from(path, loading.module) if is_file else None,
-        module="support." * loading.is_built_in + loading.module,
+        module=f"support.{loading.module}" if built_in else loading.module,
         member=loading.member,
         project=seen_from(path, "."),
-        files=_with_imports((RUNTIME, *INTERFACE, *[loading.module] * loading.is_built_in), unused),
+        files=_with_imports((RUNTIME, *INTERFACE, *built_in), unused),
         runtime=RUNTIME,
         interface=INTERFACE,
     )
@@ -50,12 +51,13 @@ def _with_imports(entries: tuple[str, ...], unused: tuple[str, ...]) -> dict[str
     files, waiting = dict[str, str](), list(entries)
     while waiting:
         module = waiting.pop()
-        package, _, last = module.rpartition(".")
+        package = module.rpartition(".")[0]
+        is_unused = module.startswith("conformance.") and any(part in module for part in unused)
         stem = module.replace(".", "/")
         name = next(
             (each for each in (f"{stem}.py", f"{stem}/__init__.py") if (INSTALL_ROOT / each).is_file()), None
         )
-        if not name or name in files or (last.startswith(unused) and module.startswith("conformance.")):
+        if not name or name in files or is_unused:
             continue
         file = own_file(name)
         text = file.read_text(encoding="utf-8")

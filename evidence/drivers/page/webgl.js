@@ -1,8 +1,8 @@
 /** Runs calls on a WebGL2 context, and counts the bytes, texels or blocks that they changed. */
 
-import { driverName, openContext } from "../../../conformance/harness/web/contexts.js";
+import { driverName, openContext } from "../../../conformance/harness/web/gpu/contexts.js";
 import { loadImages } from "../../../conformance/harness/web/values.js";
-import { WebGLSurface } from "../../../conformance/harness/web/webgl-calls.js";
+import { WebGLSurface } from "../../../conformance/harness/web/profiles/counters/webgl-calls.js";
 import { measureBlock } from "./blocks.js";
 import { SOURCE_BYTE, fillSources } from "./memory.js";
 import { TexelReader } from "./texels.js";

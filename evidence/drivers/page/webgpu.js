@@ -1,6 +1,6 @@
 /** Runs calls on a WebGPU queue, and counts the bytes of the prefill that they replaced. */
 
-import { driverName, openDevice } from "../../../conformance/harness/web/contexts.js";
+import { driverName, openDevice } from "../../../conformance/harness/web/gpu/contexts.js";
 import { loadImages, materialise } from "../../../conformance/harness/web/values.js";
 import { SOURCE_BYTE, fillSources } from "./memory.js";
 

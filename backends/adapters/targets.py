@@ -1,0 +1,107 @@
+"""The entry points. They are functions, so that an engine is looked for only when its target is named."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from backends.adapters.npm import find_package
+from conformance.adapter import BrowserModule, NotInstalled
+
+HERE = Path(__file__).parent
+
+THREE = ("three", "GPUCONFORM_THREE")
+THREE_WEBGPU_FILES = {
+    "three": "build/three.webgpu.js",
+    "three/webgpu": "build/three.webgpu.js",
+    "three/tsl": "build/three.tsl.js",
+}
+PIXI = ("pixi.js", "GPUCONFORM_PIXI")
+PIXI_FILES = {"pixi.js": "dist/pixi.mjs"}
+BABYLON = ("@babylonjs/core", "GPUCONFORM_BABYLON")
+PLAYCANVAS = ("playcanvas", "GPUCONFORM_PLAYCANVAS")
+PLAYCANVAS_FILES = {"playcanvas": "build/playcanvas.mjs"}
+
+
+def three_webgl() -> BrowserModule:
+    return _module("three/webgl.js", THREE, {"three": "build/three.module.js"}, "WebGL")
+
+
+def three_webgpu() -> BrowserModule:
+    return _module("three/webgpu.js", THREE, THREE_WEBGPU_FILES, "WebGPU")
+
+
+def pixi_webgl() -> BrowserModule:
+    return _module("pixi/webgl.js", PIXI, PIXI_FILES, "WebGL")
+
+
+def pixi_webgpu() -> BrowserModule:
+    return _module("pixi/webgpu.js", PIXI, PIXI_FILES, "WebGPU")
+
+
+def babylon_webgl() -> BrowserModule:
+    return _babylon("babylon/webgl.js", "WebGL")
+
+
+def babylon_webgpu() -> BrowserModule:
+    return _babylon("babylon/webgpu.js", "WebGPU")
+
+
+def playcanvas_webgl() -> BrowserModule:
+    return _module("playcanvas/webgl.js", PLAYCANVAS, PLAYCANVAS_FILES, "WebGL")
+
+
+def playcanvas_webgpu() -> BrowserModule:
+    return _module("playcanvas/webgpu.js", PLAYCANVAS, PLAYCANVAS_FILES, "WebGPU")
+
+
+def vispy() -> type:
+    _require("vispy")
+    from backends.adapters.vispy import VispyTarget
+
+    return VispyTarget
+
+
+def pygfx() -> type:
+    _require("pygfx")
+    from backends.adapters.pygfx import PygfxTarget
+
+    return PygfxTarget
+
+
+def three_memory() -> BrowserModule:
+    return _module("memory/three.js", THREE, THREE_WEBGPU_FILES, "info.memory")
+
+
+def webgl_memory() -> BrowserModule:
+    package = ("webgl-memory", "GPUCONFORM_WEBGL_MEMORY")
+    return _module("memory/webgl-memory.js", package, {"webgl-memory": "webgl-memory.js"})
+
+
+def webgpu_memory() -> BrowserModule:
+    package = ("webgpu-memory", "GPUCONFORM_WEBGPU_MEMORY")
+    return _module("memory/webgpu-memory.js", package, {"webgpu-memory": "dist/1.x/webgpu-memory.module.js"})
+
+
+def wgpu_diagnostics() -> type:
+    _require("wgpu")
+    from backends.adapters.memory.wgpu_diagnostics import DiagnosticsTarget
+
+    return DiagnosticsTarget
+
+
+def _module(adapter: str, package: tuple[str, str], files: dict[str, str], part: str = "") -> BrowserModule:
+    found = find_package(*package)
+    imports = {name: found.file(file) for name, file in files.items()}
+    return BrowserModule(HERE / adapter, HERE.parent, imports, f"{package[0]} {found.version} {part}".strip())
+
+
+def _babylon(adapter: str, part: str) -> BrowserModule:
+    """The package is thousands of small modules, so it is built with esbuild."""
+    found = find_package(*BABYLON)
+    return BrowserModule(
+        HERE / adapter, HERE.parent, {BABYLON[0]: found.directory}, f"Babylon.js {found.version} {part}"
+    )
+
+
+def _require(library: str) -> None:
+    if not find_spec(library):
+        raise NotInstalled(f"no {library}: install gpuconform with its [{library}] extra")

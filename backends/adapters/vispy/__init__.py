@@ -1,0 +1,31 @@
+"""vispy's gloo, on a headless EGL canvas of its own."""
+
+import os
+
+# Mesa's default EGL display needs a window system.
+os.environ.setdefault("EGL_PLATFORM", "surfaceless")
+os.environ.setdefault("PYOPENGL_PLATFORM", "egl")
+
+import vispy
+
+from backends.adapters.vispy.engine import GlooEngine
+from backends.adapters.vispy.parts import INTERNAL_FORMATS
+
+NO_HALF_FLOATS = "gloo has half-float storage, but takes no half-float data"
+NO_MIPS = "gloo's textures have one level"
+
+
+class VispyTarget:
+    name = f"vispy {vispy.__version__} gloo"
+    opengl_engine = GlooEngine
+    kinds = (
+        *(name for name in INTERNAL_FORMATS if name != "rgba8unorm"),
+        *("cube", "3d", "wrap-per-axis", "sampling-changes", "views", "shared-sources", "late-data"),
+        *("vertex-buffers", "index-buffers", "render-targets", "redefinition"),
+    )
+    lacks = {  # noqa: RUF012
+        "r16float": NO_HALF_FLOATS,
+        "rgba16float": NO_HALF_FLOATS,
+        "supplied-mips": NO_MIPS,
+        "generated-mips": NO_MIPS,
+    }

@@ -1,0 +1,29 @@
+"""One canvas, and the parts that draw on it."""
+
+from OpenGL import EGL
+from vispy import app
+
+from backends.adapters.vispy.painter import Painter
+from backends.adapters.vispy.parts import Buffers, Targets, Textures
+
+_contexts: list[tuple[object, object]] = []
+
+
+class GlooEngine:
+    def __init__(self) -> None:
+        _destroy_leaked_contexts()
+        self._canvas = app.Canvas(app="egl", size=(1, 1))
+        _contexts.append((EGL.eglGetCurrentDisplay(), EGL.eglGetCurrentContext()))
+        painter = Painter()
+        self.texture, self.buffer, self.target = Textures(painter), Buffers(painter), Targets(painter)
+
+    def close(self) -> None:
+        self._canvas.close()
+
+
+def _destroy_leaked_contexts() -> None:
+    """A closed canvas leaves its context behind. That has been judged by now, and would fill the memory."""
+    while _contexts:
+        display, context = _contexts.pop()
+        EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, EGL.EGL_NO_CONTEXT)
+        EGL.eglDestroyContext(display, context)

@@ -1,0 +1,105 @@
+"""gloo's textures, buffers and frame buffers. Each takes new data in a call."""
+
+from typing import Any
+
+from vispy import gloo
+
+from backends.adapters.vispy.painter import Painter
+from conformance.kit import BufferChange, EngineBuffer, EngineTarget, EngineTexture, Sampling, TextureChange
+
+TEXTURES = {"2d": gloo.Texture2D, "3d": gloo.Texture3D, "cube": gloo.TextureCube}
+BUFFERS = {"vertex": gloo.VertexBuffer, "index": gloo.IndexBuffer}
+# gloo's name for each, and its channels.
+INTERNAL_FORMATS = {
+    f"{channels}{suffix}": (f"{channels}{name}", len(channels))
+    for channels in ("r", "rg", "rgb", "rgba")
+    for suffix, name in (("8unorm", "8"), ("32float", "32f"))
+}
+
+
+class Textures:
+    def __init__(self, painter: Painter) -> None:
+        self._painter = painter
+
+    def create(self, texture: EngineTexture) -> Any:
+        shape, internal_format = _shape(texture), INTERNAL_FORMATS[texture.format][0]
+        data = texture.data[0].reshape(shape) if texture.data else shape
+        native = TEXTURES[texture.dimension](data, internalformat=internal_format)
+        self.set_sampling(native, texture.sampling, texture)
+        return native
+
+    def update(self, native: Any, change: TextureChange, texture: EngineTexture) -> None:
+        if texture.dimension == "2d":
+            native.set_data(change.texels[0], (change.y, change.x))
+        else:
+            native.set_data(change.texels, (change.z, change.y, change.x))
+
+    def set_sampling(self, native: Any, sampling: Sampling, texture: EngineTexture) -> None:
+        native.interpolation = sampling.min, sampling.mag
+        native.wrapping = [wrap.replace("-", "_") for wrap in sampling.wrap[: len(native.shape) - 1]]
+
+    def redefine(self, native: Any, texture: EngineTexture) -> Any:
+        if type(native) is not TEXTURES[texture.dimension]:
+            native.delete()
+            return self.create(texture)
+        native.resize(_shape(texture), internalformat=INTERNAL_FORMATS[texture.format][0])
+        if texture.data:
+            native.set_data(texture.data[0].reshape(native.shape))
+        self.set_sampling(native, texture.sampling, texture)
+        return native
+
+    def draw(self, native: Any, texture: EngineTexture) -> None:
+        self._painter.draw_texture(native)
+
+    def dispose(self, native: Any, texture: EngineTexture) -> None:
+        native.delete()
+
+
+class Buffers:
+    def __init__(self, painter: Painter) -> None:
+        self._painter = painter
+
+    def create(self, buffer: EngineBuffer) -> Any:
+        return BUFFERS[buffer.role](buffer.data)
+
+    def update(self, native: Any, change: BufferChange, buffer: EngineBuffer) -> None:
+        native.set_subdata(change.data, change.offset)
+
+    def redefine(self, native: Any, buffer: EngineBuffer) -> Any:
+        if type(native) is not BUFFERS[buffer.role]:
+            native.delete()
+            return self.create(buffer)
+        native.set_data(buffer.data)
+        return native
+
+    def draw(self, native: Any, buffer: EngineBuffer) -> None:
+        (self._painter.draw_vertices if buffer.role == "vertex" else self._painter.draw_indices)(native)
+
+    def dispose(self, native: Any, buffer: EngineBuffer) -> None:
+        native.delete()
+
+
+class Targets:
+    def __init__(self, painter: Painter) -> None:
+        self._painter = painter
+
+    def create(self, target: EngineTarget) -> Any:
+        return gloo.FrameBuffer(gloo.Texture2D((target.height, target.width, 4)))
+
+    def redefine(self, native: Any, target: EngineTarget) -> None:
+        native.resize((target.height, target.width))
+
+    def fill(self, native: Any, texture: Any, target: EngineTarget) -> None:
+        self._painter.copy(texture, native)
+
+    def draw(self, native: Any, target: EngineTarget) -> None:
+        self._painter.draw_texture(native.color_buffer)
+
+    def dispose(self, native: Any, target: EngineTarget) -> None:
+        native.color_buffer.delete()
+        native.delete()
+
+
+def _shape(texture: EngineTexture) -> tuple[int, ...]:
+    layers = () if texture.dimension == "2d" else (texture.layers,)
+    return *layers, texture.height, texture.width, INTERNAL_FORMATS[texture.format][1]

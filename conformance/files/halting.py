@@ -1,9 +1,0 @@
-"""A step between the judge and its own harnesses, which ends the worker before it cleans up."""
-
-HALT = "halt"
-HALTED = "halted before cleaning up"
-"""The worker's last words. web/steps.js has them too."""
-RELOAD = b'{"type": "reload"}\n'
-"""The line that has the harness load a page again, in a new renderer process."""
-OWN_FAILURE = "own-failure"
-"""The type of the reply with which a harness says that it has failed, and the target has not."""

@@ -1,0 +1,1 @@
+"""Performs each profile's steps on a target."""

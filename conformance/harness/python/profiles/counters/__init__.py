@@ -1,0 +1,1 @@
+"""The harness for the counters profile. `runner.CountersRunner` is the way in."""

@@ -1,0 +1,210 @@
+"""Runs a program of the content or the lifetime profile."""
+
+import gc
+import weakref
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from conformance.harness.python import clocks
+from conformance.harness.python.gpu.interface import ENGINE_SLOT, Gpu, Held
+from conformance.harness.python.profiles.engine.bridge import CacheEngine
+from conformance.harness.python.profiles.engine.draws import draw_frame
+from conformance.harness.python.profiles.engine.ledger import Ledger
+from conformance.harness.python.profiles.engine.resources import Resources
+from conformance.harness.python.profiles.engine.steps import JsonStep, decoded_request
+from conformance.harness.python.progress import PROGRESS
+from conformance.harness.python.steps import Observation, perform_all
+from refmodel.core.steps import Lose, Restore, Step
+from refmodel.resources.requests import DrawRequest, FullSampling, RepeatRequest, TextureRequest
+from refmodel.resources.steps import Close, Collect, Idle
+
+IDLE_TEXTURE = TextureRequest(
+    "the idle frame's texture",
+    redefines=False,
+    dimension="2d",
+    format="rgba8unorm",
+    width=1,
+    height=1,
+    layers=1,
+    mipmaps="none",
+    flip_y=False,
+    premultiply=False,
+    sampling=FullSampling("nearest", "nearest", ("clamp-to-edge", "clamp-to-edge", "clamp-to-edge")),
+    source="array",
+    data=[b"\xff" * 4],
+    source_of=None,
+    array="Uint8Array",
+    block=(1, 1, 4),
+    in_place=False,
+)
+IDLE_DRAW = DrawRequest(IDLE_TEXTURE.name, through=None, reads=None)
+MakeEngine = Callable[[object], Any]
+# A finalizer can let go of more garbage.
+COLLECTIONS = 3
+
+
+def run_engine(
+    profile: str, make_engine: MakeEngine, gpu_of: Callable[[int], Gpu], steps: list[JsonStep]
+) -> list[Observation]:
+    # Losses get a context of their own, so that the other keeps the shaders that the driver has compiled.
+    gpu, ledger = gpu_of(ENGINE_SLOT + _has_loss(steps)), Ledger(notes_origins=profile == "lifetime")
+    if steps[0].get("newContext"):
+        gpu.discard()
+    gpu.open()
+    try:
+        with ledger.watching():
+            program = _Program(make_engine, gpu, ledger)
+            observations = perform_all(steps, program.observe)
+            program.clean_up()
+    finally:
+        gpu.finish()
+    return observations
+
+
+def _collect_garbage() -> None:
+    for _ in range(COLLECTIONS):
+        if not gc.collect():
+            break
+
+
+def _grown(before: list[Held], after: list[Held]) -> list[str]:
+    """The origins that have more objects or more bytes."""
+    objects, sizes = Counter[str](), Counter[str]()
+    for sign, held in ((-1, before), (1, after)):
+        for origin, size in held:
+            objects[origin] += sign
+            sizes[origin] += sign * size
+    return sorted({*+objects, *+sizes})
+
+
+def _has_loss(steps: list[JsonStep]) -> bool:
+    return any(
+        step["op"] == "lose" or (step["op"] == "repeat" and _has_loss(step["steps"])) for step in steps
+    )
+
+
+class _Program:
+    def __init__(self, make_engine: MakeEngine, gpu: Gpu, ledger: Ledger) -> None:
+        self._make_engine, self._gpu, self._ledger = make_engine, gpu, ledger
+        self._is_lost = False
+        self._undisposed: list[weakref.ref[Any]] = []
+
+    @cached_property
+    def _resources(self) -> Resources:
+        """Made in the first step, so that an engine which cannot start fails that step."""
+        return Resources(self._make_engine(self._gpu.handle))
+
+    def observe(self, step: JsonStep, seen: Observation) -> None:
+        self._ledger.has_drawn_freed = False
+        try:
+            self._perform(decoded_request(step), seen)
+        except Exception:
+            # An error that the API still holds belongs to this step, and not to the next.
+            with suppress(Exception):
+                self._gpu.raise_pending_error()
+            raise
+        finally:
+            if step["op"] in ("draw", "repeat", "idle", "collect"):
+                seen["freed"] = self._ledger.has_drawn_freed
+            if self._ledger.lost_track_of:
+                seen["unseen"] = self._ledger.lost_track_of
+
+    def clean_up(self) -> None:
+        if "_resources" in vars(self):
+            with suppress(Exception):
+                self._close()
+        # A target counts its live Textures across programs.
+        for reference in self._undisposed:
+            if (texture := reference()) is not None:
+                with suppress(Exception):
+                    texture.dispose()
+
+    def _perform(self, step: Step, seen: Observation) -> None:
+        match step:
+            case Close():
+                self._count_what_is_left(seen)
+            case DrawRequest():
+                seen |= draw_frame(self._resources, step, self._gpu, self._ledger)
+            case RepeatRequest():
+                self._repeat(step, seen)
+            case Idle():
+                for _ in range(step.frames):
+                    clocks.advance(step.seconds / step.frames)
+                    self._idle()
+            case Collect():
+                self._collect(step.frames or 0, seen)
+            case Lose():
+                self._lose(self._resources.engine)
+            case Restore():
+                with self._ledger.ignoring():
+                    self._gpu.open()
+                self._is_lost = False
+                self._resources.engine.restore(self._gpu.handle)
+            case _:
+                self._resources.perform(step)
+        self._gpu.raise_pending_error()
+        PROGRESS.note_step()
+
+    def _count_what_is_left(self, seen: Observation) -> None:
+        # Afterwards the context may be gone, so it is asked first whether it has storage that was not heard.
+        self._close(before=lambda: self._ledger.held(self._gpu, is_thorough=True))
+        held = self._ledger.held(self._gpu, is_thorough=True)
+        seen["leftBytes"], seen["leftObjects"] = sum(each.size for each in held), len(held)
+        if held:
+            seen["leaked"] = _grown([], held)
+
+    def _idle(self) -> None:
+        if self._is_lost:
+            return
+        if IDLE_TEXTURE.name not in self._resources:
+            self._perform(IDLE_TEXTURE, {})
+        self._perform(IDLE_DRAW, {})
+
+    def _repeat(self, step: RepeatRequest, seen: Observation) -> None:
+        seen.update(liveBytes=[], liveObjects=[])
+        steady = 0
+        cycles, halfway, held = step.cycles or [step.steps] * step.times, None, []
+        for number, cycle in enumerate(cycles):
+            for each in cycle:
+                self._perform(each, {})
+            self._idle()
+            held = self._ledger.held(self._gpu)
+            halfway = held if number == len(cycles) // 2 else halfway
+            size, count = sum(each.size for each in held), len(held)
+            is_peak = size > max(seen["liveBytes"], default=-1) or count > max(
+                seen["liveObjects"], default=-1
+            )
+            steady = 0 if is_peak else steady + 1
+            seen["liveBytes"].append(size)
+            seen["liveObjects"].append(count)
+            if steady == step.until_steady:
+                break
+        if halfway is not None and (grown := _grown(halfway, held)):
+            seen["leaked"] = grown
+
+    def _collect(self, frames: int, seen: Observation) -> None:
+        for _ in range(frames):
+            self._idle()
+        _collect_garbage()
+        if self._resources.retained() and gc.get_freeze_count():
+            # What holds it may be garbage among the objects that the worker froze.
+            gc.unfreeze()
+            _collect_garbage()
+        seen["retained"] = self._resources.retained()
+
+    def _lose(self, engine: object) -> None:
+        self._gpu.lose()
+        self._is_lost = True
+        if hasattr(engine, "lost"):
+            engine.lost()
+
+    def _close(self, before: Callable[[], object] = bool) -> None:
+        resources = self._resources
+        before()
+        del self._resources
+        if isinstance(resources.engine, CacheEngine):
+            self._undisposed = resources.engine.undisposed()
+        resources.engine.close()

@@ -1,0 +1,196 @@
+/** Runs a program of the content or lifetime profile: performs each step, and observes it. */
+
+import { resourceOf } from "../../../../observe/web/resources.js";
+import { Answers } from "../../gpu/answers.js";
+import { nextTask } from "../../clocks.js";
+import { CacheBridge } from "./bridge.js";
+import { Frame } from "./frame.js";
+import { retainedAmong } from "./holdings.js";
+import { EngineSteps } from "./steps.js";
+import { EngineWatch } from "./watch.js";
+import { Unfollowed, describe, performAll } from "../../steps.js";
+
+/** @import { Bound, Engine, EngineStep, Handle, Reads } from "./types.js" */
+/** @import { Observation } from "../../steps.js" */
+/** @import { Gpu } from "../../gpu/answers.js" */
+/** @typedef {{origin: string, bytes: number}} Held */
+
+/** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu @param {EngineStep[]} steps */
+export async function runEngine(makeEngine, gpu, steps) {
+  await gpu.open(steps);
+  const program = new Program(makeEngine, gpu);
+  program.notesOrigins = steps.some(({ op }) => op === "repeat" || op === "close");
+  const observations = await performAll(steps, (step, seen) =>
+    program.observe(/** @type {EngineStep} */ (step), seen),
+  );
+  await program.end();
+  gpu.close(program.hasLateExtension);
+  return observations;
+}
+
+class Program {
+  #watch = (EngineWatch.current = new EngineWatch());
+  #answers;
+  /** @type {Observation} */
+  #seen = {};
+  /** @type {((bound: Bound | undefined, isIdle: boolean) => void) | null} */
+  #onFrame = null;
+  /** @type {EngineSteps | undefined} */
+  #steps;
+  /** @type {CacheBridge | undefined} */
+  #bridge;
+  #extensionsAtStart = 0;
+  #makeEngine;
+  #gpu;
+
+  /** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu */
+  constructor(makeEngine, gpu) {
+    this.#makeEngine = makeEngine;
+    this.#gpu = gpu;
+    this.#answers = new Answers(gpu);
+    this.#watch.onUse = (handle) => ((this.#watch.hasUsedAnApi = true), gpu.follow(handle));
+  }
+
+  /** @param {boolean} isWanted It takes a stack for each resource. */
+  set notesOrigins(isWanted) {
+    this.#watch.notesOrigins = isWanted;
+  }
+
+  /** Whether the engine has enabled an extension since it was made. */
+  get hasLateExtension() {
+    return this.#watch.extensions.size > this.#extensionsAtStart;
+  }
+
+  /** @param {EngineStep} step @param {Observation} seen */
+  async observe(step, seen) {
+    const watch = this.#watch;
+    this.#seen = seen;
+    watch.hasUsedFreed = false;
+    try {
+      const steps = (this.#steps ??= await this.#start());
+      if (step.op === "draw" && step.reads) this.#readTheDraw(step.reads);
+      if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step.times, step.untilSteady);
+      // Closing may destroy the device with the answers that it owes, and a read holds its texture until then.
+      if (step.op === "close" || step.op === "collect") await this.#answers.collect();
+      await steps.perform(step);
+      if (step.op === "collect") seen.retained = await retainedAmong(steps.holdings);
+      if (step.op === "close") {
+        await this.#letTheEngineCatchUp();
+        const held = watch.held();
+        [seen.leftBytes, seen.leftObjects] = [bytesOf(held), held.length];
+        if (held.length) seen.leaked = grown([], held);
+      } else if (this.#gpu.isLostByAccident()) {
+        throw new Error("the context or device was lost, though no step asked for that");
+      }
+    } catch (error) {
+      // An engine that only tries WebGL1 out goes on to use another API.
+      if (!watch.hasAskedForWebGl1 || watch.hasUsedAnApi) throw error;
+      throw new Unfollowed(`it asks for WebGL1, which cannot be read back (${describe(error)})`);
+    } finally {
+      if (watch.lostTrackOf) seen.unseen = watch.lostTrackOf;
+      if (["draw", "repeat", "idle", "collect"].includes(step.op)) seen.freed = watch.hasUsedFreed;
+      this.#onFrame = watch.onDraw = watch.beforeWrite = null;
+      this.#takeErrors();
+    }
+  }
+
+  async end() {
+    await this.#answers.collect();
+    try {
+      await this.#steps?.end();
+      this.#bridge?.disposeOfTheRest();
+    } catch (error) {
+      // This is judged where a program closes or disposes.
+      console.error(error);
+    }
+    EngineWatch.current = null;
+  }
+
+  async #start() {
+    const gpu = this.#gpu;
+    const engine = await this.#makeEngine(gpu.given);
+    if (engine instanceof CacheBridge) this.#bridge = engine;
+    this.#extensionsAtStart = this.#watch.extensions.size;
+    // A new engine may try out what the driver can do, and handle the errors.
+    this.#watch.takenErrors.length = 0;
+    const losable = {
+      get handle() {
+        return gpu.given;
+      },
+      lose: async () => {
+        this.#takeErrors();
+        await this.#answers.collect();
+        await gpu.lose();
+      },
+      restore: () => gpu.restore(),
+    };
+    return new EngineSteps(engine, losable, async (bound, isIdle) => {
+      for (const object of [bound?.texture, bound?.buffer])
+        if (typeof object === "object") this.#watch.noteUse(resourceOf(object));
+      if (isIdle) await this.#letTheEngineCatchUp();
+      this.#onFrame?.(bound, isIdle);
+    });
+  }
+
+  /** An engine may free storage when the GPU is done with it. That must not depend on the machine's speed. */
+  async #letTheEngineCatchUp() {
+    const watch = this.#watch;
+    await Promise.allSettled(watch.waits.splice(0));
+    if (watch.hasFenced && "finish" in this.#gpu) await this.#gpu.finish();
+    watch.hasFenced = false;
+    await nextTask();
+  }
+
+  /** Gives what tells whether the last `untilSteady` cycles had no new peak. @param {number} times @param {number} [untilSteady] */
+  #measureCycles(times, untilSteady) {
+    let steady = 0;
+    /** @type {Held[]} */
+    let halfway;
+    const seen = Object.assign(this.#seen, {
+      liveBytes: /** @type {number[]} */ ([]),
+      liveObjects: /** @type {number[]} */ ([]),
+    });
+    this.#onFrame = (_, isIdle) => {
+      if (!isIdle) return;
+      const held = this.#watch.held();
+      const [bytes, objects] = [bytesOf(held), held.length];
+      if (seen.liveBytes.length === times >> 1) halfway = held;
+      if (seen.liveBytes.length === times - 1) this.#seen.leaked = grown(halfway, held);
+      const isPeak = bytes > Math.max(...seen.liveBytes) || objects > Math.max(...seen.liveObjects);
+      steady = isPeak ? 0 : steady + 1;
+      seen.liveBytes.push(bytes);
+      seen.liveObjects.push(objects);
+    };
+    return () => steady === untilSteady;
+  }
+
+  /** @param {Reads} reads */
+  #readTheDraw(reads) {
+    const frame = new Frame(this.#gpu, reads);
+    this.#watch.onDraw = (bindings, targets) => frame.noteDraw(bindings, targets);
+    this.#watch.beforeWrite = () => frame.readLastDraw();
+    this.#onFrame = (returned) => {
+      const answer = frame.observation(returned);
+      this.#takeErrors();
+      this.#answers.expect(this.#seen, answer);
+    };
+  }
+
+  #takeErrors() {
+    for (const taken of this.#watch.takenErrors.splice(0)) this.#answers.expectError(this.#seen, taken);
+    this.#answers.expectError(this.#seen);
+  }
+}
+
+/** @param {Held[]} held */
+const bytesOf = (held) => held.reduce((sum, { bytes }) => sum + bytes, 0);
+
+/** The origins that have more objects or more bytes. @param {Held[]} before @param {Held[]} after */
+function grown(before, after) {
+  const [earlier, later] = [before, after].map((held) => Map.groupBy(held, ({ origin }) => origin));
+  const origins = [...later].filter(([origin, now]) => {
+    const then = earlier.get(origin) ?? [];
+    return now.length > then.length || bytesOf(now) > bytesOf(then);
+  });
+  return origins.map(([origin]) => origin).sort();
+}

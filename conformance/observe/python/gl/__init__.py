@@ -1,0 +1,1 @@
+"""Watches GL, through moderngl and through any ctypes binding. `watcher.GlWatcher` is the way in."""

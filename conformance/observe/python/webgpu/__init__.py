@@ -1,0 +1,1 @@
+"""Watches wgpu-py. `commands.WgpuCommands` is the way in."""

@@ -1,0 +1,1 @@
+"""What an upload call counts, and the oracle of `counters`."""

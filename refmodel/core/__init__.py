@@ -1,0 +1,1 @@
+"""What every profile is said in: steps, observations, conditions and the tables of formats."""

@@ -1,0 +1,1 @@
+"""The scene, what a frame of it may send, and the oracle of `frame`."""

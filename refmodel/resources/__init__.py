@@ -1,0 +1,1 @@
+"""An engine's textures and buffers, and the oracles of `content` and `lifetime`."""

@@ -1,0 +1,153 @@
+"""The steps of the content and lifetime profiles, and their spelt-out forms. See docs/programs.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from refmodel.core.steps import Step
+
+Dimension = Literal["2d", "array", "cube", "3d"]
+Mipmaps = Literal["none", "generated", "supplied"]
+ArraySource = Literal["array", "view"]
+ImageSource = Literal["canvas", "bitmap", "image", "video-frame"]
+Role = Literal["vertex", "index", "uniform"]
+Element = Literal["float32", "uint8", "int8", "uint16", "int16", "uint32", "int32"]
+Unit = Literal["elements", "bytes"]
+Fill = Literal["noise", "zeros", "solid"]
+
+RGBA8 = "rgba8unorm"
+VERTICES = 64
+
+
+@dataclass(frozen=True)
+class Sampling:
+    filter: str = "nearest"
+    min_filter: str = "nearest"
+    wrap: tuple[str, str, str] = ("clamp-to-edge",) * 3
+
+
+@dataclass(frozen=True)
+class UpdateArea:
+    x: int
+    y: int
+    width: int
+    height: int
+    z: int = 0
+    layers: int = 1
+
+
+@dataclass(frozen=True)
+class ResourceStep(Step):
+    name: str
+
+
+@dataclass(frozen=True)
+class DefineTexture(ResourceStep):
+    op = "texture"
+    width: int
+    height: int
+    layers: int = 1
+    """Left out for a cube map."""
+    dimension: Dimension = "2d"
+    format: str = RGBA8
+    mipmaps: Mipmaps = "none"
+    data: int | None = 1
+    source: ArraySource | ImageSource = "array"
+    source_of: str | None = None
+    flip_y: bool = False
+    premultiply: bool = False
+    sampling: Sampling = Sampling()
+    in_place: bool = False
+    fill: Fill = "noise"
+    spot: int | None = None
+    """The one cell in which its data differs from that of the same step without this."""
+
+
+@dataclass(frozen=True)
+class DefineBuffer(ResourceStep):
+    op = "buffer"
+    role: Role
+    element: Element
+    length: int
+    data: int = 1
+    source: ArraySource = "array"
+    in_place: bool = False
+    fill: Fill = "noise"
+    spot: int | None = None
+    vertices: int = VERTICES
+    """Indices are below this."""
+
+
+@dataclass(frozen=True)
+class DefineTarget(ResourceStep):
+    op = "target"
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Update(ResourceStep):
+    op = "update"
+    region: UpdateArea | None = None
+    level: int = 0
+    data: int = 2
+    announced: bool = True
+    fill: Fill = "noise"
+    spot: int | None = None
+
+
+@dataclass(frozen=True)
+class Write(ResourceStep):
+    op = "write"
+    offset: int
+    length: int
+    unit: Unit = "elements"
+    data: int = 2
+    fill: Fill = "noise"
+    spot: int | None = None
+
+
+@dataclass(frozen=True)
+class SetSampling(ResourceStep):
+    op = "sampling"
+    sampling: Sampling
+
+
+@dataclass(frozen=True)
+class DrawResource(ResourceStep):
+    op = "draw"
+    through: str | None = None
+    read: bool = True
+    """Whether what it has bound is read back, which takes far longer than drawing it."""
+
+
+class DisposeResource(ResourceStep):
+    op = "dispose"
+
+
+@dataclass(frozen=True)
+class Repeat(Step):
+    op = "repeat"
+    steps: Sequence[Step]
+    brief: bool = False
+    """It may end once it has settled."""
+    resizes: bool = False
+    """What it defines has another size in each cycle."""
+
+
+@dataclass(frozen=True)
+class Idle(Step):
+    op = "idle"
+    frames: int
+    seconds: int = 0
+
+
+@dataclass(frozen=True)
+class Collect(Step):
+    op = "collect"
+    frames: int | None = None
+    """The model fills this in."""
+
+
+class Close(Step):
+    op = "close"

@@ -1,0 +1,1 @@
+"""Texture and its cache, and the oracles of `texture` and `cache`."""
