@@ -1,7 +1,5 @@
 """The engine for a moderngl context, with its buffers and render targets."""
 
-from typing import Any
-
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +23,7 @@ void main() { pixel = texelFetch(source, ivec2(gl_FragCoord.xy), 0); }
 
 
 class GlBuffer:
-    def __init__(self, ctx: Any, layout: BufferLayout) -> None:
+    def __init__(self, ctx: moderngl.Context, layout: BufferLayout) -> None:
         self._buffer = ctx.buffer(reserve=layout.size)
 
     def write(self, offset: int, data: NDArray[np.uint8]) -> None:
@@ -39,7 +37,7 @@ class GlBuffer:
 
 
 class GlRenderTarget:
-    def __init__(self, ctx: Any, layout: TargetLayout) -> None:
+    def __init__(self, ctx: moderngl.Context, layout: TargetLayout) -> None:
         self._ctx = ctx
         self._texture = ctx.texture((layout.width, layout.height), 4)
         self._framebuffer = ctx.framebuffer([self._texture])
@@ -77,7 +75,7 @@ class ModernglEngine(Engine):
         super().lost()
 
 
-def _create_copy_triangle(ctx: Any) -> Any:
+def _create_copy_triangle(ctx: moderngl.Context) -> moderngl.VertexArray:
     program = ctx.program(vertex_shader=_VERTEX_SHADER, fragment_shader=_COPY_SHADER)
     program["source"] = ctx.default_texture_unit
     return ctx.vertex_array(program, [])

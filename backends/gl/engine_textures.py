@@ -7,6 +7,7 @@ PyOpenGL's public functions, which tools that watch allocations can see.
 from ctypes import c_void_p
 from typing import Any
 
+import moderngl
 import numpy as np
 from OpenGL import GL, images
 from OpenGL.GL.EXT import texture_compression_s3tc as s3tc
@@ -70,13 +71,13 @@ for _packed in (GL.GL_UNSIGNED_INT_10F_11F_11F_REV, GL.GL_UNSIGNED_INT_5_9_9_9_R
 
 
 class GlTexture:
-    def __init__(self, ctx: Any, layout: TextureLayout) -> None:
+    def __init__(self, ctx: moderngl.Context, layout: TextureLayout) -> None:
         self._ctx, self._layout, self._target = ctx, layout, _TARGETS[layout.dimension]
         self._axes = 3 if layout.dimension in ("array", "3d") else 2
         self._name = int(GL.glGenTextures(1))
         self._bind()
         size = (layout.width, layout.height, layout.layers)[: self._axes]
-        allocate: Any = GL.glTexStorage3D if self._axes == 3 else GL.glTexStorage2D
+        allocate = GL.glTexStorage3D if self._axes == 3 else GL.glTexStorage2D
         try:
             allocate(self._target, layout.levels, GL_FORMATS[layout.format][0], *size)
         except GL.GLError:

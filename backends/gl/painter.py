@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import moderngl
 from OpenGL import GL
@@ -42,27 +42,29 @@ void main() {
 }
 """
 
+Owned = TypeVar("Owned")
+
 
 class ModernglPainter:
-    def __init__(self, ctx: Any) -> None:
+    def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx
         self._owned: list[Any] = []
-        self._framebuffers: dict[Any, Any] = {}
-        self._vertex_arrays: dict[tuple[Any, Any], Any] = {}
+        self._framebuffers: dict[moderngl.Texture, moderngl.Framebuffer] = {}
+        self._vertex_arrays: dict[tuple[object, object], moderngl.VertexArray] = {}
 
-    def create_buffer(self, size: int) -> Any:
+    def create_buffer(self, size: int) -> moderngl.Buffer:
         return self._own(self._ctx.buffer(reserve=size))
 
-    def write_buffer(self, buffer: Any, offset: int, data: memoryview) -> None:
+    def write_buffer(self, buffer: moderngl.Buffer, offset: int, data: memoryview) -> None:
         buffer.write(data, offset)
 
-    def create_texture(self, width: int, height: int) -> Any:
+    def create_texture(self, width: int, height: int) -> moderngl.Texture:
         return self._own(self._ctx.texture((width, height), 4))
 
-    def write_texture(self, texture: Any, image: Image) -> None:
+    def write_texture(self, texture: moderngl.Texture, image: Image) -> None:
         texture.write(image.data)
 
-    def upload_atlas(self, image: Image) -> Any:
+    def upload_atlas(self, image: Image) -> moderngl.Texture:
         texture = self._own(self._ctx.texture((image.width, image.height), 4, internal_format=_BC1))
         texture.use(self._ctx.default_texture_unit)
         # PyOpenGL's public function, so that tools which watch uploads see this one.
@@ -71,7 +73,7 @@ class ModernglPainter:
         upload(GL.GL_TEXTURE_2D, 0, 0, 0, image.width, image.height, _BC1, bytes(image.data))
         return texture
 
-    def draw(self, texture: Any, draws: Sequence[InstancedDraw]) -> None:
+    def draw(self, texture: moderngl.Texture, draws: Sequence[InstancedDraw]) -> None:
         program = built_once(self._ctx, _create_program, viewport_width(texture.width))
         blank = built_once(self._ctx, _create_blank_texture)
         self._ctx.enable_only(moderngl.NOTHING)
@@ -89,17 +91,17 @@ class ModernglPainter:
         while self._owned:
             self._owned.pop().release()
 
-    def _own(self, resource: Any) -> Any:
+    def _own(self, resource: Owned) -> Owned:
         self._owned.append(resource)
         return resource
 
-    def _framebuffer(self, texture: Any) -> Any:
+    def _framebuffer(self, texture: moderngl.Texture) -> moderngl.Framebuffer:
         if texture not in self._framebuffers:
             self._framebuffers[texture] = self._own(self._ctx.framebuffer([texture]))
             self._framebuffers[texture].viewport = (0, 0, viewport_width(texture.width), texture.height)
         return self._framebuffers[texture]
 
-    def _vertex_array(self, program: Any, draw: InstancedDraw) -> Any:
+    def _vertex_array(self, program: moderngl.Program, draw: InstancedDraw) -> moderngl.VertexArray:
         key = (draw.colors, draw.matrices)
         if key not in self._vertex_arrays:
             content = [(draw.colors, "4f1/i", "color"), (draw.matrices, "16f/i", "matrix")]
@@ -108,7 +110,7 @@ class ModernglPainter:
 
 
 @contextmanager
-def _drawing_to(ctx: Any, framebuffer: Any) -> Iterator[None]:
+def _drawing_to(ctx: moderngl.Context, framebuffer: moderngl.Framebuffer) -> Iterator[None]:
     """Binds and clears `framebuffer`. It must not stay bound: moderngl would rebind it after its release."""
     previous = ctx.fbo
     if previous is None or isinstance(previous.mglo, moderngl.InvalidObject):
@@ -121,12 +123,12 @@ def _drawing_to(ctx: Any, framebuffer: Any) -> Iterator[None]:
         previous.use()
 
 
-def _create_idle_framebuffer(ctx: Any) -> Any:
+def _create_idle_framebuffer(ctx: moderngl.Context) -> moderngl.Framebuffer:
     """A headless context has no screen to go back to."""
     return ctx.simple_framebuffer((1, 1))
 
 
-def _create_blank_texture(ctx: Any) -> Any:
+def _create_blank_texture(ctx: moderngl.Context) -> moderngl.Texture:
     texture = ctx.texture((1, 1), 4)
     framebuffer = ctx.framebuffer([texture])
     framebuffer.clear()
@@ -134,7 +136,7 @@ def _create_blank_texture(ctx: Any) -> Any:
     return texture
 
 
-def _create_program(ctx: Any, width: int) -> Any:
+def _create_program(ctx: moderngl.Context, width: int) -> moderngl.Program:
     vertex_shader = f"#version 330\n#define WIDTH {width}{_VERTEX_SHADER}"
     program = ctx.program(vertex_shader=vertex_shader, fragment_shader=_FRAGMENT_SHADER)
     program["Shared"].binding = _SHARED_BINDING

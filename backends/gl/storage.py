@@ -1,7 +1,6 @@
 """A cached texture on a moderngl context. The sampler state lives on the texture itself."""
 
-from typing import Any
-
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
@@ -26,7 +25,7 @@ _WRAPS = {
 
 
 class ModernglStorage:
-    def __init__(self, ctx: Any, layout: Layout) -> None:
+    def __init__(self, ctx: moderngl.Context, layout: Layout) -> None:
         largest = ctx.info["GL_MAX_TEXTURE_SIZE"]
         if max(layout.width, layout.height) > largest:  # moderngl would fail in silence.
             raise ValueError(f"{layout.width}×{layout.height} is past this context's largest side, {largest}")

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
+import moderngl
 from OpenGL import GL
 
 from backends.gl import driver, formats
@@ -46,7 +46,7 @@ class Place:
 
 
 class Textures(Objects[WebGLTexture]):
-    def __init__(self, ctx: Any, unpacker: Unpacker) -> None:
+    def __init__(self, ctx: moderngl.Context, unpacker: Unpacker) -> None:
         super().__init__(WebGLTexture, [_2D, _CUBE, _3D, _ARRAY], driver.gen_textures, driver.delete_textures)
         self._unpacker = unpacker
         self._scratch_unit = GL.GL_TEXTURE0 + ctx.default_texture_unit

@@ -1,8 +1,7 @@
 """The engine for a wgpu-py device, with its textures, buffers and render targets."""
 
-from typing import Any
-
 import numpy as np
+import wgpu
 from numpy.typing import NDArray
 from wgpu import BufferUsage, TextureFormat, TextureUsage
 
@@ -30,7 +29,7 @@ _COPY_SHADER = """
 
 
 class WgpuTexture:
-    def __init__(self, device: Any, layout: TextureLayout) -> None:
+    def __init__(self, device: wgpu.GPUDevice, layout: TextureLayout) -> None:
         self._device, self._layout = device, layout
         self._texture = device.create_texture(
             size=(layout.width, layout.height, layout.layers),
@@ -66,7 +65,7 @@ class WgpuTexture:
 
 
 class WgpuBuffer:
-    def __init__(self, device: Any, layout: BufferLayout) -> None:
+    def __init__(self, device: wgpu.GPUDevice, layout: BufferLayout) -> None:
         self._device = device
         usage = _ROLES[layout.role] | BufferUsage.COPY_DST | BufferUsage.COPY_SRC
         self._buffer = device.create_buffer(size=layout.size, usage=usage)
@@ -82,7 +81,7 @@ class WgpuBuffer:
 
 
 class WgpuRenderTarget:
-    def __init__(self, device: Any, layout: TargetLayout) -> None:
+    def __init__(self, device: wgpu.GPUDevice, layout: TargetLayout) -> None:
         self._device = device
         size = layout.width, layout.height, 1
         self._texture = device.create_texture(size=size, format="rgba8unorm", usage=TEXTURE_USAGE)
@@ -114,7 +113,9 @@ class WgpuEngine(Engine):
     _target_storage = WgpuRenderTarget
 
 
-def _create_sampler(device: Any, mag_filter: str, min_filter: str, u: str, v: str, w: str) -> Any:
+def _create_sampler(
+    device: wgpu.GPUDevice, mag_filter: str, min_filter: str, u: str, v: str, w: str
+) -> wgpu.GPUSampler:
     within, _, between = min_filter.partition("-mipmap-")
     return device.create_sampler(
         address_mode_u=address_mode(u),

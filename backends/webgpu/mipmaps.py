@@ -1,7 +1,8 @@
 """WebGPU has no mip generation, so each level is rendered from the one above it."""
 
 from itertools import pairwise
-from typing import Any
+
+import wgpu
 
 from backends.renderer import built_once
 from backends.webgpu.passes import begin_cleared_pass, create_bind_group, create_pipeline
@@ -26,7 +27,7 @@ struct Corner {
 """
 
 
-def render_mipmaps(device: Any, texture: Any) -> None:
+def render_mipmaps(device: wgpu.GPUDevice, texture: wgpu.GPUTexture) -> None:
     pipeline = built_once(device, create_pipeline, _SHADER, texture.format)
     sampler = built_once(device, _create_bilinear_sampler)
     levels = [
@@ -43,5 +44,5 @@ def render_mipmaps(device: Any, texture: Any) -> None:
     device.queue.submit([encoder.finish()])
 
 
-def _create_bilinear_sampler(device: Any) -> Any:
+def _create_bilinear_sampler(device: wgpu.GPUDevice) -> wgpu.GPUSampler:
     return device.create_sampler(mag_filter="linear", min_filter="linear")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import wgpu
 from wgpu import BufferUsage, TextureUsage
 
 from backends.frame import InstancedDraw, viewport_width
@@ -48,31 +49,31 @@ struct Corner {
 
 
 class WgpuPainter:
-    def __init__(self, device: Any) -> None:
+    def __init__(self, device: wgpu.GPUDevice) -> None:
         self._device = device
         self._owned: list[Any] = []
-        self._bind_groups: dict[tuple[object, ...], Any] = {}
+        self._bind_groups: dict[tuple[object, ...], wgpu.GPUBindGroup] = {}
 
-    def create_buffer(self, size: int) -> Any:
+    def create_buffer(self, size: int) -> wgpu.GPUBuffer:
         usage = BufferUsage.VERTEX | BufferUsage.UNIFORM | BufferUsage.COPY_DST
         return self._own(self._device.create_buffer(size=size, usage=usage))
 
-    def write_buffer(self, buffer: Any, offset: int, data: memoryview) -> None:
+    def write_buffer(self, buffer: wgpu.GPUBuffer, offset: int, data: memoryview) -> None:
         self._device.queue.write_buffer(buffer, offset, data)
 
-    def create_texture(self, width: int, height: int) -> Any:
+    def create_texture(self, width: int, height: int) -> wgpu.GPUTexture:
         return self._create_texture(width, height, "rgba8unorm", TEXTURE_USAGE)
 
-    def write_texture(self, texture: Any, image: Image) -> None:
+    def write_texture(self, texture: wgpu.GPUTexture, image: Image) -> None:
         self._write_rows(texture, image, image.width * BYTES_PER_TEXEL)
 
-    def upload_atlas(self, image: Image) -> Any:
+    def upload_atlas(self, image: Image) -> wgpu.GPUTexture:
         usage = TextureUsage.TEXTURE_BINDING | TextureUsage.COPY_DST
         texture = self._create_texture(image.width, image.height, "bc1-rgba-unorm", usage)
         self._write_rows(texture, image, image.width // _BC1_BLOCK_SIDE * _BC1_BLOCK_BYTES)
         return texture
 
-    def draw(self, texture: Any, draws: Sequence[InstancedDraw]) -> None:
+    def draw(self, texture: wgpu.GPUTexture, draws: Sequence[InstancedDraw]) -> None:
         width = viewport_width(texture.width)
         pipeline = built_once(self._device, _create_mesh_pipeline, width)
         encoder = self._device.create_command_encoder()
@@ -95,17 +96,17 @@ class WgpuPainter:
         self._owned.append(resource)
         return resource
 
-    def _create_texture(self, width: int, height: int, texture_format: str, usage: int) -> Any:
+    def _create_texture(self, width: int, height: int, texture_format: str, usage: int) -> wgpu.GPUTexture:
         return self._own(
             self._device.create_texture(size=(width, height, 1), format=texture_format, usage=usage)
         )
 
-    def _write_rows(self, texture: Any, image: Image, row_bytes: int) -> None:
+    def _write_rows(self, texture: wgpu.GPUTexture, image: Image, row_bytes: int) -> None:
         self._device.queue.write_texture(
             {"texture": texture}, image.data, {"bytes_per_row": row_bytes}, texture.size
         )
 
-    def _bind_group(self, pipeline: Any, draw: InstancedDraw) -> Any:
+    def _bind_group(self, pipeline: wgpu.GPURenderPipeline, draw: InstancedDraw) -> wgpu.GPUBindGroup:
         key = (draw.shared, draw.material, draw.map)
         if key not in self._bind_groups:
             texture = draw.map or built_once(self._device, _create_blank_texture)
@@ -114,11 +115,11 @@ class WgpuPainter:
         return self._bind_groups[key]
 
 
-def _create_blank_texture(device: Any) -> Any:
+def _create_blank_texture(device: wgpu.GPUDevice) -> wgpu.GPUTexture:
     return device.create_texture(size=(1, 1, 1), format="rgba8unorm", usage=TEXTURE_USAGE)
 
 
-def _create_mesh_pipeline(device: Any, width: int) -> Any:
+def _create_mesh_pipeline(device: wgpu.GPUDevice, width: int) -> wgpu.GPURenderPipeline:
     color = [{"shader_location": 0, "format": "unorm8x4", "offset": 0}]
     matrix = [
         {"shader_location": 1 + column, "format": "float32x4", "offset": 16 * column} for column in range(4)

@@ -1,8 +1,7 @@
 """A cached texture on a wgpu-py device."""
 
-from typing import Any
-
 import numpy as np
+import wgpu
 from numpy.typing import NDArray
 from wgpu import TextureUsage
 
@@ -25,7 +24,7 @@ _LEVEL_ZERO_ONLY = 0.25
 
 
 class WgpuStorage:
-    def __init__(self, device: Any, layout: Layout) -> None:
+    def __init__(self, device: wgpu.GPUDevice, layout: Layout) -> None:
         self._device = device
         self._texture = device.create_texture(
             size=(layout.width, layout.height, 1),
@@ -70,7 +69,7 @@ def filter_fields(mag_filter: str, min_filter: str, mipmap_filter: str | None) -
     }
 
 
-def _create_sampler(device: Any, sampling: Sampling) -> Any:
+def _create_sampler(device: wgpu.GPUDevice, sampling: Sampling) -> wgpu.GPUSampler:
     return device.create_sampler(
         address_mode_u=address_mode(sampling.wrap),
         address_mode_v=address_mode(sampling.wrap),

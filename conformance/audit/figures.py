@@ -1,7 +1,8 @@
 """The figures of a frame, and their sums."""
 
 from collections.abc import Sequence
-from typing import Any
+
+from refmodel import Count
 
 MEASURES = {
     "calls": "upload calls",
@@ -31,7 +32,7 @@ def empty_frame() -> Frame:
     return dict.fromkeys(MEASURES, 0)
 
 
-def add_calls(frame: Frame, count: Any, calls: int, redundant: int, unchecked: int) -> None:
+def add_calls(frame: Frame, count: Count, calls: int, redundant: int, unchecked: int) -> None:
     """Adds calls that all have one `refmodel.Count`."""
     frame["calls"] += calls
     frame["bytes"] += calls * count.bytes

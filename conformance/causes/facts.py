@@ -5,9 +5,9 @@ from math import log2
 
 from refmodel import count_call
 from refmodel.core.arguments import Memory
+from refmodel.core.encodings import ENCODINGS
 from refmodel.core.formats import NAMED_FORMATS
 from refmodel.core.overloads import bind
-from refmodel.resources.encodings import ENCODINGS
 
 # What these hold is an arbitrary name.
 NAMING_KEYS = frozenset({"texture", "name", "as", "since", "sourceOf", "through", "colors", "material"})

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import TypeVar, get_args
 
 from conformance.generate.choices import Choices
+from refmodel.core.encodings import ENCODINGS
 from refmodel.resources.buffers import ELEMENTS
-from refmodel.resources.encodings import ENCODINGS
 from refmodel.resources.steps import (
     RGBA8,
     DefineBuffer,

@@ -9,9 +9,9 @@ from conformance.files.spec import KINDS
 from conformance.generate import resources as make
 from conformance.generate.choices import Choices
 from conformance.machines.base import Machine, action
+from refmodel.core.encodings import ENCODINGS
 from refmodel.core.steps import Lose, Restore, Step
 from refmodel.resources.buffers import EngineBuffer
-from refmodel.resources.encodings import ENCODINGS
 from refmodel.resources.engine import Resources, fits_target
 from refmodel.resources.steps import (
     DefineBuffer,

@@ -6,8 +6,8 @@ from functools import partial
 from math import prod
 from typing import Any, NamedTuple
 
+from refmodel.core.encodings import ENCODINGS
 from refmodel.resources.buffers import element_bytes
-from refmodel.resources.encodings import ENCODINGS
 from refmodel.resources.steps import RGBA8, VERTICES
 
 Step = dict[str, Any]

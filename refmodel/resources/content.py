@@ -12,11 +12,11 @@ from collections.abc import Iterator
 from refmodel.core import observations as seen
 from refmodel.core.conditions.resources import Fetches, FollowsLevelZero, OneStartsWith
 from refmodel.core.conditions.values import Equals, OneOf, StartsWith
+from refmodel.core.encodings import BYTE_STEP
 from refmodel.core.expectations import Condition, Expectation, PlannedStep
 from refmodel.core.steps import Step
 from refmodel.resources.buffers import EngineBuffer
 from refmodel.resources.content_blame import AFTER_A_LOSS, ContentBlame, subject_of
-from refmodel.resources.encodings import BYTE_STEP
 from refmodel.resources.engine import Resources
 from refmodel.resources.steps import DrawResource
 from refmodel.resources.textures import EngineTexture

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from refmodel.core.encodings import Scalar
 from refmodel.core.rows import Data
 from refmodel.core.steps import Step
-from refmodel.resources.encodings import Scalar
 from refmodel.resources.steps import ResourceStep
 
 

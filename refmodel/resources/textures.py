@@ -7,10 +7,10 @@ from itertools import chain, count
 from math import prod
 from typing import get_args
 
+from refmodel.core.encodings import ENCODINGS, Encoded
 from refmodel.core.mip_levels import Size, chain_sizes
 from refmodel.core.rows import Data, data_of, map_rows
 from refmodel.core.steps import require
-from refmodel.resources.encodings import ENCODINGS, Encoded
 from refmodel.resources.pictures import Cell, Picture, Row, painted, picture, tile_for, with_a_spot
 from refmodel.resources.requests import FullSampling, TextureRequest, UpdateRequest
 from refmodel.resources.steps import RGBA8, DefineTexture, ImageSource, Sampling, Update, UpdateArea

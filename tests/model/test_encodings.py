@@ -2,7 +2,7 @@
 
 import pytest
 
-from refmodel.resources.encodings import ENCODINGS
+from refmodel.core.encodings import ENCODINGS
 
 COLOR = bytes([255, 128, 3, 200])
 BYTE = 1 / 255

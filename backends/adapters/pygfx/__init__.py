@@ -20,10 +20,10 @@ COMPRESSED = (
 class Renderer:
     """All of pygfx's renderers share one device, and one copy of each resource on it."""
 
-    def __init__(self, device: Any) -> None:
+    def __init__(self, device: object) -> None:
         self._native = new_renderer(1, 1, pixel_scale=1)
         self._camera = gfx.NDCCamera()
-        self._pictures: dict[int, Any] = {}
+        self._pictures: dict[int, gfx.WgpuRenderer] = {}
 
     def use(self, texture: Texture) -> None:
         self._native.render(texture.mesh, self._camera, flush=False)
@@ -57,5 +57,5 @@ class PygfxTarget:
     wgpu_renderer = Renderer
     wgpu_engine = Engine
 
-    def wgpu_device(self) -> Any:
+    def wgpu_device(self) -> object:
         return get_shared().device

@@ -1,7 +1,6 @@
 """The engine of the `content` and `lifetime` profiles."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pygfx as gfx
@@ -36,7 +35,7 @@ VIEWS = {"2d": "2d", "array": "2d-array", "cube": "cube", "3d": "3d"}
 
 
 class Engine:
-    def __init__(self, device: Any) -> None:
+    def __init__(self, device: object) -> None:
         renderer, camera = new_renderer(1, 1, pixel_scale=1), gfx.NDCCamera()
 
         def render(probe: Probe) -> None:
@@ -105,7 +104,7 @@ class Buffers(Part):
         probe.resource.update_range(change.offset, change.length)
 
 
-def _new_texture(t: EngineTexture) -> Any:
+def _new_texture(t: EngineTexture) -> gfx.Texture:
     return gfx.Texture(
         _texels(t.levels[0].texels, t) if t.levels else None,
         dim=3 if t.dimension == "3d" else 2,

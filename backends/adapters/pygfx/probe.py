@@ -32,7 +32,7 @@ fn fs_main(varyings: Varyings) -> FragmentOutput {
 
 
 class Probe(gfx.WorldObject):  # type: ignore[misc]
-    def __init__(self, resource: Any, view: str | None = None) -> None:
+    def __init__(self, resource: gfx.Resource, view: str | None = None) -> None:
         """`resource` is a Buffer, or a TextureMap to be seen through such a view."""
         super().__init__(None, gfx.Material(alpha_mode="solid", depth_test=False))
         self.resource, self.view = resource, view
@@ -42,13 +42,13 @@ class Probe(gfx.WorldObject):  # type: ignore[misc]
 class ProbeShader(BaseShader):  # type: ignore[misc]
     type = "render"
 
-    def get_bindings(self, probe: Probe, shared: Any, scene: Any) -> dict[int, dict[int, Any]]:
+    def get_bindings(self, probe: Probe, shared: object, scene: object) -> dict[int, dict[int, Binding]]:
         return {0: dict(enumerate(_bindings_of(probe)))}
 
-    def get_pipeline_info(self, probe: Probe, shared: Any) -> dict[str, str]:
+    def get_pipeline_info(self, probe: Probe, shared: object) -> dict[str, str]:
         return {"primitive_topology": "triangle-list", "cull_mode": "none"}
 
-    def get_render_info(self, probe: Probe, shared: Any) -> dict[str, tuple[int, int]]:
+    def get_render_info(self, probe: Probe, shared: object) -> dict[str, tuple[int, int]]:
         return {"indices": (3, 1)}
 
     def get_code(self) -> str:

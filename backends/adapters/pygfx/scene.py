@@ -1,7 +1,6 @@
 """The frame profile's scene as pygfx Buffers, Textures and world objects."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pygfx as gfx
@@ -11,7 +10,7 @@ from backends.adapters.pygfx.shader import QuadMaterial, Quads
 from conformance.adapter import ByteRange, Color, SceneDescription
 
 
-def new_renderer(width: int, height: int, *, pixel_scale: int) -> Any:
+def new_renderer(width: int, height: int, *, pixel_scale: int) -> gfx.WgpuRenderer:
     target = gfx.Texture(dim=2, size=(width, height, 1), format="rgba8unorm", colorspace="tex-srgb")
     return gfx.WgpuRenderer(target, pixel_scale=pixel_scale, pixel_filter="nearest", ppaa="none")
 
@@ -37,7 +36,7 @@ class PygfxScene:
         for name, material in description.materials.items():
             self._materials[name] = QuadMaterial(self._shared, material.map and self._maps[material.map])
             self.set_material_color(name, material.color)
-        self._buffers: dict[str, Any] = {}
+        self._buffers: dict[str, gfx.Buffer] = {}
         self._root = gfx.Scene()
         for name, mesh in description.meshes.items():
             colors, matrices = self._buffer(mesh.colors, "u4"), self._buffer(mesh.matrices, "4f4")
@@ -63,7 +62,7 @@ class PygfxScene:
     def set_material_color(self, name: str, color: Color) -> None:
         _set_color(self._materials[name].uniform_buffer, color)
 
-    def draw(self, passes: Sequence[int], pictures: dict[int, Any]) -> None:
+    def draw(self, passes: Sequence[int], pictures: dict[int, gfx.WgpuRenderer]) -> None:
         """`pictures` has a renderer for each pass, and is filled in as needed."""
         scene = self._description
         maps = {
@@ -81,17 +80,17 @@ class PygfxScene:
                 pictures[index] = new_renderer(scene.width, 1, pixel_scale=1)
             self._draw_meshes(pictures[index], scene.passes[index])
 
-    def _draw_meshes(self, renderer: Any, names: Sequence[str]) -> None:
+    def _draw_meshes(self, renderer: gfx.WgpuRenderer, names: Sequence[str]) -> None:
         for quads in self._root.children:
             quads.visible = quads.name in names
         renderer.render(self._root, self._camera, clear=True, flush=False)
 
-    def _buffer(self, name: str, item: str) -> Any:
+    def _buffer(self, name: str, item: str) -> gfx.Buffer:
         if name not in self._buffers:
             self._buffers[name] = gfx.Buffer(np.frombuffer(self._description.buffers[name].data, item))
         return self._buffers[name]
 
 
-def _set_color(uniforms: Any, color: Color) -> None:
+def _set_color(uniforms: gfx.Buffer, color: Color) -> None:
     uniforms.data["color"] = color
     uniforms.update_full()

@@ -1,9 +1,9 @@
 """The frame profile's mesh, by pygfx's means for custom objects."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import pygfx as gfx
-from pygfx.renderers.wgpu import BaseShader, Binding, GfxTextureView, register_wgpu_render_function
+from pygfx.renderers.wgpu import BaseShader, Binding, GfxTextureView, Shared, register_wgpu_render_function
 
 # pygfx draws into an sRGB texture, so colours are decoded here to arrive there unchanged.
 CODE = """
@@ -51,13 +51,13 @@ NO_BLENDING = {
 class QuadMaterial(gfx.Material):  # type: ignore[misc]
     uniform_type: ClassVar = dict(gfx.Material.uniform_type, color="4xf4")
 
-    def __init__(self, common: Any, map: Any) -> None:
+    def __init__(self, common: gfx.Buffer, map: gfx.TextureMap) -> None:
         super().__init__(alpha_config=NO_BLENDING, depth_test=False)
         self.common, self.map = common, map
 
 
 class Quads(gfx.WorldObject):  # type: ignore[misc]
-    def __init__(self, count: int, colors: Any, matrices: Any, material: QuadMaterial) -> None:
+    def __init__(self, count: int, colors: gfx.Buffer, matrices: gfx.Buffer, material: QuadMaterial) -> None:
         super().__init__(None, material)
         self.count, self.colors, self.matrices = count, colors, matrices
 
@@ -66,7 +66,7 @@ class Quads(gfx.WorldObject):  # type: ignore[misc]
 class QuadShader(BaseShader):  # type: ignore[misc]
     type = "render"
 
-    def get_bindings(self, quads: Quads, shared: Any, scene: Any) -> dict[int, dict[int, Any]]:
+    def get_bindings(self, quads: Quads, shared: Shared, scene: object) -> dict[int, dict[int, Binding]]:
         material = quads.material
         bindings = [
             Binding("u_stdinfo", "buffer/uniform", shared.uniform_buffer),
@@ -82,10 +82,10 @@ class QuadShader(BaseShader):  # type: ignore[misc]
         self.define_bindings(0, dict(enumerate(bindings)))
         return {0: dict(enumerate(bindings))}
 
-    def get_pipeline_info(self, quads: Quads, shared: Any) -> dict[str, str]:
+    def get_pipeline_info(self, quads: Quads, shared: Shared) -> dict[str, str]:
         return {"primitive_topology": "triangle-strip", "cull_mode": "none"}
 
-    def get_render_info(self, quads: Quads, shared: Any) -> dict[str, tuple[int, int]]:
+    def get_render_info(self, quads: Quads, shared: Shared) -> dict[str, tuple[int, int]]:
         return {"indices": (4, quads.count)}
 
     def get_code(self) -> str:

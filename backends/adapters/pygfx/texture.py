@@ -41,7 +41,7 @@ class Texture(ForwardingTexture):
         data = self.data or bytearray(4 * self.width * self.height)
         return np.frombuffer(data, np.uint8).reshape(self.height, self.width, 4)
 
-    def _new_texture(self) -> Any:
+    def _new_texture(self) -> gfx.Texture:
         colorspace = COLOR_SPACES[self.color_space]
         return gfx.Texture(self._array(), dim=2, colorspace=colorspace, generate_mipmaps=self.mipmaps)
 
@@ -49,7 +49,7 @@ class Texture(ForwardingTexture):
         set_sampler(self._map, self.filter, self.min_filter, self.wrap, self.wrap)
 
 
-def set_sampler(map: Any, filter: str, min_filter: str, wrap_u: str, wrap_v: str) -> None:
+def set_sampler(map: gfx.TextureMap, filter: str, min_filter: str, wrap_u: str, wrap_v: str) -> None:
     within, _, between = min_filter.partition("-mipmap-")
     map.mag_filter, map.min_filter, map.mipmap_filter = filter, within, between or within
     map.wrap_s, map.wrap_t = WRAPS[wrap_u], WRAPS[wrap_v]

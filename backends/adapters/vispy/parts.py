@@ -1,8 +1,8 @@
 """gloo's textures, buffers and frame buffers. Each takes new data in a call."""
 
-from typing import Any
-
 from vispy import gloo
+from vispy.gloo.buffer import DataBuffer
+from vispy.gloo.texture import BaseTexture
 
 from backends.adapters.vispy.painter import Painter
 from conformance.kit import BufferChange, EngineBuffer, EngineTarget, EngineTexture, Sampling, TextureChange
@@ -21,24 +21,24 @@ class Textures:
     def __init__(self, painter: Painter) -> None:
         self._painter = painter
 
-    def create(self, texture: EngineTexture) -> Any:
+    def create(self, texture: EngineTexture) -> BaseTexture:
         shape, internal_format = _shape(texture), INTERNAL_FORMATS[texture.format][0]
         data = texture.data[0].reshape(shape) if texture.data else shape
         native = TEXTURES[texture.dimension](data, internalformat=internal_format)
         self.set_sampling(native, texture.sampling, texture)
         return native
 
-    def update(self, native: Any, change: TextureChange, texture: EngineTexture) -> None:
+    def update(self, native: BaseTexture, change: TextureChange, texture: EngineTexture) -> None:
         if texture.dimension == "2d":
             native.set_data(change.texels[0], (change.y, change.x))
         else:
             native.set_data(change.texels, (change.z, change.y, change.x))
 
-    def set_sampling(self, native: Any, sampling: Sampling, texture: EngineTexture) -> None:
+    def set_sampling(self, native: BaseTexture, sampling: Sampling, texture: EngineTexture) -> None:
         native.interpolation = sampling.min, sampling.mag
         native.wrapping = [wrap.replace("-", "_") for wrap in sampling.wrap[: len(native.shape) - 1]]
 
-    def redefine(self, native: Any, texture: EngineTexture) -> Any:
+    def redefine(self, native: BaseTexture, texture: EngineTexture) -> BaseTexture:
         if type(native) is not TEXTURES[texture.dimension]:
             native.delete()
             return self.create(texture)
@@ -48,10 +48,10 @@ class Textures:
         self.set_sampling(native, texture.sampling, texture)
         return native
 
-    def draw(self, native: Any, texture: EngineTexture) -> None:
+    def draw(self, native: BaseTexture, texture: EngineTexture) -> None:
         self._painter.draw_texture(native)
 
-    def dispose(self, native: Any, texture: EngineTexture) -> None:
+    def dispose(self, native: BaseTexture, texture: EngineTexture) -> None:
         native.delete()
 
 
@@ -59,23 +59,23 @@ class Buffers:
     def __init__(self, painter: Painter) -> None:
         self._painter = painter
 
-    def create(self, buffer: EngineBuffer) -> Any:
+    def create(self, buffer: EngineBuffer) -> DataBuffer:
         return BUFFERS[buffer.role](buffer.data)
 
-    def update(self, native: Any, change: BufferChange, buffer: EngineBuffer) -> None:
+    def update(self, native: DataBuffer, change: BufferChange, buffer: EngineBuffer) -> None:
         native.set_subdata(change.data, change.offset)
 
-    def redefine(self, native: Any, buffer: EngineBuffer) -> Any:
+    def redefine(self, native: DataBuffer, buffer: EngineBuffer) -> DataBuffer:
         if type(native) is not BUFFERS[buffer.role]:
             native.delete()
             return self.create(buffer)
         native.set_data(buffer.data)
         return native
 
-    def draw(self, native: Any, buffer: EngineBuffer) -> None:
+    def draw(self, native: DataBuffer, buffer: EngineBuffer) -> None:
         (self._painter.draw_vertices if buffer.role == "vertex" else self._painter.draw_indices)(native)
 
-    def dispose(self, native: Any, buffer: EngineBuffer) -> None:
+    def dispose(self, native: DataBuffer, buffer: EngineBuffer) -> None:
         native.delete()
 
 
@@ -83,19 +83,19 @@ class Targets:
     def __init__(self, painter: Painter) -> None:
         self._painter = painter
 
-    def create(self, target: EngineTarget) -> Any:
+    def create(self, target: EngineTarget) -> gloo.FrameBuffer:
         return gloo.FrameBuffer(gloo.Texture2D((target.height, target.width, 4)))
 
-    def redefine(self, native: Any, target: EngineTarget) -> None:
+    def redefine(self, native: gloo.FrameBuffer, target: EngineTarget) -> None:
         native.resize((target.height, target.width))
 
-    def fill(self, native: Any, texture: Any, target: EngineTarget) -> None:
+    def fill(self, native: gloo.FrameBuffer, texture: BaseTexture, target: EngineTarget) -> None:
         self._painter.copy(texture, native)
 
-    def draw(self, native: Any, target: EngineTarget) -> None:
+    def draw(self, native: gloo.FrameBuffer, target: EngineTarget) -> None:
         self._painter.draw_texture(native.color_buffer)
 
-    def dispose(self, native: Any, target: EngineTarget) -> None:
+    def dispose(self, native: gloo.FrameBuffer, target: EngineTarget) -> None:
         native.color_buffer.delete()
         native.delete()
 

@@ -8,9 +8,9 @@ from typing import Any, get_args
 from conformance.generate.enumerated import resources
 from conformance.generate.enumerated.resources import CHAINS, LAYERED, PER_AXIS, PLAIN, changes, texture
 from conformance.generate.resources import fits
+from refmodel.core.encodings import ENCODINGS
 from refmodel.core.steps import Lose, Restore, Step
 from refmodel.resources.buffers import ELEMENTS
-from refmodel.resources.encodings import ENCODINGS
 from refmodel.resources.steps import (
     RGBA8,
     DefineTarget,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
+from refmodel.core.encodings import ENCODINGS
 from refmodel.resources.buffers import ELEMENTS
-from refmodel.resources.encodings import ENCODINGS
 from refmodel.resources.steps import (
     RGBA8,
     DefineBuffer,

@@ -6,8 +6,8 @@ from typing import get_args
 
 from conformance.generate.choices import Choices
 from conformance.judge.offers import Offer
+from refmodel.core.encodings import ENCODINGS
 from refmodel.resources.buffers import ELEMENTS, MAX_UNIFORM_BYTES, element_bytes
-from refmodel.resources.encodings import ENCODINGS
 from refmodel.resources.steps import (
     RGBA8,
     DefineBuffer,

@@ -6,8 +6,8 @@ from typing import Any
 
 from conformance.generate.ladders.climber import Climber, Definition
 from conformance.generate.resources import fits
+from refmodel.core.encodings import ENCODINGS
 from refmodel.core.steps import Lose, Restore, Step
-from refmodel.resources.encodings import ENCODINGS
 from refmodel.resources.steps import (
     RGBA8,
     DefineBuffer,

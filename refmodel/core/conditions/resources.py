@@ -8,11 +8,11 @@ from math import prod
 from operator import eq
 from typing import NamedTuple
 
+from refmodel.core.encodings import Scalar
 from refmodel.core.expectations import Condition, Images, Mismatch
 from refmodel.core.mip_levels import CHANNELS, Ranges, Size, ranges_of_rows
 from refmodel.core.observations import Field, Malformed, Observation
 from refmodel.core.rows import MOST_SPELT_BYTES, Data, Rows, bytes_of, map_rows, rows_of
-from refmodel.resources.encodings import Scalar
 
 SCALAR_CODES = {"float": "f", "uint": "I", "sint": "i"}
 BYTES_SHOWN = 8

@@ -19,7 +19,7 @@ from conformance.harness.python.rows import BUFFER_ROW_BYTES, JsonData, packed
 from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.observe.python.gl import queries as gl_queries
 from conformance.observe.python.gl.bindings import TEXTURE_BINDINGS
-from refmodel.resources.encodings import Scalar
+from refmodel.core.encodings import Scalar
 from refmodel.resources.requests import ReadsTexture
 
 from OpenGL import GL  # isort: skip

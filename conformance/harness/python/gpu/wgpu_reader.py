@@ -20,7 +20,7 @@ from conformance.harness.python.gpu.interface import (
 from conformance.harness.python.rows import BUFFER_ROW_BYTES, JsonData, packed
 from conformance.harness.python.steps import Observation, Unfollowed
 from conformance.harness.python.traffic import WATCHER
-from refmodel.resources.encodings import Scalar
+from refmodel.core.encodings import Scalar
 from refmodel.resources.requests import ReadsTexture
 
 SHADER = Path(__file__).with_name("fetch.wgsl").read_text()

@@ -144,7 +144,7 @@ class GlDraws:
     ) -> None:
         self._bind(kind, binding, buffer, (offset, size))
 
-    def _use_sampler(self, _: None, sampler: Any, location: int = 0) -> None:
+    def _use_sampler(self, _: None, sampler: moderngl.Sampler, location: int = 0) -> None:
         self._state(sampler.ctx).samplers[location] = self._settings(sampler)
 
     def _new_scope(self, scope: object, _: object, *args: Any, **how: Any) -> None:
@@ -171,7 +171,7 @@ class GlDraws:
         before, state.flags = state.scopes.pop()
         state.framebuffer = None if before is scope.ctx.fbo else before
 
-    def _query(self, step: int, _: object, query: Any, *__: object) -> None:
+    def _query(self, step: int, _: object, query: moderngl.Query, *__: object) -> None:
         self._state(query.ctx).queries += step
 
     def _attachments(self, framebuffer: Any) -> list[Resource]:
@@ -215,7 +215,7 @@ class GlDraws:
     def _bound_framebuffer(self, context: Any) -> Any:
         return self._state(context).framebuffer or context.fbo
 
-    def _new_framebuffer(self, made: Any, context: object, *_: object, **__: object) -> None:
+    def _new_framebuffer(self, made: moderngl.Framebuffer, context: object, *_: object, **__: object) -> None:
         """Its name may have been another's."""
         if self.passes.on(device := self._state(context).device, made.glo):
             self.passes.end(device)
@@ -235,7 +235,7 @@ class GlDraws:
             self.passes.end_if_drawn(state.device)
         self._output(state, framebuffer, frozen((args, kwargs))).is_cleared |= whole
 
-    def _dispatch(self, _: None, shader: Any, *__: object, **___: object) -> None:
+    def _dispatch(self, _: None, shader: moderngl.ComputeShader, *__: object, **___: object) -> None:
         self.listener.shaders_ran(0, 1)
         self._run_shaders(self._state(shader.ctx), shader, [])
 

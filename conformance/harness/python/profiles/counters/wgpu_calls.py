@@ -30,7 +30,7 @@ class QueueSurface:
         self.wrapped = self._device.queue
         SPY.patch(type(self.wrapped), self.entry_points, ["submit"])
         self._buffer = self._device.create_buffer(size=BUFFER_BYTES, usage="COPY_DST|COPY_SRC")
-        self._textures: dict[str, Any] = {}
+        self._textures: dict[str, wgpu.GPUTexture] = {}
         self._stand_in = self._make_texture((2, 2, 1), "r8unorm")
         self._unsubmitted = 0
         self._is_lost = False
@@ -88,7 +88,7 @@ class QueueSurface:
             return self._texture(value)
         return self._buffer if value["$"] == "GPUBuffer" else materialise(value)
 
-    def _texture(self, value: dict[str, Any]) -> Any:
+    def _texture(self, value: dict[str, Any]) -> wgpu.GPUTexture:
         format = value["format"]
         if format not in self._textures:
             size = value["width"], value["height"], value["depth"]
@@ -100,7 +100,7 @@ class QueueSurface:
         self._stand_in._tex_info["format"] = format
         return self._textures[format]
 
-    def _make_texture(self, size: tuple[int, ...], format: str) -> Any:
+    def _make_texture(self, size: tuple[int, ...], format: str) -> wgpu.GPUTexture:
         return self._device.create_texture(size=size, format=format, usage="COPY_DST", mip_level_count=2)
 
 
