@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import moderngl
 from OpenGL import GL
@@ -139,6 +139,6 @@ def _create_blank_texture(ctx: moderngl.Context) -> moderngl.Texture:
 def _create_program(ctx: moderngl.Context, width: int) -> moderngl.Program:
     vertex_shader = f"#version 330\n#define WIDTH {width}{_VERTEX_SHADER}"
     program = ctx.program(vertex_shader=vertex_shader, fragment_shader=_FRAGMENT_SHADER)
-    program["Shared"].binding = _SHARED_BINDING
-    program["Material"].binding = _MATERIAL_BINDING
+    for name, binding in (("Shared", _SHARED_BINDING), ("Material", _MATERIAL_BINDING)):
+        cast(moderngl.UniformBlock, program[name]).binding = binding
     return program

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 from pathlib import Path
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -104,7 +105,7 @@ def test_what_the_collector_frees_has_leaked(start):
     session = start("DrawingTarget", "leaves it to the collector")
     steps = TEXTURE, DRAW, DISPOSE, COLLECT, CLOSE
     failed, seen = run(session, "lifetime", *steps)
-    assert (failed, seen[-1]) == ({"LIFE-2"}, {"leftBytes": 3 * 2 * 4 + 4, "leftObjects": 2})
+    assert (failed, seen[-1]) == ({"LIFE-2"}, {"leftBytes": 3 * 2 * 4 + 4, "leftObjects": 2, "leaked": ANY})
     assert run(session, "lifetime", CYCLE)[0] == {"LIFE-1"}
 
 
@@ -131,10 +132,10 @@ def test_a_texture_that_its_own_filter_makes_incomplete_reads_as_black(start):
     ("target", "fault", "words", "freed"),
     [
         ("RawGlTarget", "binds nothing", "one texture, not 0", False),
-        ("RawGlTarget", "returns nothing", "must submit a draw", False),
+        ("RawGlTarget", "returns nothing", "no draw was heard", False),
         ("RawGlTarget", "allocates unseen", "was not made through", False),
         ("RawGlTarget", "frees at once", "was freed", True),
-        ("DrawingTarget", "submits nothing", "must submit a draw", False),
+        ("DrawingTarget", "submits nothing", "no draw was heard", False),
         ("DrawingTarget", "destroys before submitting", "destroyed", True),
     ],
 )

@@ -78,7 +78,7 @@ def test_junk_in_every_field_fails_a_clause(profile, data):
 
 
 def test_a_bug_in_an_oracle_is_not_taken_for_an_invalid_program(monkeypatch):
-    monkeypatch.setattr(TextureOracle, "_identity", lambda *_: {}["bug"])
+    monkeypatch.setattr(TextureOracle, "_id_is_stable", lambda *_: {}["bug"])
     with pytest.raises(KeyError, match="bug"):
         plan(programs_of("texture")[-1])
 

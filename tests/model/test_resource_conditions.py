@@ -21,7 +21,7 @@ def test_a_fetched_value_may_be_off_by_its_channels_tolerance_and_an_open_one_by
 def test_a_wrong_texel_is_named_with_its_place_and_pictured():
     values = [0.0] * 4 * 12
     actual = [*values[:32], 0.123456, -3, 2, 0.5, *values[:8], 1, 1, 1, 1]
-    expected, found, images, _ = Fetches(VALUES, 1, (3, 2, 2), "float", [values[:12]] * 4, TOLERANCES).check(
+    expected, found, images, *_ = Fetches(VALUES, 1, (3, 2, 2), "float", [values[:12]] * 4, TOLERANCES).check(
         Seen(values=[b"", floats(*actual)])
     )
     assert expected == "[0.1235, 0, 0, 0] at texel (2, 0) of layer 1 of level 1"

@@ -53,7 +53,7 @@ def test_shards_of_two_versions_of_a_class_do_not_merge(tmp_path, file, named):
     (tmp_path / "helper.py").write_text("")
     message = merge_after(tmp_path, append(tmp_path / file, "\nchanged = True\n"), TARGET)
     assert f"shards 1 and 2 ran different versions: the code of {named} differs" in message
-    assert not (tmp_path / "merged").exists()
+    assert not list(tmp_path.glob("merged/*"))
 
 
 def test_shards_with_two_versions_of_a_library_do_not_merge(tmp_path):

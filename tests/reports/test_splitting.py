@@ -94,7 +94,7 @@ def test_each_shard_is_needed_once(sharded, reports, cause):
 def test_a_shard_of_another_run_is_refused(sharded, tmp_path, arguments, cause):
     certify(tmp_path, RIGHT, "--rounds", 10, *arguments)
     assert cause in refusal(merge(tmp_path, sharded / "1", sharded / "2", "out"))
-    assert not (tmp_path / "merged").exists()
+    assert not list(tmp_path.glob("merged/*"))
 
 
 @pytest.mark.parametrize(

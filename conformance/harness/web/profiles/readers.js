@@ -107,6 +107,8 @@ export class Readers {
       const result = await this.#record(subject, () => work(renderer));
       const answer = unwatched(() => readBack(result, unbilled.get(subject) ?? new Traffic(), gpu));
       if (answer) answers.expect(seen, answer);
+      if (gpu.isLostByAccident())
+        throw new Error("the context or device was lost, though no step asked for that");
     } finally {
       unbilled.delete(subject);
       answers.expectError(seen);
@@ -114,9 +116,8 @@ export class Readers {
   }
 
   async close() {
-    for (const { renderer, gpu, answers } of this.#open.values()) {
+    for (const { renderer, answers } of this.#open.values()) {
       await answers.collect();
-      if (gpu.isLostByAccident()) throw new Error("the context or device was lost");
       await renderer.dispose?.();
     }
   }
