@@ -5,7 +5,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 SOURCES := refmodel conformance backends tests evidence examples tools
 
-.PHONY: certify test quick lint faults causes fault-seeds seeds oldest gl41 mutation drivers engines matrix bench python system node
+.PHONY: nightly certify test quick lint faults causes fault-seeds seeds oldest gl41 mutation drivers engines matrix bench python system node
 
 certify: python system
 	$(BIN)/gpuconform certify moderngl wgpu chromium firefox --out build/certify $(ARGS)
@@ -14,8 +14,8 @@ test: python system node
 	@tools/install-actionlint.sh
 	$(BIN)/pytest -n 2 $(ARGS)
 
-QUICK := model judge backends observe formats/test_formats.py harness/test_kit.py audit/test_python.py \
-	audit/test_reports.py test_fail_fast.py test_shrink.py test_spec.py test_strategies.py
+QUICK := refmodel judge backends observe generate formats/test_formats.py harness/test_kit.py audit/test_python.py \
+	audit/test_reports.py run/test_fail_fast.py run/test_shrink.py project/test_spec.py
 quick: python system node
 	$(BIN)/pytest -n 2 $(addprefix tests/,$(QUICK)) $(ARGS)
 
@@ -32,6 +32,10 @@ faults: python system
 
 causes: python system
 	$(BIN)/python -m evidence.causes $(ARGS)
+
+nightly: faults engines
+	$(BIN)/python -m evidence.faults --browser firefox --sample 4
+	ALL_DEFECTS=1 $(BIN)/pytest -n 2 tests/evidence/test_engine_defects.py
 
 fault-seeds: python system
 	$(BIN)/python -m evidence.faults --seeds 10

@@ -69,8 +69,8 @@ def whole_or_not_at_all(directory: Path, names: Sequence[str]) -> Iterator[None]
     try:
         yield
     except BaseException:
-        with suppress(CannotJudge, OSError):
-            for path in claim(directory, names):
+        with suppress(OSError):
+            for path in filter(_is_ours, map(directory.joinpath, names)):
                 path.unlink()
         raise
 

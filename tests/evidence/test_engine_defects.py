@@ -1,5 +1,6 @@
 """Each reproducer in defects/ uses only its engine, and prints what it expected and what it got."""
 
+import os
 import subprocess
 import sys
 
@@ -18,6 +19,8 @@ LAST_LINE_LOGGED = """async (url) => {
     return last;
 }"""
 ALL = [defect for library in libraries() for defect in library.defect]
+# `make nightly` tries them all.
+TRIED = ALL if os.environ.get("ALL_DEFECTS") else ALL[::8]
 OLD_THREE = {"three": "three-old"}
 
 
@@ -49,7 +52,7 @@ def test_every_reproducer_is_in_the_catalogue_and_needs_only_its_engine():
     assert [file.name for file in files if "conform" in file.read_text() or '"./' in file.read_text()] == []
 
 
-@pytest.mark.parametrize("defect", ALL, ids=lambda defect: defect.id)
+@pytest.mark.parametrize("defect", TRIED, ids=lambda defect: defect.id)
 def test_a_defect_shows(browser, defect, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert not is_as_expected(defect.prints)

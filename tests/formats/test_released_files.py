@@ -68,7 +68,7 @@ def test_keys_of_a_later_release_survive_a_merge(project):
 def test_known_failures_are_written_back_as_they_were(tmp_path):
     write_entries(tmp_path / "again.toml", read_entries(ENGINE / "known-failures.toml"))
     text = (tmp_path / "again.toml").read_text()
-    assert text == (ENGINE / "known-failures.toml").read_text()
+    assert text == (ENGINE / "known-failures.toml").read_text().replace("format = 1", "format = 2")
     fitting(tomllib.loads(text), "known-failures")
 
 

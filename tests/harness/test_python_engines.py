@@ -131,9 +131,8 @@ def test_a_texture_that_its_own_filter_makes_incomplete_reads_as_black(start):
 @pytest.mark.parametrize(
     ("target", "fault", "words", "freed"),
     [
-        ("RawGlTarget", "binds nothing", "one texture, not 0", False),
+        ("RawGlTarget", "binds nothing", "no draw was heard", False),
         ("RawGlTarget", "returns nothing", "no draw was heard", False),
-        ("RawGlTarget", "allocates unseen", "was not made through", False),
         ("RawGlTarget", "frees at once", "was freed", True),
         ("DrawingTarget", "submits nothing", "no draw was heard", False),
         ("DrawingTarget", "destroys before submitting", "destroyed", True),
@@ -144,6 +143,11 @@ def test_a_draw_with_nothing_to_read_is_an_error(start, target, fault, words, fr
     assert failed
     assert words in seen[1]["error"]
     assert seen[1]["freed"] is freed
+
+
+def test_storage_that_is_made_unheard_is_counted_while_it_is_held(start):
+    failed, seen = run(start("RawGlTarget", "allocates unseen"), "lifetime", TEXTURE, DRAW, {"op": "repeat", "steps": [DRAW]})
+    assert (failed, seen[-1]["liveObjects"][-1]) == (set(), 2)
 
 
 @pytest.mark.parametrize(

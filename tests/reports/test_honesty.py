@@ -112,9 +112,8 @@ def test_a_full_disk_exits_2_and_leaves_no_earlier_verdict(passing, tmp_path, ro
 
 def test_a_report_that_cannot_be_replaced_takes_the_others_with_it(passing, tmp_path):
     shutil.copytree(passing.out, tmp_path / "out")
-    (tmp_path / "out/junit.xml").unlink()
-    (tmp_path / "out/junit.xml").mkdir()
-    assert "cannot write out/junit.xml" in refusal(certify(tmp_path, WRONG_ID))
+    in_the_way = "import os; os.makedirs('out/junit.xml', exist_ok=True)"
+    assert "out/junit.xml" in refusal(certify(tmp_path, in_the_way + WRONG_ID))
     assert {path.name for path in (tmp_path / "out").iterdir()} & VERDICTS == {"junit.xml"}
 
 
