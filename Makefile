@@ -14,7 +14,7 @@ test: python system node
 	@tools/install-actionlint.sh
 	$(BIN)/pytest -n 2 $(ARGS)
 
-QUICK := refmodel judge backends observe generate formats/test_formats.py harness/test_kit.py audit/test_python.py \
+QUICK := model judge backends observe generate formats/test_formats.py harness/test_kit.py audit/test_python.py \
 	audit/test_reports.py run/test_fail_fast.py run/test_shrink.py project/test_spec.py
 quick: python system node
 	$(BIN)/pytest -n 2 $(addprefix tests/,$(QUICK)) $(ARGS)

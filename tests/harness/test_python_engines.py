@@ -146,7 +146,9 @@ def test_a_draw_with_nothing_to_read_is_an_error(start, target, fault, words, fr
 
 
 def test_storage_that_is_made_unheard_is_counted_while_it_is_held(start):
-    failed, seen = run(start("RawGlTarget", "allocates unseen"), "lifetime", TEXTURE, DRAW, {"op": "repeat", "steps": [DRAW]})
+    failed, seen = run(
+        start("RawGlTarget", "allocates unseen"), "lifetime", TEXTURE, DRAW, {"op": "repeat", "steps": [DRAW]}
+    )
     assert (failed, seen[-1]["liveObjects"][-1]) == (set(), 2)
 
 

@@ -8,9 +8,9 @@ import yaml
 
 from conformance.cli.certify import certify
 from conformance.files import settings
+from tests.project.test_docs import blocks_of, shell
 from tests.reports.targets import RARELY_WRONG, badge_in
 from tests.support import ROOT, gpuconform
-from tests.test_docs import blocks_of, shell
 
 CI = (ROOT / "docs/ci.md").read_text(encoding="utf-8")
 

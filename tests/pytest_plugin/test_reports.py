@@ -1,7 +1,7 @@
 """The pytest plugin agrees with the command."""
 
+from tests.pytest_plugin.test_pytest_plugin import run_pytest
 from tests.reports.targets import RIGHT, TARGET, WRONG_ID
-from tests.test_pytest_plugin import run_pytest
 
 
 def outcomes(directory, source, *arguments, selection):

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 import yaml
 
+from tests.project.test_action import ACTIONLINT
 from tests.support import gpuconform
-from tests.test_action import ACTIONLINT
 
 
 @pytest.mark.parametrize(

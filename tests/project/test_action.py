@@ -13,9 +13,9 @@ import pytest
 import yaml
 
 from conformance.cli.extras import main as print_extras
+from tests.project.test_docs import blocks_of, shell
 from tests.reports.targets import RIGHT, WRONG_ID, target_in
 from tests.support import ROOT
-from tests.test_docs import blocks_of, shell
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 ACTIONLINT = Path(sys.executable).with_name("actionlint")
