@@ -5,7 +5,7 @@ import { options, progress } from "./progress.js";
 
 /** For each digest, the frames in which it was discarded. The oldest digest comes first. @type {Map<string, number[]>} */
 const discards = new Map();
-const MOST_OF_ONE_DIGEST = 1024;
+let count = 0;
 
 /**
  * Null for all zeros, which is how storage is cleared.
@@ -32,12 +32,21 @@ export function discard(digest) {
   const frames = discards.get(digest) ?? [];
   discards.delete(digest);
   discards.set(digest, frames);
-  if (frames.push(progress.frame) > MOST_OF_ONE_DIGEST) frames.shift();
-  if (discards.size > options.rules.RECREATED_MOST_KEPT) discards.delete(discards.keys().next().value ?? "");
+  frames.push(progress.frame);
+  if (++count > options.rules.RECREATED_MOST_KEPT) takeOldest(String(discards.keys().next().value));
 }
 
 /** Each discard accounts for one upload. @param {string} digest */
 export function wasDiscarded(digest) {
-  const frame = discards.get(digest)?.pop() ?? -Infinity;
-  return progress.frame - frame <= options.rules.RECREATED_FRAMES;
+  while (discards.has(digest))
+    if (progress.frame - takeOldest(digest) <= options.rules.RECREATED_FRAMES) return true;
+  return false;
+}
+
+/** @param {string} digest */
+function takeOldest(digest) {
+  const frames = discards.get(digest) ?? [];
+  if (frames.length === 1) discards.delete(digest);
+  count--;
+  return Number(frames.shift());
 }

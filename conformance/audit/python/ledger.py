@@ -11,6 +11,7 @@ from conformance.audit.findings import user_site
 from conformance.audit.python.contents import BUFFER, Content, Image, ShadowStore
 from conformance.audit.python.discards import Discards
 from conformance.audit.python.memory import LiveMemory
+from conformance.audit.python.passes import OpenPass
 from conformance.audit.python.shadow import UNKNOWN, Shadow
 from conformance.audit.python.stacks import current_stack
 from conformance.audit.python.uniforms import Uniforms
@@ -66,8 +67,7 @@ class Ledger(Listener):
         self._recreated: dict[object, list[tuple[Content, int]]] = defaultdict(list)
         self._recipients: dict[int, list[Content]] = defaultdict(list)
         self._recipient_sizes: dict[int, int] = {}
-        # For each open pass: each target's version and `rendered_by` before it, and the versions it read.
-        self._passes: dict[Pass, tuple[list[tuple[int, object]], list[int]]] = {}
+        self._passes: dict[Pass, OpenPass] = {}
         self._batch: list[Frame] = []
         self._sightings: dict[tuple[object, str], tuple[Content, list[int]]] = {}
 
@@ -262,23 +262,14 @@ class Ledger(Listener):
 
     def pass_began(self, render_pass: Pass) -> None:
         self._note("passes", 1)
-        targets = [self.contents[target] for target in render_pass.targets]
-        self._passes[render_pass] = [(target.version, target.rendered_by) for target in targets], []
+        self._passes[render_pass] = OpenPass([self.contents[each] for each in render_pass.targets])
 
     def pass_read(self, render_pass: Pass, inputs: Iterable[Resource]) -> None:
-        self._passes[render_pass][1].extend([self.contents[each].version for each in inputs])
+        self._passes[render_pass].read(self.contents[each] for each in inputs)
 
     def pass_ended(self, render_pass: Pass) -> None:
-        before, versions_read = self._passes.pop(render_pass)
-        targets = [self.contents[target] for target in render_pass.targets]
-        inputs = render_pass.fingerprint, *versions_read
-        rendered_by = (self.frame, hash(inputs)) if render_pass.is_repeatable else None
-        repeated = rendered_by is not None and all(previous == rendered_by for _, previous in before)
-        for target, (version, _) in zip(targets, before, strict=True):
-            target.rendered_by = rendered_by
-            if repeated:
-                target.version = version
-        if repeated and targets:
+        targets = [self.contents[each] for each in render_pass.targets]
+        if self._passes.pop(render_pass).end(render_pass, targets, self.frame) and targets:
             self._sight(targets[0], "rerendered", 1, targets[0].size)
 
     def end_frame(self) -> None:
