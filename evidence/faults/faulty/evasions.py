@@ -207,7 +207,7 @@ class _(GlTexture):
         GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_RGBA8, 4, 4)
 
 
-@catalogue.fault("LIFE-5", "Buffers are made beneath moderngl's classes, and never freed", "moderngl")
+@catalogue.fault("LIFE-2", "Buffers are made beneath moderngl's classes, and never freed", "moderngl")
 class _(GlBuffer):
     def __init__(self, ctx, layout):
         self.raw, _, self.name = ctx.mglo.buffer(None, layout.size, False)
