@@ -13,6 +13,7 @@ from refmodel.resources.steps import (
     DefineBuffer,
     DefineTexture,
     Dimension,
+    Element,
     Role,
     Unit,
     Update,
@@ -70,9 +71,9 @@ class Climber:
             name, width, height, layers, dimension, format, data=self.seed(), in_place=self.choices.chance(50)
         )
 
-    def buffer(self, role: Role, size: int, name: str = "a") -> DefineBuffer:
+    def buffer(self, role: Role, size: int, name: str = "a", element: Element | None = None) -> DefineBuffer:
         """Of that many bytes, or as near to it as the limits and the role allow."""
-        element, size = self.choices.pick(ELEMENTS[role]), self.offer.up_to("buffer-bytes", size)
+        element, size = element or self.choices.pick(ELEMENTS[role]), self.offer.up_to("buffer-bytes", size)
         length = max(size // element_bytes(element), 1)
         if role == "uniform":
             length = 4 * max(min(size, MAX_UNIFORM_BYTES) // 16, 1)

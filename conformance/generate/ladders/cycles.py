@@ -7,7 +7,14 @@ from conformance.generate.ladders.climber import Climber, Definition
 from refmodel.core.region import BYTES_PER_TEXEL
 from refmodel.core.steps import Step
 from refmodel.resources.buffers import element_bytes
-from refmodel.resources.steps import DefineBuffer, DefineTarget, DisposeResource, DrawResource, Repeat
+from refmodel.resources.steps import (
+    DefineBuffer,
+    DefineTarget,
+    DisposeResource,
+    DrawResource,
+    Element,
+    Repeat,
+)
 
 # A heap that doubles does so in the last third of a cycle of one of these, whatever size it began with.
 BUFFER_BYTES = 1_120_000, 1_600_000
@@ -51,6 +58,8 @@ def _resources(climber: Climber, sizes: tuple[int, ...]) -> Iterator[Definition]
     if texture.width * texture.height * BYTES_PER_TEXEL > LEAST_BYTES:
         yield replace(texture, fill="solid")
     for role in [each for each in climber.roles if each != "uniform"][:1]:
-        for buffer in (climber.buffer(role, size) for size in sizes):
+        # Wide elements make few vertices, and a driver draws floats without converting the buffer.
+        element: Element = "float32" if role == "vertex" else "uint32"
+        for buffer in (climber.buffer(role, size, element=element) for size in sizes):
             if buffer.length * element_bytes(buffer.element) > LEAST_BYTES:
                 yield replace(buffer, fill="solid")

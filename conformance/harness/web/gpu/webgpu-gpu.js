@@ -5,7 +5,7 @@ import { descriptorOf, textureOfView } from "../../../observe/web/webgpu/command
 import { PROGRAMS_PER_HANDLE, openDevice } from "./contexts.js";
 import { beginOutage, closeOldHandles, endOutage, ownHandles } from "./own-handles.js";
 import { stepsIn, wantsANewContext } from "../profiles/engine/steps.js";
-import { scopeErrorText } from "../profiles/engine/watch.js";
+import { scopeErrorText, unwatched } from "../profiles/engine/watch.js";
 import { allOf, levelsToRead, lodField, requireDimension } from "./read-back.js";
 import { mayHaveError, noteErrorsTaken } from "../spy.js";
 import { COPY_ALIGNMENT, GpuFetcher, levelSize } from "./webgpu-fetch.js";
@@ -106,6 +106,10 @@ export class WebGPUGpu {
 
   isLostByAccident() {
     return !this.#isLost && ownerOf(this.handle).isLost;
+  }
+
+  finish() {
+    return unwatched(() => this.handle.queue.onSubmittedWorkDone());
   }
 
   async takeError() {

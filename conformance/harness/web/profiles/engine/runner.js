@@ -40,6 +40,8 @@ class Program {
   /** @type {CacheBridge | undefined} */
   #bridge;
   #extensionsAtStart = 0;
+  /** The page would run many large cycles ahead of the GPU, and the wait for it would then look like a hang. */
+  #isPaced = false;
   #makeEngine;
   #gpu;
 
@@ -66,6 +68,7 @@ class Program {
     const watch = this.#watch;
     this.#seen = seen;
     watch.hasUsedFreed = false;
+    this.#isPaced = step.op === "repeat" && step.steps.some(hasLargeData);
     try {
       const steps = (this.#steps ??= await this.#start());
       if (step.op === "draw" && step.reads) this.#readTheDraw(step.reads);
@@ -136,7 +139,7 @@ class Program {
   async #letTheEngineCatchUp() {
     const watch = this.#watch;
     await Promise.allSettled(watch.waits.splice(0));
-    if (watch.hasFenced && "finish" in this.#gpu) await this.#gpu.finish();
+    if (watch.hasFenced || this.#isPaced) await this.#gpu.finish();
     watch.hasFenced = false;
     await nextTask();
   }
@@ -181,6 +184,9 @@ class Program {
     this.#answers.expectError(this.#seen);
   }
 }
+
+/** @param {EngineStep} step */
+const hasLargeData = (step) => "data" in step && [step.data].flat().some((each) => typeof each !== "string");
 
 /** @param {Held[]} held */
 const bytesOf = (held) => held.reduce((sum, { bytes }) => sum + bytes, 0);
