@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from conformance.messages.errors import CannotJudge
 
 # From the first, up to but not including the second. pyproject.toml has the same.
-RANGES = {"moderngl": ("5.11", "5.14"), "wgpu": ("0.30", "0.34")}
+RANGES = {"moderngl": ("5.11.1", "5.14"), "wgpu": ("0.30", "0.34")}
 
 
 @cache
@@ -33,4 +33,4 @@ def require_supported(library: str) -> None:
 
 
 def _numbers(text: str) -> list[int]:
-    return [int(each) for each in re.findall(r"\d+", text)[:2]]
+    return [int(each) for each in re.findall(r"\d+", text)[:3]]

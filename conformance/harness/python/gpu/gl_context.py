@@ -44,7 +44,8 @@ def _show_contexts_to_pyopengl() -> None:
     """If the target imported it before the variable above was set, it would look only for GLX's."""
     from OpenGL import platform
 
-    platform.GetCurrentContext = platform.PLATFORM.GetCurrentContext = current_context
+    for owner in (platform, platform.PLATFORM):
+        owner.GetCurrentContext = owner.CurrentContextIsValid = current_context
 
 
 class GlContext:
