@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import tomlkit
 from pydantic import ConfigDict, Field
-from tomlkit.items import AoT, Comment, String, Table, Whitespace
+from tomlkit.items import AoT, Comment, Item, Table, Whitespace
 
 from conformance.files.reading import MAX_TOML_BYTES, at, read_text, read_toml, respelled, write_atomically
 from conformance.files.records import Record, validated
@@ -159,6 +159,7 @@ def _table(entry: Entry) -> Table:
     return table
 
 
-def _literal(program: str) -> String:
+def _literal(program: str) -> Item:
     """It needs no escaped quotes, so the program stays readable."""
-    return tomlkit.string(program.replace("'", "\\u0027"), literal=True, multiline=True)
+    without_quotes = program.replace("'", "\\u0027")
+    return tomlkit.value(f"'''\n{without_quotes}'''")
