@@ -138,10 +138,10 @@ def is_exceeded(audit: Audit) -> bool:
     lines = audit.budget or []
     gaps = [each for each in audit.gaps or () if not each.tolerated and (lines or each.kind in FATAL)]
     if gaps:
-        named = [f"  {each.text}" for each in gaps[:MOST_NAMED]]
-        hint = ["  If one does not matter, pass a part of its text to --tolerate."]
-        is_tolerable = any(each.kind in TOLERABLE for each in gaps)
-        raise CannotJudge("\n".join([f"{audit.target}: it cannot be judged.", *named, *hint * is_tolerable]))
+        named = [each.text for each in gaps[:MOST_NAMED]]
+        if any(each.kind in TOLERABLE for each in gaps):
+            named.append("If one does not matter, pass a part of its text to --tolerate.")
+        raise CannotJudge("\n  ".join([f"{audit.target}: it cannot be judged.", *named]))
     if any(line.exceeded for line in lines):
         return True
     if audit.peak.unchecked_bytes and any(

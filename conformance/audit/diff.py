@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from conformance.audit.figures import LEVELS, MEASURES
 from conformance.audit.sightings import label_pattern
-from conformance.audit.terminal import describe_resource, printable, table
+from conformance.audit.terminal import describe_resource, table
 from conformance.files.audit import Audit, Finding
 from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
 
 NOISE = 1.1
 """A finding's waste is a mean, which moves a little with the number of frames."""

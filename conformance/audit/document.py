@@ -87,7 +87,7 @@ def _warm_up_frames(timelines: Collection[Timeline]) -> list[Frame]:
 
 
 def _steady_frames(lanes: list[list[Timeline]], timelines: Collection[Timeline]) -> list[Frame]:
-    """Each frame of the quickest lane is added to the frame that each other lane was at."""
+    """Lanes draw at different rates, so a slower one's frames are stretched to the count of the quickest."""
     own = [[frame for each in lane for frame in each.steady] for lane in lanes]
     idle = [
         _at_rest(each.frames[-1]) for each in timelines if each.frames and not (each.steady or each.is_over)

@@ -17,7 +17,6 @@ from conformance.audit.page_agent import MARK, Realm, agent_script, command
 from conformance.audit.page_script import Controls, describe_error, read_script
 from conformance.audit.page_traffic import Traffic
 from conformance.audit.rules import Settings
-from conformance.audit.terminal import printable
 from conformance.audit.timeline import Timeline
 from conformance.browser.choice import BrowserChoice
 from conformance.browser.launching import open_browser
@@ -26,6 +25,7 @@ from conformance.browser.server import serve
 from conformance.browser.workers import Workers
 from conformance.files.gpus import require_kind
 from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Page

@@ -13,9 +13,9 @@ import psutil
 from gpuconform import command_line
 
 from conformance.audit.rules import Settings
-from conformance.audit.terminal import printable
 from conformance.guardian import Ward
 from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
 
 
 def audit_script(script: str, arguments: Sequence[str], settings: Settings) -> dict[str, Any]:

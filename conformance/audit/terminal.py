@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from conformance.audit.figures import LEVELS, MEASURES, NEED_COMPARING
 from conformance.files.audit import Audit, BudgetLine, Finding, Frame
-from conformance.messages.text import counted
+from conformance.messages.text import counted, printable
 
 FINDINGS_SHOWN = 10
 GAPS_SHOWN = 20
@@ -17,11 +17,6 @@ UNSEEN = {
     "calls": "some calls that could not be followed",
     "frames": "a steady state",
 }
-
-
-def printable(text: str) -> str:
-    """Labels and error messages come from the application, and must not steer the terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -9,6 +9,7 @@ from click.core import ParameterSource
 
 from conformance.audit.rules import DEFAULT_WARM_UP, MOST_FRAMES, Settings
 from conformance.cli.options import BrowserOptions, Seconds, WithSettings, browser_options
+from conformance.messages.text import printable
 
 
 @click.command(cls=WithSettings)
@@ -98,7 +99,7 @@ def audit(
     from conformance.audit.html import audit_html
     from conformance.audit.page import audit_page
     from conformance.audit.script import audit_script
-    from conformance.audit.terminal import audit_text, printable
+    from conformance.audit.terminal import audit_text
     from conformance.browser.choice import BrowserChoice
     from conformance.files.audit import Audit
     from conformance.files.output import AUDIT_FILES, clear, whole_or_not_at_all

@@ -164,8 +164,8 @@ def test_a_figure_or_a_finding_alone_makes_it_worse_but_a_moved_line_does_not(au
 
 
 def test_a_label_stays_text_in_the_terminal(audit):
-    audit.findings[0].resource.label = "\x1b[2Jred"
-    assert r'"\x1b[2Jred"' in audit_text(audit)
+    audit.findings[0].resource.label = "\x1b[2Jred ##[error]"
+    assert r'"\x1b[2Jred \x23#[error]"' in audit_text(audit)
     assert "\x1b" not in diff_audits(audit, audit)[0]
 
 
