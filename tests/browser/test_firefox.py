@@ -41,6 +41,7 @@ def test_the_target_is_not_blamed_for_what_firefox_does():
     assert (outcome.judgement.violations, "LIFE-4" in outcome.judgement.exercised) == ({}, True)
     assert webgpu.lacks["video-frame"] == "the browser cannot copy a VideoFrame"
     assert "video-frame" not in webgl.lacks
+    assert (webgl.limits["index"].most, "index" in webgpu.limits) == (63, False)
 
 
 def test_an_error_in_loading_names_the_line_of_the_source(tmp_path):

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from vispy import gloo
 
-INDEXED_VERTICES = 64
+INDEXED_VERTICES = 70_001
 SAMPLERS = {"Texture2D": ("2D", "vec2"), "Texture3D": ("3D", "vec3"), "TextureCube": ("Cube", "vec3")}
 # Whatever the attribute holds, the vertex is beyond the far plane.
 HIDDEN = "attribute float place; void main() { gl_Position = vec4(place, 0, 2, 1); }"

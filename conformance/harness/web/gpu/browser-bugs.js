@@ -3,6 +3,7 @@
 import { patch } from "../../../observe/web/patch.js";
 import { IS_FIREFOX, closeContext, openContext, openDevice } from "./contexts.js";
 import { IMAGE_MAKERS } from "../profiles/engine/sources.js";
+import { linkProgram } from "./webgl-fetch.js";
 
 /**
  * @template Handle
@@ -97,6 +98,34 @@ async function failing(probes, handle, kinds) {
       for (const kind of own) reasons[kind] = `the browser ${probe.browser}`;
   }
   return reasons;
+}
+
+/**
+ * WebGL may refuse a draw whose indices go past its vertices, and an adapter need have only 64 of those.
+ * @param {string} api
+ */
+export function limitsOfTheBrowser(api) {
+  if (!IS_FIREFOX || api !== "webgl") return null;
+  const gl = openContext();
+  const isRefused = refusesAnIndexPastTheVertices(gl);
+  closeContext(gl);
+  if (!isRefused) return null;
+  return { index: { most: 63, reason: "the browser refuses an index past the adapter's vertices" } };
+}
+
+/** @param {WebGL2RenderingContext} gl */
+function refusesAnIndexPastTheVertices(gl) {
+  const vertex = "#version 300 es\nlayout(location = 0) in vec4 at; void main() { gl_Position = at; }";
+  const fragment = "#version 300 es\nout lowp vec4 color; void main() { color = vec4(1); }";
+  gl.useProgram(linkProgram(gl, fragment, vertex));
+  gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+  gl.bufferData(gl.ARRAY_BUFFER, 4, gl.STATIC_DRAW);
+  gl.enableVertexAttribArray(0);
+  gl.vertexAttribPointer(0, 1, gl.FLOAT, false, 0, 0);
+  gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+  gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint32Array([0, 0, 1]), gl.STATIC_DRAW);
+  gl.drawElements(gl.TRIANGLES, 3, gl.UNSIGNED_INT, 0);
+  return gl.getError() === gl.INVALID_OPERATION;
 }
 
 /** Firefox may refuse `texture_external`, for which some engines make a pipeline at their start. To draw with it is still an error. */

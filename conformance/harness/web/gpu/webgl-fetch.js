@@ -58,11 +58,11 @@ void main() {
   bits = uvec4(clamp(textureLod(map, probe.xy, probe.z), 0.0, 1.0) * 255.0 + 0.5);
 }`;
 
-/** Three vertices of it cover the viewport. @param {WebGL2RenderingContext} gl @param {string} fragmentShader */
-function linkProgram(gl, fragmentShader) {
+/** By default, three vertices of it cover the viewport. @param {WebGL2RenderingContext} gl @param {string} fragmentShader */
+export function linkProgram(gl, fragmentShader, vertexShader = VERTEX_SHADER) {
   const program = gl.createProgram();
   for (const [type, source] of new Map([
-    [gl.VERTEX_SHADER, VERTEX_SHADER],
+    [gl.VERTEX_SHADER, vertexShader],
     [gl.FRAGMENT_SHADER, fragmentShader],
   ])) {
     const shader = /** @type {WebGLShader} */ (gl.createShader(type));

@@ -33,10 +33,11 @@ def wrong_members(engine: object, kinds: Sequence[str]) -> Iterator[str]:
         yield from _missing(engine, "", EVERY_PART, is_changeable=True)
     yield from _missing(engine, "", ["close"], is_changeable=False)
     for kind, method in METHODS_OF_KINDS.items():
-        is_of_parts = is_kit and method != "restore"
-        owners = [getattr(engine, name, None) for name in PARTS] if is_of_parts else [engine]
+        owners, path = [engine], ""
+        if is_kit and method != "restore":
+            owners, path = [getattr(engine, name, None) for name in PARTS], "texture."
         if kind in kinds and not any(hasattr(owner, method) for owner in owners):
-            yield f"no `{'texture.' * is_of_parts}{method}`, which the kind `{kind}` needs"
+            yield f"no `{path}{method}`, which the kind `{kind}` needs"
 
 
 def misspellings(owner: object, known: Iterable[str], path: str = "") -> Iterator[str]:

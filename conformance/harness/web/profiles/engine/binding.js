@@ -1,6 +1,6 @@
 /** What the handshake says of an engine on one API: the kinds that it has, and why it lacks others. */
 
-import { kindsBrokenByTheBrowser } from "../../gpu/browser-bugs.js";
+import { kindsBrokenByTheBrowser, limitsOfTheBrowser } from "../../gpu/browser-bugs.js";
 import { BRIDGE_KINDS } from "./bridge.js";
 import { wrongMembers } from "./members.js";
 
@@ -28,6 +28,8 @@ export async function engineAbilities(target, { api, engine: factory }, gpu, all
   if (isBridged && target.lacks?.["loss-recovery"] !== undefined) lacks.loss = target.lacks["loss-recovery"];
 
   const broken = await kindsBrokenByTheBrowser(api, declared);
+  const imposed = declared.includes("index-buffers") && limitsOfTheBrowser(api);
+  const limits = imposed ? { ...imposed, ...target.limits } : (target.limits ?? {});
   await gpu.open([]);
   for (const kind of declared) {
     const missing = gpu.missingFor(kind);
@@ -39,7 +41,7 @@ export async function engineAbilities(target, { api, engine: factory }, gpu, all
   if (!isBridged) await requireMembers((async () => target[factory](gpu.given))(), factory, kinds);
   gpu.close(false);
   gpu.discard();
-  return { kinds, lacks, limits: target.limits ?? {}, longestSide };
+  return { kinds, lacks, limits, longestSide };
 }
 
 /** @param {any} kinds @param {string} api @param {string[]} allKinds @returns {string[]} */
