@@ -66,8 +66,10 @@ def _certify(name: str, out: Path, options: Sequence[str], sample: int) -> subpr
     run, known = RUNS[name], KNOWN_FAILURES / f"{name}.toml"
     shutil.rmtree(out, ignore_errors=True)
     arguments = [*run.arguments, *options, f"--timeout={TIMEOUT}", f"--out={out}"]
-    arguments += [f"--known-failures={known}"] * known.exists()
-    arguments += [f"--shard=1/{sample}"] * (name in ENGINES)
+    if known.exists():
+        arguments.append(f"--known-failures={known}")
+    if name in ENGINES:
+        arguments.append(f"--shard=1/{sample}")
     # Only the merged report goes into a job summary.
     return _gpuconform("certify", run.target, *arguments, **run.environment, GITHUB_STEP_SUMMARY="")
 

@@ -54,8 +54,11 @@ def _whole_run(name: str) -> TargetResult:
 
 def _in_firefox(chromium: TargetResult) -> TargetResult:
     [target] = read_report(FIREFOX_OUT / chromium.target).targets
-    if not target.complete or is_shard(target) or target.run.digest != chromium.run.digest:
-        raise CannotJudge(f"{target.target}: Firefox needs a whole run of the programs that Chromium had")
+    # Each browser gets programs for its own kinds, so only the settings are the same.
+    settings = {"seed", "rounds", "corpus", "only", "kinds"}
+    is_alike = target.run.model_dump(include=settings) == chromium.run.model_dump(include=settings)
+    if not target.complete or is_shard(target) or not is_alike:
+        raise CannotJudge(f"{target.target}: Firefox needs a whole run with the settings that Chromium had")
     if problems := [*target.problems, *unexplained(chromium, target)]:
         raise CannotJudge(f"{target.target}: {EXPLANATIONS.name} does not fit: {'; '.join(problems)}")
     return target
@@ -126,7 +129,7 @@ def _differences(pairs: Iterable[tuple[TargetResult, TargetResult]]) -> Iterator
         for kind, reason in kinds_lost(chromium, firefox).items():
             by_reason[reason].append(kind)
         untested = "; ".join(f"{', '.join(kinds)} ({reason})" for reason, kinds in by_reason.items())
-        texts = [f"Not tested: {untested}."] * bool(untested)
+        texts = [f"Not tested: {untested}."] if untested else []
         texts += [
             f"{_text(each.reason)} {_links([*each.defects, *each.hides])}".strip()
             for each in differences(firefox.target)
@@ -172,8 +175,10 @@ def defects() -> Iterator[str]:
         yield from ("", f"## {library.library} {library.version}")
         for defect in library.defect:
             links = [f"[Reproducer](../{defect.reproducer.relative_to(ROOT).as_posix()}): `{defect.prints}`."]
-            links += [f"[Public report]({defect.report})."] * bool(defect.report)
-            links += [f"It is in {defect.found_in}, and fixed by {defect.fixed}."] * bool(defect.fixed)
+            if defect.report:
+                links.append(f"[Public report]({defect.report}).")
+            if defect.fixed:
+                links.append(f"It is in {defect.found_in}, and fixed by {defect.fixed}.")
             yield from ("", f"### {defect.id}", "", f"{_text(defect.summary)} {' '.join(links)}", "")
             yield from (f"- Promise: {_text(defect.documentation)}", f"- Cause: {_text(defect.cause)}")
 
