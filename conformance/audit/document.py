@@ -10,6 +10,8 @@ from conformance.audit.rules import Settings
 from conformance.audit.timeline import LEAST_STEADY_FRAMES, Timeline
 
 MOST_GAPS = 200
+# A pass with no draw only clears, as an application does while it waits.
+SIGNS_OF_WORK = [each for each in MEASURES if each not in (*LEVELS, "passes")]
 
 
 class Gap(NamedTuple):
@@ -107,8 +109,9 @@ def _gaps_in_frames(warm_up: int, steady: list[Frame], facts: Circumstances) -> 
     if warm_up + len(steady) < LEAST_STEADY_FRAMES:
         drawn = "only one frame was" if warm_up or steady else "no frames were"
         yield Gap("frames", f"{drawn.capitalize()} drawn, and a steady state needs at least two.{hint}")
-    elif not any(frame[measure] for frame in steady for measure in MEASURES if measure not in LEVELS):
-        yield Gap("frames", f"Nothing was uploaded or drawn after the warm-up.{hint}")
+    elif not any(frame[measure] for frame in steady for measure in SIGNS_OF_WORK):
+        waits = "If it waits before it starts, record for more --seconds."
+        yield Gap("frames", f"Nothing was uploaded or drawn after the warm-up. {waits}{hint}")
 
 
 def _notes(settings: Settings, warm_up: int, steady: int, peak: Frame) -> Iterator[str]:

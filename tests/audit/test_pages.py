@@ -25,7 +25,15 @@ function onGl(kind) {
   const orphan = () => gl.bufferData(AB, 4096, gl.DYNAMIC_DRAW);
   const make = () => { const it = gl.createBuffer(); gl.bindBuffer(AB, it); orphan(); return it; };
   const send = (it, data = bytes) => (gl.bindBuffer(AB, it), gl.bufferSubData(AB, 0, data), it);
-  const draw = () => gl.clear(gl.COLOR_BUFFER_BIT);
+  const program = gl.createProgram();
+  for (const type of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
+    const shader = gl.createShader(type);
+    const output = type === gl.VERTEX_SHADER ? "gl_Position" : "gl_FragColor";
+    gl.shaderSource(shader, `void main() { ${output} = vec4(0); }`);
+    gl.compileShader(shader); gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program); gl.useProgram(program);
+  const draw = () => (gl.clear(gl.COLOR_BUFFER_BIT), gl.drawArrays(gl.TRIANGLES, 0, 3));
   return {make, send, orphan, free: (it) => gl.deleteBuffer(it), draw, own: make()};
 }
 async function onGpu() {
@@ -33,9 +41,15 @@ async function onGpu() {
   const make = (mappedAtCreation) => device.createBuffer({size: 4096, usage: 0x28, mappedAtCreation});
   const send = (it, data = bytes) => (device.queue.writeBuffer(it, 0, data), it);
   const view = device.createTexture({size: [1], format: "r8unorm", usage: 0x10}).createView();
+  const module = device.createShaderModule({code: `
+    @vertex fn v() -> @builtin(position) vec4f { return vec4f(); }
+    @fragment fn f() -> @location(0) vec4f { return vec4f(); }`});
+  const fragment = {module, targets: [{format: "r8unorm"}]};
+  const pipeline = device.createRenderPipeline({layout: "auto", vertex: {module}, fragment});
   function draw() {
     const encoder = device.createCommandEncoder();
-    encoder.beginRenderPass({colorAttachments: [{view, loadOp: "clear", storeOp: "store"}]}).end();
+    const pass = encoder.beginRenderPass({colorAttachments: [{view, loadOp: "clear", storeOp: "store"}]});
+    pass.setPipeline(pipeline); pass.draw(3); pass.end();
     device.queue.submit([encoder.finish()]);
   }
   return {make, send, free: (it) => it.destroy(), draw, own: make()};

@@ -393,3 +393,56 @@ def test_a_call_that_is_not_followed_still_reaches_the_driver(raw):
     with recording():
         UNFOLLOWED["glTextureSubImage2D"](raw)
     assert bytes(GL.glGetTexImage(FLAT, 0, *RGBA)) == B.tobytes()
+
+
+def sample_source(it):
+    fragment = (
+        "#version 430\nuniform sampler2D image; out vec4 c; void main() { c = texture(image, vec2(2)); }"
+    )
+    shaders = compileShader(VERTEX, GL.GL_VERTEX_SHADER), compileShader(fragment, GL.GL_FRAGMENT_SHADER)
+    GL.glUseProgram(compileProgram(*shaders))
+    GL.glBindTexture(FLAT, it.source)
+
+
+def tint(it, value):
+    GL.glUniformMatrix4fv(GL.glGetUniformLocation(it.program, "tint"), 1, False, [value] * 16)
+
+
+# What comes before each of a frame's two passes, and whether the second then repeats the first.
+BEFORE_A_PASS = {
+    "nothing": (None, lambda it, n: None, True),
+    "the same uniform": (None, lambda it, n: tint(it, 1), True),
+    "the same texture": (sample_source, lambda it, n: None, True),
+    "another uniform": (None, tint, False),
+    "another viewport": (None, lambda it, n: GL.glViewport(0, 0, 1 + n % 2, 1), False),
+    "another clear colour": (None, lambda it, n: GL.glClearColor(n % 2, 0, 0, 1), False),
+    "other texels": (sample_source, lambda it, n: it.send(ramp(64, n)), False),
+    "another wrap": (
+        sample_source,
+        lambda it, n: GL.glTexParameteri(
+            FLAT, GL.GL_TEXTURE_WRAP_S, (GL.GL_REPEAT, GL.GL_CLAMP_TO_EDGE)[n % 2]
+        ),
+        False,
+    ),
+    "an upload to the target": (None, lambda it, n: it.send(ramp(64, n)), False),
+}
+
+
+@pytest.mark.parametrize("name", BEFORE_A_PASS)
+def test_a_raw_pass_is_waste_exactly_when_it_repeats_the_last(raw, name):
+    prepare, before, is_repeat = BEFORE_A_PASS[name]
+    if prepare:
+        prepare(raw)
+
+    def frame(it, number):
+        for turn in (0, 1):
+            before(it, 2 * number + turn)
+            it.onto_texture(lambda: (clear(), draw()))
+
+    symptoms = [each["symptom"] for each in record(frame, raw).report()["findings"]]
+    assert symptoms == (["rerendered"] if is_repeat else [])
+
+
+def test_frames_that_only_clear_pass_no_budget(raw):
+    with pytest.raises(CannotJudge, match="Nothing was uploaded or drawn"):
+        record(lambda it, n: clear(), raw).assert_budget(findings=0)

@@ -179,6 +179,20 @@ PROGRAMS = {
         "gl.texImage2D(T2, 0, RGBA, RGBA, UB, sketch.canvas)",
         (1, 64, 64, "FRAME-6 no-new-frame"),
     ),
+    **{
+        f"a fine canvas that {name}": (
+            """gl.bindTexture(T2, gl.createTexture());
+            const fine = new OffscreenCanvas(4, 4).getContext("2d", {colorType: "float16"})""",
+            f"""const data = new Float16Array(64).fill(1); data[0] = {red};
+            fine.putImageData(new ImageData(data, 4, 4, {{pixelFormat: "rgba-float16"}}), 0, 0);
+            gl.texImage2D(T2, 0, gl.RGBA16F, RGBA, gl.HALF_FLOAT, fine.canvas)""",
+            expected,
+        )
+        for name, red, expected in (
+            ("changes by less than a byte shows", "n / 65536", (1, 64, 0)),
+            ("stays", "0.5", (1, 64, 64, "FRAME-6 no-new-frame")),
+        )
+    },
     "a moving canvas": ("texture()", "paint(n); send(sketch.canvas)", NEEDED),
     "a target rendered for each reader": (
         "const image = texture(), into = target(image), maker = program(), reader = program(SAMPLE)",

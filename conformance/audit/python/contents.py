@@ -23,6 +23,10 @@ class Content:
     version: int = field(default_factory=_versions.__next__)
     rendered_by: object = None
     """The render pass that left the present content, if one did."""
+    rendered_in: int = -1
+    """The frame of the last pass on it."""
+    is_rendered_often: bool = False
+    """Whether any frame has had two passes on it."""
     shadows: dict[Image, Shadow | None] = field(default_factory=dict)
     """None where a shadow was given up for the cap's sake."""
     made: Stack = ()

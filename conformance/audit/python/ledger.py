@@ -262,7 +262,10 @@ class Ledger(Listener):
 
     def pass_began(self, render_pass: Pass) -> None:
         self._note("passes", 1)
-        self._passes[render_pass] = OpenPass([self.contents[each] for each in render_pass.targets])
+        self._passes[render_pass] = OpenPass([self.contents[it] for it in render_pass.targets], self.frame)
+
+    def may_repeat(self, render_pass: Pass) -> bool:
+        return self._passes[render_pass].may_repeat
 
     def pass_read(self, render_pass: Pass, inputs: Iterable[Resource]) -> None:
         self._passes[render_pass].read(self.contents[each] for each in inputs)

@@ -7,7 +7,11 @@ from conformance.observe.python.events import Pass
 
 
 class OpenPass:
-    def __init__(self, targets: Sequence[Content]) -> None:
+    def __init__(self, targets: Sequence[Content], frame: int) -> None:
+        for target in targets:
+            target.is_rendered_often |= target.rendered_in == frame
+            target.rendered_in = frame
+        self.may_repeat = bool(targets) and all(target.is_rendered_often for target in targets)
         self._before = [(target.version, target.rendered_by) for target in targets]
         self._versions_read: list[int] = []
 

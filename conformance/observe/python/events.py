@@ -153,6 +153,10 @@ class Listener:
     def pass_began(self, render_pass: Pass) -> None:
         """GL runs what is recorded at once, and wgpu when it is submitted."""
 
+    def may_repeat(self, render_pass: Pass) -> bool:
+        """Whether a pass that has begun is worth the queries that would tell if it repeats another."""
+        return False
+
     def pass_read(self, render_pass: Pass, inputs: Iterable[Resource]) -> None: ...
     def pass_ended(self, render_pass: Pass) -> None: ...
     def shaders_ran(self, draws: int, dispatches: int) -> None: ...

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from ctypes import POINTER, c_char_p, c_int, c_void_p, create_string_buffer
 from typing import NamedTuple
 
@@ -78,17 +79,24 @@ def active_unit() -> int:
     return integer(ACTIVE_TEXTURE) - TEXTURE0
 
 
-def texture_slot(target: int, unit: int) -> TextureSlot:
+@contextmanager
+def on_unit(unit: int) -> Iterator[None]:
     active = integer(ACTIVE_TEXTURE)
     _active_texture(TEXTURE0 + unit)
-    slot = TextureSlot(target, unit, integer(TEXTURE_BINDINGS[target]), integer(SAMPLER_BINDING))
-    _active_texture(active)
-    return slot
+    try:
+        yield
+    finally:
+        _active_texture(active)
+
+
+def texture_slot(target: int, unit: int) -> TextureSlot:
+    with on_unit(unit):
+        return TextureSlot(target, unit, integer(TEXTURE_BINDINGS[target]), integer(SAMPLER_BINDING))
 
 
 def sampled_slots() -> list[TextureSlot]:
     program = integer(CURRENT_PROGRAM)
-    samplers = list(_variables(program, ACTIVE_UNIFORMS, SAMPLED_TARGETS))
+    samplers = list(variables(program, ACTIVE_UNIFORMS, SAMPLED_TARGETS))
     # The driver calls all of an array active, up to the last element that is used.
     source = shader_source(program) if any(b"[" in each.name for each in samplers) else ""
     return [
@@ -117,7 +125,7 @@ def may_be_read(uniform: str, source: str) -> bool:
 
 
 def image_locations(program: int) -> list[int]:
-    return [each.location for each in _variables(program, ACTIVE_UNIFORMS, IMAGE_TYPES)]
+    return [each.location for each in variables(program, ACTIVE_UNIFORMS, IMAGE_TYPES)]
 
 
 def units(program: int, uniform: str, length: int) -> list[int]:
@@ -142,7 +150,7 @@ def bound_buffers(firsts: Firsts) -> list[BoundBuffer]:
             attribute_parameter(location, ARRAY_BUFFER_BINDING),
             gl_queries.attribute_pointer(location, ARRAY_POINTER) + _skipped_bytes(location, firsts),
         )
-        for _, location, _ in _variables(integer(CURRENT_PROGRAM), ACTIVE_ATTRIBUTES)
+        for _, location, _ in variables(integer(CURRENT_PROGRAM), ACTIVE_ATTRIBUTES)
         if attribute_parameter(location, ARRAY_ENABLED)
     ]
     if firsts.index_byte is not None:
@@ -165,7 +173,7 @@ def _skipped_bytes(location: int, firsts: Firsts) -> int:
     return stride * (firsts.instance if divisor else firsts.vertex)
 
 
-def _variables(program: int, count: int, only: Container[int] | None = None) -> Iterator[Variable]:
+def variables(program: int, count: int, only: Container[int] | None = None) -> Iterator[Variable]:
     """Each active one, and each element of an array."""
     describe, locate = _DESCRIBERS[count]
     length, glsl_type, name = c_int(), c_int(), create_string_buffer(LONGEST_NAME)

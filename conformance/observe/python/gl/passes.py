@@ -12,6 +12,9 @@ class GlPass(Pass):
     framebuffer: int = 0
     has_drawn: bool = False
     is_cleared: bool = False
+    is_depth_cleared: bool = False
+    is_compared: bool = False
+    """Whether the state of its raw calls is asked for, which is slow."""
 
 
 class GlPasses:

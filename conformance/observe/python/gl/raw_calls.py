@@ -82,6 +82,10 @@ class RawCalls:
     def bound(self, context: Context, kind: str, binding: int | None) -> Resource | None:
         if not (binding and (name := integer(binding))):
             return None
+        return self.in_use(context, kind, name)
+
+    def in_use(self, context: Context, kind: str, name: int) -> Resource:
+        """The driver has named it, so it exists, though it may be older than the watcher."""
         if known := context.device.live.get((kind, name)):
             return known
         resource = Resource(

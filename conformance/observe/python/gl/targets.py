@@ -77,6 +77,10 @@ class GlTargets:
                 self.overwrite(device, "texture", texture, level)
         return name
 
+    def uses_storage(self, device: Device, program: int) -> bool:
+        """Of a program that has run."""
+        return any(self._writable[device, program]) or bool(self._read_only.get((device, program)))
+
     def overwrite_storage(self, device: Device, program: int) -> None:
         if (key := (device, program)) not in self._writable:
             blocks = _writable_blocks(program, self._read_only.get(key, []))
@@ -93,13 +97,18 @@ class GlTargets:
                 self.overwrite(device, "buffer", self.texel_buffers.get((device, name), 0))
 
 
+def points() -> list[int]:
+    """Where a framebuffer can have an attachment."""
+    colors = range(COLOR_ATTACHMENT0, COLOR_ATTACHMENT0 + integer(MAX_COLOR_ATTACHMENTS))
+    return [*colors, DEPTH_ATTACHMENT, STENCIL_ATTACHMENT]
+
+
 def attachments(framebuffer: int) -> list[tuple[int, int]]:
     """The name and the level of each texture."""
     bound, attached = integer(DRAW_FRAMEBUFFER_BINDING), []
     if bound != framebuffer:
         _bind_framebuffer(DRAW_FRAMEBUFFER, framebuffer)
-    colors = range(COLOR_ATTACHMENT0, COLOR_ATTACHMENT0 + integer(MAX_COLOR_ATTACHMENTS))
-    for point in (*colors, DEPTH_ATTACHMENT, STENCIL_ATTACHMENT):
+    for point in points():
         # No upload can reach a renderbuffer.
         if attachment_parameter(DRAW_FRAMEBUFFER, point, OBJECT_TYPE) == TEXTURE:
             name, level = (

@@ -9,6 +9,8 @@ import { faceOf, GL, on, prototypes, ROLES, withState } from "./state.js";
 /** @import { Image, Resource } from "../resources.js" */
 /** @import { GlObserver, GlState } from "./state.js" */
 
+/** UNSIGNED_BYTE, and the three packed shorts. */
+const COARSE_TYPES = [0x1401, 0x8033, 0x8034, 0x8363];
 /** Each texture call's parameters after its target and level, and those of its short form for an image. */
 const TEXTURE_CALLS = {
   texImage2D: ["internal width height border format type source offset", "internal format type source"],
@@ -102,7 +104,7 @@ function readSource({ gl, pixelStore }, call, name, grid, box) {
   }
   if (flipped && (box.depth > 1 || skipImages)) return undefined;
   const top = flipped ? imageSize(source).height - skipRows - height : skipRows + skipImages * imageRows;
-  const pixels = imagePixels(source, skipPixels, top);
+  const pixels = imagePixels(source, skipPixels, top, !COARSE_TYPES.includes(call.type));
   grid.unit = pixels.unit;
   grid.encoding += ` ${pixels.encoding} ${store[GL.UNPACK_COLORSPACE_CONVERSION_WEBGL] !== GL.NONE} ${gl.unpackColorSpace}`;
   return {

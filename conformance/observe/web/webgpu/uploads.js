@@ -96,7 +96,7 @@ function copyExternalImage(_, [from, destination, size]) {
   write.isAccepted &&= Boolean(texture.usage & GPUTextureUsage.RENDER_ATTACHMENT);
   write.read = () => {
     const [x, y] = coordinates(from.origin, ["x", "y"], 0);
-    const { rows, unit, encoding } = imagePixels(from.source, x, y);
+    const { rows, unit, encoding } = imagePixels(from.source, x, y, !texture.format.includes("8"));
     const grid = { ...gridFor(write), unit, encoding: `${encoding} ${colorSpace} ${premultipliedAlpha}` };
     return {
       grid,
