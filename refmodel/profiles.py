@@ -6,6 +6,7 @@ from refmodel.calls.oracle import CountersOracle
 from refmodel.core.expectations import Oracle
 from refmodel.core.ladders import Reach
 from refmodel.frames.oracle import FrameOracle
+from refmodel.picture.oracle import PictureOracle
 from refmodel.resources.content import ContentOracle
 from refmodel.resources.lifetime import LifetimeOracle
 from refmodel.textures.cache_oracle import CacheOracle
@@ -17,12 +18,15 @@ ORACLES: dict[str, Callable[[], Oracle]] = {
     "frame": FrameOracle,
     "content": ContentOracle,
     "lifetime": LifetimeOracle,
+    "picture": PictureOracle,
 }
 
 
 def reach_of(oracle: Oracle) -> Reach:
     """How far the steps so far have climbed. Only the engine profiles have ladders."""
-    return oracle.resources.reach if isinstance(oracle, ContentOracle | LifetimeOracle) else Reach()
+    if isinstance(oracle, ContentOracle | LifetimeOracle | PictureOracle):
+        return oracle.resources.reach
+    return Reach()
 
 
 def oracle_for(profile: str, api: str | None = None) -> Oracle:

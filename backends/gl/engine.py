@@ -1,5 +1,7 @@
 """The engine for a moderngl context, with its buffers and render targets."""
 
+from collections.abc import Sequence
+
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
@@ -7,9 +9,11 @@ from OpenGL import GL
 
 from backends.gl import driver
 from backends.gl.engine_textures import GL_FORMATS, GlTexture
+from backends.gl.sprites import paint
 from backends.renderer import built_once
 from backends.resources.engine import KINDS, Engine
 from backends.resources.layouts import BufferLayout, TargetLayout
+from backends.resources.meshes import Drawn
 from conformance.adapter import Bound
 
 _VERTEX_SHADER = """#version 330
@@ -40,6 +44,7 @@ class GlRenderTarget:
     def __init__(self, ctx: moderngl.Context, layout: TargetLayout) -> None:
         self._ctx = ctx
         self._texture = ctx.texture((layout.width, layout.height), 4)
+        self._texture.filter = moderngl.NEAREST, moderngl.NEAREST
         self._framebuffer = ctx.framebuffer([self._texture])
         self._framebuffer.clear()
         self._scope = ctx.scope(self._framebuffer, moderngl.NOTHING)
@@ -51,6 +56,11 @@ class GlRenderTarget:
         driver.bind_texture(GL.GL_TEXTURE_2D, getattr(texture.texture, "glo", texture.texture))
         with self._scope:
             triangle.render(vertices=3)
+
+    def paint(self, sprites: Sequence[Drawn], *, is_frame: bool) -> None:
+        self._framebuffer.clear(alpha=1)
+        with self._scope:
+            paint(self._ctx, sprites, self._texture.size, is_flipped=not is_frame)
 
     def binding(self) -> Bound:
         return Bound(self._texture)

@@ -1,15 +1,17 @@
 """When an engine allocates, fills and frees the storage of its resources."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from backends.resources.buffers import BufferResource, BufferStorage
 from backends.resources.layouts import BufferLayout, TargetLayout, TextureLayout
+from backends.resources.meshes import Drawn, MeshResource
 from backends.resources.resource import Resource, Storage, TargetResource
 from backends.resources.textures import TextureResource, TextureStorage
 from conformance.adapter import Bound, EngineBuffer, EngineTarget, EngineTexture, Sampling
+from conformance.kit import EngineMesh, Frame, Sprite
 
-Description = EngineTexture | EngineBuffer | EngineTarget
+Description = EngineTexture | EngineBuffer | EngineTarget | EngineMesh
 
 # What an engine has on any API. The formats are the API's own.
 KINDS = (
@@ -17,6 +19,8 @@ KINDS = (
     *("views", "flip-arrays", "premultiply-arrays", "shared-sources", "late-data"),
     *("vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"),
     *("redefinition", "loss", "while-lost"),
+    *("translucent-sprites", "scaled-sprites", "tiled-sprites", "meshes", "byte-colors", "instances"),
+    "render-layers",
 )
 _RESOURCES: dict[str, Callable[[Any], Resource]] = {
     "texture": TextureResource,
@@ -27,6 +31,8 @@ _RESOURCES: dict[str, Callable[[Any], Resource]] = {
 
 class TargetStorage(Storage, Protocol):
     def copy_from(self, texture: Bound) -> None: ...
+    def paint(self, sprites: Sequence[Drawn], *, is_frame: bool) -> None:
+        """On black. A layer has its top in row 0, and a frame wherever the API's screen has it."""
 
 
 class Engine:
@@ -40,12 +46,16 @@ class Engine:
         self._gpu = gpu
         self._is_lost = False
         self._storages: dict[Resource, Any] = {}
+        self._screen = TargetResource(EngineTarget(1, 1))
 
-    def create(self, description: Description) -> Resource:
+    def create(self, description: Description) -> Resource | MeshResource:
+        if isinstance(description, EngineMesh):
+            return MeshResource(description)
         return _RESOURCES[description.type](description)
 
-    def update(self, resource: TextureResource | BufferResource, change: Any) -> None:
-        _require_live(resource)
+    def update(self, resource: TextureResource | BufferResource | MeshResource, change: Any) -> None:
+        for part in _parts_of(resource):
+            _require_live(part)
         resource.update(change)
 
     def announce(self, resource: TextureResource | BufferResource, change: Any) -> None:
@@ -56,12 +66,27 @@ class Engine:
         _require_live(resource)
         resource.set_sampling(sampling)
 
-    def redefine(self, resource: Resource, description: Description) -> None:
+    def redefine(self, resource: Resource | MeshResource, description: Description) -> object:
+        """A mesh is replaced, and the new one is returned."""
+        if isinstance(resource, MeshResource):
+            self.dispose(resource)
+            return self.create(description)
         _require_live(resource)
         old = resource.layout
         resource.define(description)
         if not self._fits(old, resource.layout):
             self._evict(resource)
+        return None
+
+    def show(self, frame: Frame) -> object:
+        """Returns the texture that has the frame."""
+        for layer in frame.layers:
+            self._current_storage(layer.target).paint(list(map(self._drawn, layer.sprites)), is_frame=False)
+        self.redefine(self._screen, EngineTarget(frame.width, frame.height))
+        sprites = list(map(self._drawn, frame.sprites))
+        target: TargetStorage = self._current_storage(self._screen)
+        target.paint(sprites, is_frame=True)
+        return target.binding().texture
 
     def draw(self, resource: Resource, through: TargetResource | None = None) -> Bound | None:
         """Brings `resource` up to date, and returns what a draw binds; None while the GPU is lost."""
@@ -74,9 +99,10 @@ class Engine:
         target.copy_from(storage.binding())
         return target.binding()
 
-    def dispose(self, resource: Resource) -> None:
-        resource.is_disposed = True
-        self._evict(resource)
+    def dispose(self, resource: Resource | MeshResource) -> None:
+        for part in _parts_of(resource):
+            part.is_disposed = True
+            self._evict(part)
 
     def lost(self) -> None:
         """Forgets all storage and frees none, since its names may soon be another context's."""
@@ -91,6 +117,11 @@ class Engine:
     def close(self) -> None:
         for resource in list(self._storages):
             self._evict(resource)
+
+    def _drawn(self, sprite: Sprite) -> Drawn:
+        parts = _parts_of(sprite.texture or sprite.mesh or sprite.layer)
+        bound = [self._current_storage(each).binding() for each in parts]
+        return Drawn(sprite, bound, bool(sprite.texture and sprite.texture.is_premultiplied))
 
     def _current_storage(self, resource: Resource) -> Any:
         _require_live(resource)
@@ -114,6 +145,10 @@ class Engine:
     def _evict(self, resource: Resource) -> None:
         if resource in self._storages:
             self._storages.pop(resource).release()
+
+
+def _parts_of(resource: Resource | MeshResource) -> Sequence[Resource]:
+    return list(resource.buffers.values()) if isinstance(resource, MeshResource) else [resource]
 
 
 def _require_live(resource: Resource) -> None:

@@ -39,6 +39,10 @@ class TextureResource(Resource):
         for level, data in self._sources.items():
             self._store(level, layout.whole(level), self._shaped(data, layout.whole(level)))
 
+    @property
+    def is_premultiplied(self) -> bool:
+        return self._premultiply
+
     def set_sampling(self, sampling: Sampling) -> None:
         _require_word("filter", sampling.filter, _FILTERS)
         _require_word("min_filter", sampling.min_filter, _MIN_FILTERS)

@@ -41,6 +41,8 @@ import {
  * @property {(image: Image, conversion: Conversion) => void} writeImage All of level 0.
  * @property {() => void} generateMips
  * @property {(source: any) => void} copyFrom Draws another storage of this class into level 0.
+ * @property {(sprites: import("./engine-mesh.js").Drawn[], isFrame: boolean) => void} paint On black. A layer has its top in
+ *   row 0, and a frame wherever the API's screen has it.
  * @property {(sampling: Sampling) => object} bind
  * @property {() => void} free
  */

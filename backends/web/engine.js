@@ -1,7 +1,8 @@
 // An engine owns resources, and the storage that holds them on one context or device. It uploads at a draw, so
-// nothing but `draw` needs a working GPU.
+// nothing but `draw` and `show` needs a working GPU.
 
 import { BufferResource } from "./engine-buffer.js";
+import { MeshResource } from "./engine-mesh.js";
 import { TargetResource, TextureResource } from "./engine-texture.js";
 import { webglFormats } from "./webgl-formats.js";
 import { WebGLBufferStorage, WebGLTextureStorage } from "./webgl-storage.js";
@@ -11,7 +12,7 @@ import { WebGPUBufferStorage, WebGPUTextureStorage } from "./webgpu-storage.js";
 /** @import { Sampling, TargetDescription, TextureChange, TextureDescription, TextureStorage } from "./engine-texture.js" */
 /** @import { TextureLayout } from "./texels.js" */
 /** @typedef {TextureResource | BufferResource} Resource */
-/** @typedef {TextureDescription | BufferDescription | TargetDescription} Description */
+/** @typedef {TextureDescription | BufferDescription | TargetDescription | import("gpuconform").MeshDescription} Description */
 
 /**
  * The classes that an engine is made of.
@@ -48,10 +49,16 @@ export function createWebGPUEngine(device) {
   return new Engine(device, WEBGPU_PARTS);
 }
 
+/** @param {Resource | MeshResource} resource */
+const partsOf = (resource) =>
+  resource instanceof MeshResource ? Object.values(resource.buffers) : [resource];
+
 /** @template Gpu */
 export class Engine {
   /** @type {Set<Resource>} */
   resources = new Set();
+  /** @type {TargetResource | undefined} */
+  frame;
 
   /**
    * @param {Gpu} gpu
@@ -62,19 +69,22 @@ export class Engine {
     this.parts = parts;
   }
 
-  /** @param {Description} description */
+  /** @param {Description} description @returns {any} */
   create(description) {
+    if (description.type === "mesh")
+      return new MeshResource(description, (role, data) => this.create({ type: "buffer", role, data }));
     const resource = this.#construct(description);
     this.resources.add(resource);
     return resource;
   }
 
   /**
-   * @param {Resource} resource
-   * @param {TextureChange & BufferChange} change The fields for the resource's type.
+   * @param {Resource | MeshResource} resource
+   * @param {TextureChange & BufferChange & import("gpuconform").MeshChange} change The fields for the resource's type.
    */
   update(resource, change) {
-    this.#live(resource).update(change);
+    partsOf(resource).forEach((each) => this.#live(each));
+    resource.update(change);
   }
 
   /**
@@ -87,11 +97,11 @@ export class Engine {
 
   /**
    * Returns the resource that takes this one's place.
-   * @param {Resource} resource
+   * @param {Resource | MeshResource} resource
    * @param {Description} description
    */
   redefine(resource, description) {
-    this.#live(resource);
+    partsOf(resource).forEach((each) => this.#live(each));
     const replacement = this.create(description);
     this.dispose(resource);
     return replacement;
@@ -119,8 +129,30 @@ export class Engine {
     return through.bind();
   }
 
-  /** @param {Resource} resource */
+  /** Returns the texture that has the frame. @param {import("gpuconform").Frame} frame */
+  show({ width, height, sprites, layers }) {
+    for (const layer of layers) this.#paint(layer.target, layer.sprites, false);
+    if (this.frame?.layout.width !== width || this.frame.layout.height !== height) {
+      if (this.frame) this.dispose(this.frame);
+      this.frame = /** @type {TargetResource} */ (this.create({ type: "target", width, height }));
+    }
+    this.#paint(this.frame, sprites, true);
+    return Reflect.get(this.frame.bind() ?? {}, "texture");
+  }
+
+  /** @param {TargetResource} target @param {import("gpuconform").Sprite[]} sprites @param {boolean} isFrame */
+  #paint(target, sprites, isFrame) {
+    const drawn = sprites.map((sprite) => ({
+      sprite,
+      bound: partsOf(sprite.texture ?? sprite.mesh ?? sprite.layer).map((each) => this.draw(each)),
+      isPremultiplied: Boolean(sprite.texture?.conversion.premultiply),
+    }));
+    this.#live(target).prepare(this).paint(drawn, isFrame);
+  }
+
+  /** @param {Resource | MeshResource} resource @returns {void} */
   dispose(resource) {
+    if (resource instanceof MeshResource) return partsOf(resource).forEach((each) => this.dispose(each));
     if (!this.resources.delete(resource)) return;
     if (resource.storage) this.free(resource.storage);
     resource.storage = null;
@@ -154,13 +186,13 @@ export class Engine {
     storage.free();
   }
 
-  /** @param {Description} description */
+  /** @param {TextureDescription | BufferDescription | TargetDescription} description */
   #construct(description) {
     const { type } = description;
     if (type === "texture") return new this.parts.Texture(description);
     if (type === "buffer") return new this.parts.Buffer(description);
     if (type === "target") return new this.parts.Target(description);
-    throw new TypeError(`a resource's type is "texture", "buffer" or "target", not "${type}"`);
+    throw new TypeError(`a resource's type is "texture", "buffer", "target" or "mesh", not "${type}"`);
   }
 
   /**

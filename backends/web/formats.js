@@ -52,6 +52,15 @@ const ALL_KINDS = [
   ...["flip-images", "flip-arrays", "premultiply-images", "premultiply-arrays"],
   ...["vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
   ...["redefinition", "loss", "while-lost"],
+  ...[
+    "translucent-sprites",
+    "scaled-sprites",
+    "tiled-sprites",
+    "meshes",
+    "byte-colors",
+    "instances",
+    "render-layers",
+  ],
 ];
 
 export const kinds = { webgl: ALL_KINDS, webgpu: ALL_KINDS.filter((kind) => !WEBGL_ONLY.includes(kind)) };

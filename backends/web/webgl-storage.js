@@ -3,6 +3,7 @@
 import { isCompressed } from "./formats.js";
 import { linkProgram, perContext, resetDrawState, withUnpackState } from "./webgl-context.js";
 import { webglFormats } from "./webgl-formats.js";
+import { paint } from "./webgl-sprites.js";
 import { setSampler } from "./webgl-textures.js";
 
 /** @import { BufferLayout } from "./engine-buffer.js" */
@@ -168,6 +169,11 @@ export class WebGLTextureStorage {
     attach(null);
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
     gl.bindVertexArray(null);
+  }
+
+  /** @param {import("./engine-mesh.js").Drawn[]} sprites @param {boolean} isFrame */
+  paint(sprites, isFrame) {
+    paint(this.gl, sprites, this.texture, this.layout, !isFrame);
   }
 
   /** @param {Sampling} sampling */

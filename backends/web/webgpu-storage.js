@@ -3,6 +3,7 @@
 import { BLOCKS, isCompressed } from "./formats.js";
 import { packing } from "./texels.js";
 import { copyTexels, generateMips } from "./webgpu-passes.js";
+import { paint } from "./webgpu-sprites.js";
 import { samplerDescriptor } from "./webgpu-textures.js";
 
 /** @import { BufferLayout } from "./engine-buffer.js" */
@@ -70,6 +71,11 @@ export class WebGPUTextureStorage {
   /** @param {WebGPUTextureStorage} source */
   copyFrom(source) {
     copyTexels(this.device, source.texture, this.texture);
+  }
+
+  /** @param {import("./engine-mesh.js").Drawn[]} sprites */
+  paint(sprites) {
+    paint(this.device, sprites, this.texture);
   }
 
   /** @param {Sampling} sampling */

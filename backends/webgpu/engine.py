@@ -1,5 +1,7 @@
 """The engine for a wgpu-py device, with its textures, buffers and render targets."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import wgpu
 from numpy.typing import NDArray
@@ -9,8 +11,10 @@ from backends.renderer import built_once
 from backends.resources.engine import KINDS, Engine
 from backends.resources.formats import FORMATS
 from backends.resources.layouts import BufferLayout, TargetLayout, TexelBox, TextureLayout
+from backends.resources.meshes import Drawn
 from backends.resources.texels import Texels
 from backends.webgpu.passes import begin_cleared_pass, create_bind_group, create_pipeline
+from backends.webgpu.sprites import paint
 from backends.webgpu.storage import TEXTURE_USAGE, address_mode, filter_fields
 from conformance.adapter import Bound, Sampling
 
@@ -96,6 +100,9 @@ class WgpuRenderTarget:
         render_pass.draw(3)
         render_pass.end()
         self._device.queue.submit([encoder.finish()])
+
+    def paint(self, sprites: Sequence[Drawn], *, is_frame: bool) -> None:
+        paint(self._device, sprites, self._view)
 
     def binding(self) -> Bound:
         return Bound(self._texture, view=self._view)

@@ -24,7 +24,15 @@ class Topic(Enum):
 
 
 _FIELDS: dict[Topic, list[seen.AnyField]] = {
-    Topic.PICTURE: [seen.TEXELS, seen.VALUES, seen.BUFFERS, seen.SIZES, seen.SRGB, seen.PICTURES],
+    Topic.PICTURE: [
+        seen.TEXELS,
+        seen.VALUES,
+        seen.BUFFERS,
+        seen.SIZES,
+        seen.SRGB,
+        seen.PICTURES,
+        seen.PIXELS,
+    ],
     Topic.FREED: [seen.FREED, seen.SKIPPED],
     Topic.LEAK: [seen.LIVE_BYTES, seen.LIVE_OBJECTS, seen.LEFT_BYTES, seen.LEFT_OBJECTS, seen.RETAINED],
     Topic.ERROR: [seen.ERROR, seen.UNCAUGHT],

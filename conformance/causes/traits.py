@@ -15,9 +15,9 @@ Step = Mapping[str, Any]
 
 # The profiles' operations under common names, so that one fault has like traits in all of them.
 ACTIONS = {
-    **dict.fromkeys(("create", "assign", "texture", "buffer", "target"), "define"),
-    **dict.fromkeys(("mark", "update", "write", "edit"), "update"),
-    **dict.fromkeys(("use", "draw", "frame"), "draw"),
+    **dict.fromkeys(("create", "assign", "texture", "buffer", "target", "mesh"), "define"),
+    **dict.fromkeys(("mark", "update", "write", "edit", "attribute"), "update"),
+    **dict.fromkeys(("use", "draw", "frame", "show"), "draw"),
 }
 READS = ("draw", "prepare")
 # They are about all that the program has done.
@@ -39,6 +39,15 @@ CORNER_CASES = EMPTY | {
 def subject_of(step: Step) -> str:
     """The texture or resource that the step is about. A scene or a context is one subject."""
     return str(step.get("texture") or step.get("name") or "")
+
+
+def names_in(step: Step) -> set[str]:
+    """The resources that a step is about, which for a frame are all that it shows."""
+    if step.get("op") != "show":
+        return {step["name"]} if "name" in step else set()
+    layers = step.get("layers", ())
+    sprites = [*step.get("sprites", ()), *(each for layer in layers for each in layer.get("sprites", ()))]
+    return {each["name"] for each in (*sprites, *layers)}
 
 
 def traits_of(program: Program) -> Iterator[Traits]:
@@ -80,15 +89,17 @@ class _Past:
         action, subject = ACTIONS.get(step["op"]) or str(step["op"]), self.subjects[subject_of(step)]
         own = set(self._own_facts(action, step, subject))
         traits = {f"op={action}", *own, *self.anywhere}
-        for each in self.subjects.values() if action in SUMMARIES else [subject]:
+        subjects = [self.subjects[name] for name in names_in(step)] if step["op"] == "show" else [subject]
+        for each in self.subjects.values() if action in SUMMARIES else subjects:
             traits |= each.described | each.earlier
-        if action in READS:
+        for each in subjects if action in READS else ():
             reader = step.get("reader", 0)
-            traits |= subject.unread.get(reader, {"first draw"}) or {"unchanged"}
-            subject.unread[reader] = set()
-        for each in self.subjects.values() if action in ("lose", "restore") else [subject]:
+            traits |= each.unread.get(reader, {"first draw"}) or {"unchanged"}
+            each.unread[reader] = set()
+        for each in self.subjects.values() if action in ("lose", "restore") else subjects:
             each.note(own, is_change=action not in READS)
-        subject.earlier.update(_count(subject.counts, action, step, "after over {} {}"))
+        for each in subjects:
+            each.earlier.update(_count(each.counts, action, step, "after over {} {}"))
         self.anywhere.update(_count(self.counts, action, step, "over {} {} in all"))
         self.anywhere.update(f"some {fact}" for fact in own if fact == action or fact.endswith(FAR_REACHING))
         return frozenset(traits)
@@ -106,6 +117,10 @@ class _Past:
         elif action in ("define", "set"):
             yield from self._describe(step, members, subject)
             members = {key: members[key] for key in members.keys() & {"sourceOf"}}
+        elif step["op"] == "show":
+            members = _frame_facts(step)
+        elif step["op"] == "attribute":
+            members = {"of": step.get("of", "colors"), "offset": step.get("first", 0)}
         elif "buffer" in members:
             members["buffer"] = members["buffer"].rpartition(".")[2]
         yield from facts_of(action, members)
@@ -140,6 +155,17 @@ def _count(counts: Counter[str], action: str, step: Step, form: str) -> Iterator
     before = counts[action]
     counts[action] += step.get("times", 1)
     return (form.format(least, action) for least in COUNTS if before <= least < counts[action])
+
+
+def _frame_facts(step: Step) -> dict[str, Any]:
+    """Without the places of its sprites, which are as good as arbitrary."""
+    layers = step.get("layers", ())
+    sprites = [*step.get("sprites", ()), *(each for layer in layers for each in layer.get("sprites", ()))]
+    facts: dict[str, Any] = {"sprites": sum(each.get("times", 1) for each in sprites)}
+    for key in ("magnify", "minify", "tiles", "style"):
+        if values := sorted({str(each[key]) for each in sprites if key in each}):
+            facts[key] = values
+    return facts | ({"layers": len(layers)} if layers else {})
 
 
 def _scene_facts(step: Step) -> Iterator[str]:

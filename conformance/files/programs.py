@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 MAX_STEPS = 5000
 
-ProfileName = Literal["counters", "texture", "cache", "frame", "content", "lifetime"]
+ProfileName = Literal["counters", "texture", "cache", "frame", "content", "lifetime", "picture"]
 Api = Literal["webgl", "webgpu"]
 JsonObject = dict[str, JsonValue]
 

@@ -11,6 +11,7 @@ from conformance.files.records import WHOLE, Count, Items, Record, Text
 ApiName = Annotated[Text, Field(max_length=100)]
 Lacks = Annotated[dict[str, Annotated[Text, Field(min_length=1)]], Field(max_length=100)]
 Parts = Annotated[dict[str, Annotated[Text, Field(max_length=200)]], Field(max_length=20_000)]
+Styles = Annotated[list[Annotated[Text, Field(min_length=1, max_length=40)]], Field(max_length=4)]
 # What is inside a step or an observation is left to the model and the judge.
 Objects = Items[InstanceOf[JsonObject]]
 
@@ -46,6 +47,8 @@ class DeclaredBinding(Record):
     """By ladder. A binding that leaves this out gets no idle step, no ever new sizes, and no long buffer."""
     longest_side: Annotated[Count | None, Field(alias="longestSide")] = None
     """Of a texture, on its driver."""
+    styles: Styles = Field(default_factory=list)
+    """In `picture`, the names of its ways to draw a sprite."""
 
 
 class Loaded(Record):

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, Strict, model_validator
 
 from conformance.files.known_failures import Cover, Entry
 from conformance.files.programs import JsonObject, ProfileName
-from conformance.files.protocol import ApiName, Lacks, Limits, Loading, Parts
+from conformance.files.protocol import ApiName, Lacks, Limits, Loading, Parts, Styles
 from conformance.files.records import WHOLE, Count, Record, StoredProgram
 
 MAX_SHARDS = 1000
@@ -194,6 +194,8 @@ class BindingRecord(Record):
     reach: Annotated[dict[str, Count], Field(max_length=100)] | None = None
     """How far each ladder was climbed."""
     limits: Limits | None = None
+    styles: Styles | None = None
+    """In `picture`, its ways to draw a sprite."""
 
 
 class Code(Record):

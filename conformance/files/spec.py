@@ -23,8 +23,9 @@ PROFILES: "dict[ProfileName, tuple[str, ...]]" = {
     "frame": ("FRAME",),
     "content": ("CONT",),
     "lifetime": ("LIFE",),
+    "picture": ("PICT",),
 }
-ENGINE_PROFILES = ("content", "lifetime")
+ENGINE_PROFILES = ("content", "lifetime", "picture")
 APIS = ("webgl", "webgpu", "moderngl", "wgpu", "opengl")
 
 
@@ -98,6 +99,7 @@ KINDS = {
 
 REFUSALS = {name: f"refuses-{name}" for name, kind in KINDS.items() if kind.group == "dimension"}
 """For each dimension, the capability that a Texture gives up when it opts in to it."""
+UNSHOWN_GROUPS, SRGB = ("dimension", "format", "resource"), "rgba8unorm-srgb"
 
 
 def parts_of(lack: str) -> list[str]:
@@ -111,7 +113,11 @@ def is_of_kinds(lack: str) -> bool:
 
 def kinds_for(profile: str) -> list[str]:
     """Those that a binding of this profile can opt in to."""
-    return list(KINDS if profile in ENGINE_PROFILES else REFUSALS if profile == "texture" else ())
+    if profile == "picture":
+        return [name for name, kind in KINDS.items() if kind.group not in UNSHOWN_GROUPS and name != SRGB]
+    if profile in ENGINE_PROFILES:
+        return [name for name, kind in KINDS.items() if kind.group != "picture"]
+    return list(REFUSALS) if profile == "texture" else []
 
 
 def find_clause(name: str) -> Clause:

@@ -16,6 +16,7 @@ from conformance.files import spec
 from conformance.files.programs import JsonObject, ProfileName, Program
 from conformance.files.steps import encode_step
 from refmodel.core.conditions import CONDITIONS
+from refmodel.core.conditions.frames import ShowsFrame
 from refmodel.core.conditions.resources import Fetches
 from refmodel.core.conditions.values import SameAsStep
 from refmodel.core.expectations import Condition, Expectation, PlannedStep
@@ -97,6 +98,9 @@ def _operand(condition: Condition) -> JsonValue:
     members = {to_camel(each.name): getattr(condition, each.name) for each in fields(condition)}
     if isinstance(condition, Fetches):
         members["values"] = list(chain.from_iterable(condition.values))
+    if isinstance(condition, ShowsFrame):
+        members["rows"] = [row._asdict() for row in condition.rows]
+        members["places"] = [[each.x, each.y, each.width, each.height] for each in condition.places]
     if not isinstance(condition, SameAsStep):
         del members["field"]
     operand = members if len(members) > 1 else next(iter(members.values()), None)

@@ -8,8 +8,8 @@ from conformance.files.spec import CLAUSES, PROFILES, VERSION, Clause
 from conformance.messages.errors import CannotJudge
 
 FIRST_VERSION = "1.0"
-VERSIONS = (FIRST_VERSION, VERSION)
-LATER_PROFILES = {"content": "1.1", "lifetime": "1.1"}
+VERSIONS = (FIRST_VERSION, "1.1", VERSION)
+LATER_PROFILES = {"content": "1.1", "lifetime": "1.1", "picture": "1.2"}
 KINDS_SINCE = "1.1"
 
 

@@ -1,4 +1,4 @@
-"""The types of an adapter for the `content` and `lifetime` profiles; docs/any-engine.md is its manual.
+"""The types of an adapter for an engine; docs/any-engine.md is its manual.
 
 They are for type checkers, and an adapter needs no base class. `Native` is the engine's own object for a
 resource. What `redefine`, `update`, `announce` or `set_sampling` returns takes its place, unless it is None.
@@ -10,10 +10,15 @@ from conformance.kit.descriptions import (
     Array,
     BufferChange,
     EngineBuffer,
+    EngineMesh,
     EngineTarget,
     EngineTexture,
+    Frame,
+    Layer,
     Level,
+    MeshChange,
     Sampling,
+    Sprite,
     TextureChange,
 )
 
@@ -23,10 +28,16 @@ __all__ = [
     "BufferChange",
     "BufferPart",
     "EngineBuffer",
+    "EngineMesh",
     "EngineTarget",
     "EngineTexture",
+    "Frame",
+    "Layer",
     "Level",
+    "MeshChange",
+    "MeshPart",
     "Sampling",
+    "Sprite",
     "TargetPart",
     "TextureChange",
     "TexturePart",
@@ -38,13 +49,11 @@ Native = TypeVar("Native")
 class TexturePart(Protocol[Native]):
     """Also has `update(native, change, texture)` or `announce(native, change, texture)`.
 
-    It may have `redefine(native, texture)` and `set_sampling(native, sampling, texture)`.
+    It may have `redefine(native, texture)` and `set_sampling(native, sampling, texture)`. For `content`
+    it has `draw(native, texture)`: one frame, whose last draw call binds this texture and no other.
     """
 
     def create(self, texture: EngineTexture, /) -> Native: ...
-    def draw(self, native: Native, texture: EngineTexture, /) -> object:
-        """Draws one frame, whose last draw call binds this texture and no other."""
-
     def dispose(self, native: Native, texture: EngineTexture, /) -> object: ...
 
 
@@ -57,18 +66,26 @@ class BufferPart(Protocol[Native]):
 
 
 class TargetPart(Protocol[Native]):
-    """May have `redefine(native, target)`."""
+    """May have `redefine(native, target)`.
+
+    For `render-targets` it has `draw(native, target)`, and `fill(native, texture, target)`, which draws a
+    texture of the same size into it, row 0 to row 0.
+    """
 
     def create(self, target: EngineTarget, /) -> Native: ...
-    def fill(self, native: Native, texture: Any, target: EngineTarget, /) -> object:
-        """Draws a texture of the same size into it, row 0 to row 0."""
-
-    def draw(self, native: Native, target: EngineTarget, /) -> object: ...
     def dispose(self, native: Native, target: EngineTarget, /) -> object: ...
 
 
+class MeshPart(Protocol[Native]):
+    """May have `redefine(native, mesh)`."""
+
+    def create(self, mesh: EngineMesh, /) -> Native: ...
+    def update(self, native: Native, change: MeshChange, mesh: EngineMesh, /) -> object: ...
+    def dispose(self, native: Native, mesh: EngineMesh, /) -> object: ...
+
+
 class Adapter(Protocol):
-    """May also have `buffer`, `target`, `restore(gpu)` and `lost()`. One serves many programs."""
+    """May also have `show(frame)`, `styles`, `mesh`, `buffer`, `target`, `restore(gpu)` and `lost()`."""
 
     @property
     def texture(self) -> TexturePart[Any]: ...

@@ -135,3 +135,65 @@ class BufferChange:
     is_whole: bool = False
     whole: Array | None = None
     """All of the buffer with the change applied. Only the kit sets this and `is_whole`."""
+
+
+@dataclass(frozen=True)
+class EngineMesh:
+    type = "mesh"
+    positions: Array
+    """x, y and z of each vertex, in pixels from its top left corner."""
+    colors: Array
+    """RGB as floats, or RGBA as normalised bytes."""
+    indices: Array
+    offsets: Array | None
+    """x, y and z of each instance, if it has instances."""
+
+    @property
+    def color_size(self) -> int:
+        return 4 if self.colors.dtype == np.uint8 else 3
+
+
+@dataclass(frozen=True)
+class MeshChange:
+    """These elements of one of a mesh's arrays have been edited in place."""
+
+    attribute: str
+    offset: int
+    length: int
+    whole: Array
+
+    @property
+    def data(self) -> Array:
+        return self.whole[self.offset : self.offset + self.length]
+
+
+@dataclass(frozen=True)
+class Sprite:
+    """It has one of `texture`, `mesh` and `layer`, which are native objects."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    tiles: int = 1
+    translucent: bool = False
+    style: str | None = None
+    texture: Any = None
+    mesh: Any = None
+    layer: Any = None
+
+
+@dataclass(frozen=True)
+class Layer:
+    target: Any
+    width: int
+    height: int
+    sprites: Sequence[Sprite]
+
+
+@dataclass(frozen=True)
+class Frame:
+    width: int
+    height: int
+    sprites: Sequence[Sprite]
+    layers: Sequence[Layer] = ()

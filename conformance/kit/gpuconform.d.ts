@@ -1,4 +1,4 @@
-// The types of a gpuconform adapter for the `content` and `lifetime` profiles. There is nothing to import at run time.
+// The types of a gpuconform adapter for an engine. There is nothing to import at run time.
 declare module "gpuconform" {
   export type Format =
     | "rgba8unorm"
@@ -58,7 +58,14 @@ declare module "gpuconform" {
     | "render-targets"
     | "redefinition"
     | "loss"
-    | "while-lost";
+    | "while-lost"
+    | "translucent-sprites"
+    | "scaled-sprites"
+    | "tiled-sprites"
+    | "meshes"
+    | "byte-colors"
+    | "instances"
+    | "render-layers";
 
   /** The module's `kinds`. */
   export type Kinds = Kind[] | { webgl?: Kind[]; webgpu?: Kind[] };
@@ -75,7 +82,8 @@ declare module "gpuconform" {
     | "uploaded-bytes"
     | "idle-frames"
     | "idle-seconds"
-    | "cycle-sizes";
+    | "cycle-sizes"
+    | "sprites";
 
   /** The module's `limits`. */
   export type Limits = Partial<Record<Ladder, { most: number; reason: string }>>;
@@ -154,6 +162,55 @@ declare module "gpuconform" {
     height: number;
   }
 
+  /** Triangles with vertex colours. They are counter-clockwise on the screen. */
+  export interface MeshDescription {
+    type: "mesh";
+    /** x, y and z of each vertex, in pixels from its top left corner. y grows downwards, and z is 0. */
+    positions: Float32Array<ArrayBuffer>;
+    /** RGB as floats, or RGBA as normalised bytes. A colour of 0.5 is shown as 128. */
+    colors: Float32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>;
+    colorSize: 3 | 4;
+    indices: Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+    /** x, y and z of each instance, if it has instances. */
+    offsets: Float32Array<ArrayBuffer> | null;
+  }
+
+  /** These elements of one of a mesh's arrays have been edited in place. */
+  export interface MeshChange {
+    attribute: "positions" | "colors" | "indices" | "offsets";
+    offset: number;
+    length: number;
+    /** A view of just those elements. */
+    data: TypedArray;
+    whole: TypedArray;
+  }
+
+  /** It has one of `texture`, `mesh` and `layer`, and the others are null. Its place and size are in pixels from the top left. */
+  export interface Sprite<Texture = any, Mesh = any, Target = any> {
+    texture: Texture;
+    mesh: Mesh;
+    /** A render target that this frame has drawn into. */
+    layer: Target;
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+    /** Its texture coordinates run from 0 to this. */
+    tiles: number;
+    translucent: boolean;
+    /** One of the adapter's `styles`. */
+    style: string | null;
+  }
+
+  export interface Frame<Texture = any, Mesh = any, Target = any> {
+    width: number;
+    height: number;
+    /** Later ones cover earlier ones. */
+    sprites: Sprite<Texture, Mesh, Target>[];
+    /** Each is drawn first, in this order, in the same way as the frame. */
+    layers: { target: Target; width: number; height: number; sprites: Sprite<Texture, Mesh, Target>[] }[];
+  }
+
   interface Change {
     /** The new data: a separate array in `update`, and null in `announce`. */
     data: TypedArray;
@@ -196,8 +253,8 @@ declare module "gpuconform" {
     create(description: Description): Native | Promise<Native>;
     /** Gives it a new size, format or source. Without this, it is disposed of and created again. */
     redefine?(native: Native, description: Description): unknown;
-    /** Draws one frame, whose last draw call binds this texture and no other, or this buffer. */
-    draw(native: Native, description: Description): unknown;
+    /** For `content`. Draws one frame, whose last draw call binds this texture and no other, or this buffer. */
+    draw?(native: Native, description: Description): unknown;
     dispose(native: Native, description: Description): unknown;
   }
 
@@ -221,16 +278,29 @@ declare module "gpuconform" {
   export type BufferPart<Native = any> = Changeable<Native, BufferDescription, BufferChange>;
 
   export interface TargetPart<Native = any, Texture = any> extends Part<Native, TargetDescription> {
-    /** Draws a texture of the same size into it, row 0 to row 0. */
-    fill(native: Native, texture: Texture, description: TargetDescription): unknown;
+    /** For the kind `render-targets`. Draws a texture of the same size into it, row 0 to row 0. */
+    fill?(native: Native, texture: Texture, description: TargetDescription): unknown;
+  }
+
+  export interface MeshPart<Native = any> extends Omit<Part<Native, MeshDescription>, "draw"> {
+    update(native: Native, change: MeshChange, description: MeshDescription): unknown;
   }
 
   /** What `createWebGLEngine(gl)` and `createWebGPUEngine(device)` return. One serves many programs. */
-  export interface Adapter<Texture = any, Buffer = any, Target = any> {
+  export interface Adapter<Texture = any, Buffer = any, Target = any, Mesh = any> {
     texture: TexturePart<Texture>;
+    /**
+     * For `picture`. Draws one frame on opaque black. It returns nothing if it drew on `gl.canvas`, which has the frame's
+     * size. Otherwise it returns a canvas, a texture of the API, or RGBA8 bytes from the top row down.
+     */
+    show?(frame: Frame<Texture, Mesh, Target>): unknown;
+    /** The names of up to four ways in which `show` can draw a sprite. */
+    styles?: readonly string[];
+    /** For the kind `meshes`. */
+    mesh?: MeshPart<Mesh>;
     /** For the kinds `vertex-buffers`, `index-buffers` and `uniform-buffers`. */
     buffer?: BufferPart<Buffer>;
-    /** For the kind `render-targets`. */
+    /** For the kinds `render-targets` and `render-layers`. */
     target?: TargetPart<Target, Texture>;
     /** For the kind `loss`. It gets the restored context, or the device that replaces the lost one. */
     restore?(gpu: any): unknown;

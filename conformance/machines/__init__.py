@@ -5,6 +5,7 @@ from conformance.machines.content import ContentMachine
 from conformance.machines.counters import CountersMachine
 from conformance.machines.frame import FrameMachine
 from conformance.machines.lifetime import LifetimeMachine
+from conformance.machines.picture import PictureMachine
 from conformance.machines.texture import TextureMachine
 
 __all__ = [
@@ -13,5 +14,6 @@ __all__ = [
     "CountersMachine",
     "FrameMachine",
     "LifetimeMachine",
+    "PictureMachine",
     "TextureMachine",
 ]

@@ -24,7 +24,15 @@ MACHINES: dict[str, type[Machine]] = {
     machine.profile: machine for machine in (getattr(machines, name) for name in machines.__all__)
 }
 # Small enough that memory stays flat, and that the next round is drawn while targets run this one.
-PROGRAMS_PER_ROUND = {"counters": 60, "texture": 28, "cache": 12, "frame": 7, "content": 15, "lifetime": 5}
+PROGRAMS_PER_ROUND = {
+    "counters": 60,
+    "texture": 28,
+    "cache": 12,
+    "frame": 7,
+    "content": 15,
+    "lifetime": 5,
+    "picture": 12,
+}
 # A loss takes as long as hundreds of steps, so the episodes that have one come together, and share it.
 ROUNDS_BETWEEN_LOSSES = 4
 # One draw for each choice would cost more than a driver's calls, and give many near copies of each program.

@@ -1,11 +1,11 @@
-"""The rules that the content and lifetime machines share."""
+"""The rules that the machines of an engine's profiles share."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import get_args
 
-from conformance.files.spec import KINDS
+from conformance.files.spec import KINDS, kinds_for
 from conformance.generate import resources as make
 from conformance.generate.choices import Choices
 from conformance.machines.base import Machine, action
@@ -15,6 +15,7 @@ from refmodel.resources.buffers import EngineBuffer
 from refmodel.resources.engine import Resources, fits_target
 from refmodel.resources.steps import (
     DefineBuffer,
+    DefineMesh,
     DefineTarget,
     DefineTexture,
     DisposeResource,
@@ -44,6 +45,7 @@ PERCENT_BY_GROUP = {
     "source": 35,
     "resource": 30,
     "event": 60,
+    "picture": 45,
 }
 IDLE_FRAMES = (1, 2, 3, 5, 9, 17)
 
@@ -59,7 +61,8 @@ class EngineRules(Machine):
     def opening(self, choices: Choices) -> list[Step]:
         """Also settles which kinds the later rules choose from."""
         kinds: list[str] = []
-        offered = list(filter(self.target_has, choices.weighted(THEMES)))
+        theme, own = choices.weighted(THEMES), kinds_for(self.profile)
+        offered = [name for name in theme if name in own and self.target_has(name)]
         counts = Counter(KINDS[name].group for name in offered)
         for name in offered:
             # A target with few kinds of a group meets each of them more often.
@@ -80,7 +83,7 @@ class EngineRules(Machine):
         self.resources.apply(step)
         if isinstance(step, Update | Write):
             self._changes.setdefault(step.name, []).append(step)
-        elif isinstance(step, DefineTexture | DefineBuffer):
+        elif isinstance(step, DefineTexture | DefineBuffer | DefineMesh):
             self._changes.pop(step.name, None)
 
     @property
@@ -160,7 +163,7 @@ class EngineRules(Machine):
 
     @action(4, when=lambda machine: machine.drawable)
     def draw(self, choices: Choices) -> Iterator[Step]:
-        yield DrawResource(choices.pick(self.drawable))
+        yield self.frame(choices)
 
     @action(4, when=copyable)
     def draw_through_a_target(self, choices: Choices) -> Iterator[Step]:
@@ -188,6 +191,9 @@ class EngineRules(Machine):
             meanwhile += [self.redefinition(choices, name)] if name in self.redefinable() else []
             yield choices.pick(meanwhile)
         yield Restore()
+
+    def frame(self, choices: Choices) -> Step:
+        return DrawResource(choices.pick(self.drawable))
 
     def creation(self, choices: Choices) -> ResourceStep:
         roles = [role for role in get_args(Role) if f"{role}-buffers" in self.kinds]
@@ -222,3 +228,14 @@ class EngineRules(Machine):
 
     def closing(self) -> list[Step]:
         return [DrawResource(name) for name in self.drawable]
+
+
+class UnannouncedEdits(EngineRules):
+    """For the profiles that look at data."""
+
+    def editable(self) -> list[EngineTexture]:
+        return [each for each in self.textures if each.step.data is not None and not each.is_image]
+
+    @action(2, when=editable, share=40)
+    def edit_unannounced(self, choices: Choices) -> Iterator[Step]:
+        yield replace(make.some_update(choices, choices.pick(self.editable())), announced=False)

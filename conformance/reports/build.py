@@ -58,6 +58,7 @@ def _binding_record(binding: Binding, results: Results, version: str) -> Binding
     record.programs = coverage.programs
     record.reach = {name: coverage.reach[name] for name in get_args(Ladder) if name in coverage.reach} or None
     record.limits = {str(ladder): limit for ladder, limit in binding.limits.items()} or None
+    record.styles = list(binding.styles) or None
     if (names := kinds_for(binding.profile)) and includes(version, KINDS_SINCE):
         together = [name for name in binding.lacks if len(parts_of(name)) > 1]
         covered = coverage.needs

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from conformance.files.report import Kinds, TargetResult
-from conformance.files.spec import KINDS
+from conformance.files.spec import KINDS, kinds_for
 
 PLAIN_ONLY = "covers 2D RGBA8 only"
 UNEXERCISED = "opted in to, but no program that needs it was judged to its end"
@@ -48,11 +48,11 @@ def extent(target: TargetResult, profile: str) -> str | None:
         return f"covers {', '.join(['2D', *covered])}" if covered else None
     if not records:
         return None
-    if not any(KINDS[name].group in ("dimension", "format") for name in covered):
+    if profile != "picture" and not any(KINDS[name].group in ("dimension", "format") for name in covered):
         return PLAIN_ONLY
     counts = sorted(len(each.covered) for each in records)
     amount = counts[0] if counts[0] == counts[-1] else f"{counts[0]} to {counts[-1]}"
-    return f"covers {amount} of {len(KINDS)} kinds"
+    return f"covers {amount} of {len(kinds_for(profile))} kinds"
 
 
 def coverages(target: TargetResult) -> Iterator[Coverage]:

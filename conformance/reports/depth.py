@@ -18,6 +18,7 @@ RUNGS = {
     "idle-frames": "{} idle frames",
     "idle-seconds": "{} idle seconds",
     "cycle-sizes": "{} sizes in a cycle",
+    "sprites": "{} sprites in a frame",
 }
 
 
@@ -28,11 +29,13 @@ def programs_run(target: TargetResult) -> str | None:
 
 
 def depths(target: TargetResult) -> Iterator[str]:
-    """A line for the bindings that climbed alike, and one for each limit."""
+    """A line for the bindings that climbed alike, and one for their styles and for each limit."""
     by_reach, by_limit = defaultdict(list), defaultdict(list)
     for binding in target.bindings:
         if binding.reach:
             by_reach[", ".join(_rung(*each) for each in binding.reach.items())].append(binding)
+        if binding.styles:
+            by_limit[f"drawn in the styles {', '.join(binding.styles)}"].append(binding)
         for ladder, limit in (binding.limits or {}).items():
             by_limit[f"limited to {_rung(ladder, limit.most)}: {limit.reason}"].append(binding)
     for text, bindings in by_reach.items():

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 
+from pydantic import JsonValue
+
 from conformance.files.programs import JsonObject
+from conformance.reports.coverage import abridged
 
 SENTENCES = {
     "create": "Create texture {texture}",
@@ -32,6 +35,9 @@ SENTENCES = {
     "write": "Update {part}{name}",
     "sampling": "Change the filters and wraps of {name}",
     "draw": "Draw {name}",
+    "mesh": "Define mesh {name}",
+    "attribute": "Change some {attribute} of mesh {name}",
+    "show": "Show a frame with {sprites}",
     "repeat": "Repeat these steps many times",
     "idle": "Let {frames} frames pass that draw something else",
     "collect": "Draw some idle frames, and collect garbage",
@@ -44,5 +50,15 @@ def narrated(step: JsonObject) -> str:
         return f"Call {step['call']}"
     words = defaultdict(str, {key: f"“{value}”" for key, value in step.items()})
     words["part"] = "a part of " if "region" in step or "offset" in step else ""
+    words["attribute"] = str(step.get("of", "colors")).replace("colors", "colours")
+    words["sprites"] = _sprites(step.get("sprites"))
     sentence = SENTENCES.get(str(step.get("op")), "").format_map(words)
     return f"{sentence} on the second backend" if step.get("reader") else sentence
+
+
+def _sprites(sprites: JsonValue) -> str:
+    listed = [each for each in sprites if isinstance(each, dict)] if isinstance(sprites, list) else []
+    names = [
+        f"“{each.get('name')}”" + (f" {each['times']} times" if "times" in each else "") for each in listed
+    ]
+    return abridged(names) or "no sprite"

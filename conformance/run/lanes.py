@@ -1,4 +1,4 @@
-"""A target's processes. Its programs run in three lanes, each of which has a process to itself.
+"""A target's processes. Its programs run in four lanes, each of which has a process to itself.
 
 So a process sees the same programs on any number of cores, which decide only how many lanes work at once.
 """
@@ -18,7 +18,7 @@ from conformance.workers.session import Session
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-LANES = ("content", "lifetime", "others")
+LANES = (*ENGINE_PROFILES, "others")
 
 
 def lane_of(profile: str) -> str:

@@ -20,8 +20,10 @@ from refmodel.core.steps import Lose
 from refmodel.resources.requests import RepeatRequest
 
 SHARED_OPERATIONS = ("lose", "restore", "collect", "close")
-FRAME_OPERATIONS = ("draw", "idle", "repeat")
+DRAWS = ("draw", "show")
+FRAME_OPERATIONS = (*DRAWS, "idle", "repeat")
 NAMING_KEYS = ("name", "sourceOf", "through")
+NESTING_KEYS = ("steps", "cycles", "sprites", "layers")
 # A failure that needs the whole life is shrunk from this much.
 MOST_EPISODES, MOST_STEPS = 40, 800
 LARGE_BYTES = 1 << 20
@@ -152,14 +154,15 @@ def _end_of_frames(operations: Sequence[str]) -> int:
 def _start_of_last_draws(operations: Sequence[str]) -> int:
     """The first of them stays with the change that it shows."""
     start = len(operations)
-    while start > 1 and operations[start - 1] == operations[start - 2] == "draw":
+    while start > 1 and operations[start - 1] in DRAWS and operations[start - 2] in DRAWS:
         start -= 1
     return start
 
 
 def _renamed(value: Any, suffix: str) -> Any:
-    """Of a step, or of the steps of a cycle."""
+    """Of a step, or of what it lists."""
     if isinstance(value, list):
         return [_renamed(each, suffix) for each in value]
     names = {key: f"{value[key]}.{suffix}" for key in NAMING_KEYS if value.get(key) is not None}
-    return value | names | {key: _renamed(value[key], suffix) for key in ("steps", "cycles") if key in value}
+    lists = {key: _renamed(value[key], suffix) for key in NESTING_KEYS if isinstance(value.get(key), list)}
+    return value | names | lists

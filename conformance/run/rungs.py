@@ -1,20 +1,22 @@
 """The sizes, counts and ages of an engine's program, each with the way to lower it and the words for it."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from math import prod
 from typing import Any, NamedTuple
 
+from conformance.causes.traits import names_in
 from refmodel.core.encodings import ENCODINGS
 from refmodel.resources.buffers import element_bytes
 from refmodel.resources.steps import RGBA8, VERTICES
 
 Step = dict[str, Any]
 
-DEFINITIONS, CHANGES = ("texture", "buffer", "target"), ("update", "write")
+DEFINITIONS, CHANGES = ("texture", "buffer", "target", "mesh"), ("update", "write", "attribute")
 # Up to these a number is an accident of the example, such as an odd width, and tells of no threshold.
 PLAIN_TEXELS, PLAIN_BYTES, PLAIN_COUNT, PLAIN_STEPS = 64, 128, 4, 40
+MESH_SIZES = ("rows",), ("columns",), ("instances",)
+SHOWN_KEYS = {"sprites", "layers"}
 ORDINALS = {5: "fifth", 6: "sixth", 7: "seventh", 8: "eighth", 9: "ninth", 10: "tenth"}
 
 
@@ -27,23 +29,25 @@ class Rung(NamedTuple):
 
 
 def resources(steps: list[Step]) -> Iterator[Rung]:
-    own = {steps[-1].get(key) for key in ("name", "through")}
+    own = {steps[-1][key] for key in ("name", "through") if key in steps[-1]}
     others = [name for name in dict.fromkeys(step.get("name") for step in steps) if name and name not in own]
+    # A frame has no resource of its own.
+    kept = 0 if steps[-1]["op"] == "show" else 1
 
     def keeping(count: int) -> list[Step]:
-        gone = set(others[count - 1 :])
+        gone = set(others[count - kept :])
         return complete([step for step in steps if step.get("name") not in gone])
 
-    count, peak = 1 + len(others), _most_alive(steps)
+    count, peak = kept + len(others), _most_alive(steps)
     words = f"{peak:,} resources at once" if peak == count else f"the {_ordinal(count)} resource of an engine"
     yield Rung(count, keeping, words if count > PLAIN_COUNT else None)
 
 
 def changes(steps: list[Step]) -> Iterator[Rung]:
     """Those that the last step is the first to draw."""
-    name, places = steps[-1].get("name"), list[int]()
+    names, places = names_in(steps[-1]), list[int]()
     for index, step in enumerate(steps[:-1]):
-        if step.get("name") == name:
+        if not names.isdisjoint(names_in(step)):
             places = [*places, index] if step["op"] in CHANGES else []
 
     def keeping(count: int) -> list[Step]:
@@ -52,6 +56,22 @@ def changes(steps: list[Step]) -> Iterator[Rung]:
 
     words = f"the {_ordinal(len(places))} change between two draws"
     yield Rung(len(places), keeping, words if len(places) > PLAIN_COUNT else None)
+
+
+def sprites(steps: list[Step]) -> Iterator[Rung]:
+    """Those of the last frame, from the first on."""
+    listed = steps[-1].get("sprites", [])
+
+    def keeping(count: int) -> list[Step]:
+        kept = []
+        for sprite in listed:
+            if count > 0:
+                kept.append(sprite | {"times": count} if sprite.get("times", 1) > count else sprite)
+            count -= sprite.get("times", 1)
+        return [*steps[:-1], steps[-1] | {"sprites": kept}]
+
+    if total := sum(each.get("times", 1) for each in listed):
+        yield Rung(total, keeping, f"{total:,} sprites in a frame" if total > PLAIN_COUNT else None)
 
 
 def idleness(steps: list[Step]) -> Iterator[Rung]:
@@ -66,7 +86,7 @@ def sizes(steps: list[Step]) -> Iterator[Rung]:
     definitions = [step for step in _flat(steps) if step["op"] in DEFINITIONS]
     for size, step in {_size_of(step): step for step in definitions}.items():
         words = _size_words(step)
-        for keys in (("width", "height"), ("height",), ("width",), ("layers",), ("length",)):
+        for keys in (("width", "height"), ("height",), ("width",), ("layers",), ("length",), *MESH_SIZES):
             if keys[0] in step and (len(keys) > 1 or step.get("dimension") != "cube"):
                 yield Rung(max(step[key] for key in keys), partial(_resized, steps, size, keys), words)
     for index, step in enumerate(steps):
@@ -91,19 +111,23 @@ def age(steps: list[Step]) -> Iterator[Rung]:
 
     def keeping(count: int) -> list[Step]:
         earlier, later = steps[:-count], steps[-count:]
-        used = {step.get(key) for step in _flat(later) for key in ("name", "through", "sourceOf")}
+        used = {
+            name
+            for step in _flat(later)
+            for name in (*names_in(step), step.get("through"), step.get("sourceOf"))
+        }
         return complete(
             [*(step for step in earlier if step["op"] in DEFINITIONS and step["name"] in used), *later]
         )
 
-    draws = Counter(step["op"] for step in steps)["draw"]
+    draws = sum(step["op"] in ("draw", "show") for step in steps)
     is_old = len(steps) > PLAIN_STEPS and draws > max(PLAIN_STEPS // 4, 2 * _most_alive(steps))
     yield Rung(
         len(steps), keeping, f"an age of {len(steps):,} steps, with {draws:,} draws" if is_old else None
     )
 
 
-LADDERS = (resources, changes, idleness, sizes, regions, age)
+LADDERS = (resources, sprites, changes, idleness, sizes, regions, age)
 
 
 def complete(steps: list[Step]) -> list[Step]:
@@ -115,11 +139,19 @@ def complete(steps: list[Step]) -> list[Step]:
         )
         if not alive.issuperset(filter(None, needed)) or step["op"] == ("lose" if is_lost else "restore"):
             continue
-        kept.append(step)
+        kept.append(_showing_only(alive, step) if step["op"] == "show" else step)
         is_lost ^= step["op"] in ("lose", "restore")
         for each in _flat([step]):
             _follow(each, alive)
     return kept
+
+
+def _showing_only(alive: set[str], step: Step) -> Step:
+    """Of a frame or a layer."""
+    lists = {key: [each for each in step[key] if each["name"] in alive] for key in step.keys() & SHOWN_KEYS}
+    if "layers" in lists:
+        lists["layers"] = [_showing_only(alive, each) for each in lists["layers"]]
+    return step | lists
 
 
 def _follow(step: Step, alive: set[str]) -> None:
@@ -143,13 +175,20 @@ def _flat(steps: list[Step]) -> Iterator[Step]:
 
 
 def _size_of(step: Step) -> tuple[int, ...]:
-    return tuple(step.get(key, 1) for key in ("width", "height", "layers", "length"))
+    return tuple(
+        step.get(key, 1) for key in ("width", "height", "layers", "length", "columns", "rows", "instances")
+    )
 
 
 def _size_words(step: Step) -> str | None:
     if step["op"] == "buffer":
         size = step["length"] * element_bytes(step["element"])
         return f"from {size:,} bytes up" if size > PLAIN_BYTES else None
+    if step["op"] == "mesh":
+        quads, instances = step["columns"] * step.get("rows", 1), step.get("instances", 0)
+        if instances > PLAIN_COUNT:
+            return f"from {instances:,} instances up"
+        return f"from {quads:,} quads up" if quads > PLAIN_TEXELS else None
     sides = [step[key] for key in ("width", "height", "layers") if key in step]
     block = ENCODINGS[step.get("format", RGBA8)].block
     is_large = prod(sides) > PLAIN_TEXELS * block.width * block.height or step.get("layers", 1) > PLAIN_COUNT
@@ -180,6 +219,12 @@ def _resized(steps: list[Step], size: tuple[int, ...], keys: tuple[str, ...], mo
             definitions[step["name"]] = step
         elif step["op"] == "write":
             step = _inside(step, "offset", "length", definitions[step["name"]]["length"])
+        elif step["op"] == "attribute":
+            mesh = definitions[step["name"]]
+            items = (
+                mesh["instances"] if step.get("of") == "offsets" else mesh["columns"] * mesh.get("rows", 1)
+            )
+            step = _inside(step, "first", "count", items)
         elif region := step.get("region"):
             texture, level = definitions[step["name"]], step.get("level", 0)
             region = _inside(region, "x", "width", texture["width"] >> level or 1)

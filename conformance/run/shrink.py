@@ -57,14 +57,19 @@ def _fewer_steps(steps: list[Any]) -> Iterator[list[Any]]:
         yield [step for step in steps if step.get(key, last[key]) == last[key]]
     yield [*(step for step in before if step.get("op") != last.get("op")), last]
     yield from _runs_as_repeats(steps)
-    size = len(before)
-    while size:
-        for end in range(len(before), 0, -size):
-            yield [*before[: max(end - size, 0)], *before[end:], last]
-        size //= 2
+    yield from ([*fewer, last] for fewer in _without_a_run(before))
     # A loss goes with its restore, an edit with its announcement.
     for start in range(len(before) - 1):
         yield [*before[:start], *before[start + 2 :], last]
+
+
+def _without_a_run(items: list[Any]) -> Iterator[list[Any]]:
+    """The longest runs first."""
+    size = len(items)
+    while size:
+        for end in range(len(items), 0, -size):
+            yield [*items[: max(end - size, 0)], *items[end:]]
+        size //= 2
 
 
 def _runs_as_repeats(steps: list[Any]) -> Iterator[list[Any]]:
@@ -120,8 +125,10 @@ def _simpler(lower: Lower, value: Any) -> Iterator[Any]:
             if not _is_essential(key, value):
                 yield {other: member for other, member in value.items() if other != key}
         for key, member in value.items():
-            if key in ("passes", "dynamic", "sample", "steps") and isinstance(member, list):
+            if key in ("passes", "dynamic", "sample", "steps", "layers") and isinstance(member, list):
                 yield from (value | {key: fewer} for fewer in _without_one(member))
+            if key == "sprites":
+                yield from (value | {key: fewer} for fewer in _without_a_run(member))
             yield from (value | {key: simpler} for simpler in _simpler(lower, member))
     elif isinstance(value, list):
         yield from _simpler_items(lower, value)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
+from pydantic import JsonValue
+
 from conformance.files.programs import JsonObject
 from conformance.files.spec import ENGINE_PROFILES
 from conformance.judge import Plan, plan
@@ -12,13 +14,19 @@ from conformance.judge.reported import Reported
 from conformance.workers.bindings import Binding
 from conformance.workers.process import Crash
 from conformance.workers.session import Session
-from refmodel.core.observations import VALUES, Malformed
+from refmodel.core.observations import PIXELS, VALUES, Malformed
 from refmodel.core.rows import Rows, rows_of
 from refmodel.resources.requests import TextureRequest
 
 REMEDY = "The manual's page on testing any engine says how to draw, under Drawing"
-FINAL_PASS = "its frames end with a pass that shows a render target. Switch that pass off"
-ATLAS = "it keeps several textures in one of the API's, as an atlas does. Have it give each its own"
+FINAL_PASS = (
+    "its frames end with a pass that shows a render target. Switch it off, or use `show` and no `draw`"
+)
+ATLAS = "it keeps several textures in one of the API's, as an atlas does. Give it `show`, and no `draw`"
+PICTURE_REMEDY = "The manual's page on testing any engine says what `show` must do, under Showing"
+NOTHING_SHOWN = "its plainest frame is black. `show` must have drawn by the time that it returns"
+UPSIDE_DOWN = "its plainest frame is upside down. y counts from the top, and so do the rows of bytes"
+SURVEYED_SIDE = 8
 
 
 def why_blind(session: Session, binding: Binding) -> str | None:
@@ -26,6 +34,8 @@ def why_blind(session: Session, binding: Binding) -> str | None:
     survey = _survey()
     if binding.profile not in ENGINE_PROFILES or session.target.is_command:
         return None
+    if binding.profile == "picture":
+        return _why_no_picture(session, binding)
     try:
         [observations] = session.observe([(binding, survey.requests)])
     except Crash:
@@ -47,6 +57,43 @@ def why_blind(session: Session, binding: Binding) -> str | None:
     else:
         return None
     return f"what it draws on {binding.api} cannot be observed: {reason}. {REMEDY}"
+
+
+def _why_no_picture(session: Session, binding: Binding) -> str | None:
+    """Nobody would ship an engine whose plainest frame is black or upside down, so that is the adapter."""
+    survey = _survey_of_a_frame()
+    try:
+        [observations] = session.observe([(binding, survey.requests)])
+    except Crash:
+        return None
+    shown, rows = observations[-1], _rows_of_pixels(observations[-1])
+    if shown.get("unfollowed"):
+        reason = str(shown["error"])
+    elif not rows or not session.judged(binding, survey, observations).judgement.violations:
+        return None
+    elif not any(row[at] for row in rows for at in range(len(row)) if at % 4 != 3):
+        reason = NOTHING_SHOWN
+    else:
+        flipped = [*observations[:-1], shown | {"pixels": b"".join(rows[::-1]).hex()}]
+        if session.judged(binding, survey, flipped).judgement.violations:
+            return None
+        reason = UPSIDE_DOWN
+    return f"what it shows on {binding.api} cannot be observed: {reason}. {PICTURE_REMEDY}"
+
+
+def _rows_of_pixels(shown: JsonObject) -> list[bytes]:
+    with suppress(Malformed):
+        return rows_of(Reported([shown], 0)[PIXELS], 4 * SURVEYED_SIDE)
+    return []
+
+
+@cache
+def _survey_of_a_frame() -> Plan:
+    texture: JsonObject = {"op": "texture", "name": "a", "width": 3, "height": 2}
+    sprites: JsonValue = [{"name": "a", "x": 1, "y": 1}]
+    show: JsonObject = {"op": "show", "width": SURVEYED_SIDE, "height": SURVEYED_SIDE, "sprites": sprites}
+    # Only the last is read, so that a frame which comes late is the engine's fault.
+    return plan({"profile": "picture", "steps": [texture, show | {"read": False}, show]})
 
 
 @cache

@@ -1,6 +1,6 @@
 """What a target offers, from what its handshake declares."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import get_args
@@ -24,6 +24,11 @@ from refmodel.resources.steps import VERTICES
 from refmodel.resources.textures import MAX_SIDE
 
 NOT_OPTED_IN, LEFT_OUT = "not opted in", "left out by --kind"
+SHOWN_ONLY_BY = {
+    **dict.fromkeys(("sampling-changes", "supplied-mips", "generated-mips"), "scaled-sprites"),
+    **dict.fromkeys(("byte-colors", "instances"), "meshes"),
+    "wrap-per-axis": "tiled-sprites",
+}
 # These ladders take steps and fields that a process speaks only if it says so.
 UNDECLARED_LIMITS: dict[Ladder, int] = {
     "buffer-bytes": 64 << 10,
@@ -43,6 +48,7 @@ class Binding:
     driver: str
     lacks: dict[str, str]
     limits: dict[Ladder, Limit] = field(default_factory=dict)
+    styles: Sequence[str] = ()
 
     @cached_property
     def offer(self) -> Offer:
@@ -58,15 +64,23 @@ class Binding:
         return is_own and self.offer.has(*plan.needs) and self.offer.allows(plan.reach)
 
 
+def within_sight(declared: list[DeclaredBinding]) -> list[DeclaredBinding]:
+    """An adapter that has no `content` draws with `show` in `lifetime`, so it has no more kinds there."""
+    drawing = {each.api for each in declared if each.profile == "content"}
+    for each in declared:
+        if each.profile == "lifetime" and each.api not in drawing:
+            unshown = set(each.kinds).difference(kinds_for("picture"))
+            each.lacks |= dict.fromkeys(unshown, "`show` cannot draw it, and the adapter has no `draw`")
+    return declared
+
+
 def binding_of(declared: DeclaredBinding, spec: str, asked_kinds: Collection[str]) -> Binding:
     lacks = {_spelled_lack(name): reason for name, reason in declared.lacks.items()}
     limits: dict[Ladder, Limit] = {}
     if declared.profile in ENGINE_PROFILES:
         kinds = {spelled(name, KINDS, "kind") for name in declared.kinds} - lacks.keys()
-        lacks = {name: NOT_OPTED_IN for name in KINDS if name not in kinds} | {
-            name: reason
-            for name, reason in lacks.items()
-            if name not in CAPABILITIES or CAPABILITIES[name].profile == declared.profile
+        lacks = {name: NOT_OPTED_IN for name in kinds_for(declared.profile) if name not in kinds} | {
+            name: reason for name, reason in lacks.items() if _is_of(declared.profile, name)
         }
         limits = _limits(declared)
     if declared.profile == "texture":
@@ -79,7 +93,16 @@ def binding_of(declared: DeclaredBinding, spec: str, asked_kinds: Collection[str
     for name in kinds_for(declared.profile):
         if name not in asked_kinds:
             lacks.setdefault(name, LEFT_OUT)
-    return Binding(declared.profile, declared.api, declared.driver, lacks, limits)
+    for name, other in SHOWN_ONLY_BY.items() if declared.profile == "picture" else ():
+        if other in lacks:
+            lacks.setdefault(name, f"only {other} would show it")
+    return Binding(declared.profile, declared.api, declared.driver, lacks, limits, declared.styles)
+
+
+def _is_of(profile: str, lack: str) -> bool:
+    if lack in CAPABILITIES:
+        return CAPABILITIES[lack].profile == profile
+    return set(parts_of(lack)) <= set(kinds_for(profile))
 
 
 def _limits(declared: DeclaredBinding) -> dict[Ladder, Limit]:
@@ -89,6 +112,8 @@ def _limits(declared: DeclaredBinding) -> dict[Ladder, Limit]:
         limits = {ladder: Limit(most=most, reason=reason) for ladder, most in UNDECLARED_LIMITS.items()}
     else:
         limits = {spelled(name, get_args(Ladder), "ladder"): each for name, each in declared.limits.items()}
+    if declared.profile != "picture":
+        limits.pop("sprites", None)
     side = declared.longest_side or MAX_SIDE
     if side < (limits["side"].most if "side" in limits else MAX_SIDE):
         limits["side"] = Limit(most=side, reason="the driver's limit")

@@ -15,7 +15,7 @@ from conformance.judge import Plan
 from conformance.judge.compare import NO_REPLY, Judgement, Violation, judge
 from conformance.judge.versions import as_of
 from conformance.messages.errors import CannotJudge
-from conformance.workers.bindings import Binding, binding_of
+from conformance.workers.bindings import Binding, binding_of, within_sight
 from conformance.workers.process import Crash, TargetProcess
 from conformance.workers.provenance import Provenance
 from conformance.workers.targets import Target
@@ -144,6 +144,8 @@ class Session:
 
     def _bindings(self, declared: list[DeclaredBinding]) -> list[Binding]:
         asked = self.target.kinds
+        if not self.target.is_command:
+            declared = within_sight(declared)
         with at(self.target.label):
             bindings = [binding_of(each, self.spec, [*asked] or KINDS) for each in declared]
         for kind in asked:

@@ -15,6 +15,7 @@ Ladder = Literal[
     "idle-frames",
     "idle-seconds",
     "cycle-sizes",
+    "sprites",
 ]
 
 CUMULATIVE: tuple[Ladder, ...] = ("resources", "steps", "uploaded-bytes")

@@ -152,3 +152,7 @@ LEFT_BYTES = Field[int]("leftBytes")
 LEFT_OBJECTS = Field[int]("leftObjects")
 LEAKED = Field[list[str] | None]("leaked", is_optional=True)
 AMOUNTS_HELD = LIVE_BYTES, LIVE_OBJECTS, LEFT_BYTES, LEFT_OBJECTS
+
+# picture
+PIXELS = Field[Data]("pixels")
+STYLES = Field[list[str] | None]("styles", is_optional=True)

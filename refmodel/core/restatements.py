@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from math import inf, prod
 
-from refmodel.core.conditions import resources, texels, values
+from refmodel.core.conditions import frames, resources, texels, values
 from refmodel.core.expectations import Condition, Mismatch
 from refmodel.core.mip_levels import CHANNELS, Ranges, Size
 from refmodel.core.observations import Observation
@@ -106,6 +106,11 @@ def restated(condition: Condition, seen: Observation, mismatch: Mismatch) -> Res
                 for level, rows, ranges in condition.smaller_levels(seen)
             )
             return next(filter(None, strays), None)
+        case frames.ShowsFrame():
+            pixels = map_rows(tuple, condition.actual_rows(seen))
+            size = condition.places[0].width, len(condition.rows), 1
+            ends = map_rows(lambda row: (list(row.lows), list(row.highs)), condition.rows)
+            return _stray_texels(0, size, "byte", pixels, ends, [0] * CHANNELS)
         case (
             texels.LevelZeroFrom() | texels.ShowsColumns() | texels.LevelsAreColor() | texels.LevelsInRange()
         ):

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from math import prod
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from refmodel.core.ladders import Ladder, Reach
 from refmodel.core.rows import length_of
 from refmodel.core.steps import InvalidProgram, Lose, Restore, Step, require
 from refmodel.resources.buffers import EngineBuffer
+from refmodel.resources.meshes import EngineMesh
 from refmodel.resources.requests import (
     BufferRequest,
     DrawRequest,
@@ -22,6 +23,7 @@ from refmodel.resources.requests import (
 )
 from refmodel.resources.steps import (
     RGBA8,
+    ChangeMesh,
     DefineBuffer,
     DefineTarget,
     DefineTexture,
@@ -36,12 +38,15 @@ from refmodel.resources.textures import MAX_SIDE, MAX_TEXELS, EngineTexture
 
 MAX_IDLE_FRAMES, MAX_IDLE_SECONDS = 10_000, 86_400
 
-Resource = EngineTexture | EngineBuffer | DefineTarget
-Wanted = TypeVar("Wanted", EngineTexture, EngineBuffer, DefineTarget)
+Resource = EngineTexture | EngineBuffer | EngineMesh | DefineTarget
+Wanted = TypeVar("Wanted", EngineTexture, EngineBuffer, EngineMesh, DefineTarget)
 
 
 @dataclass
 class Resources:
+    TARGET_KIND: ClassVar[str] = "render-targets"
+    ARE_TEXTURES_OPAQUE: ClassVar[bool] = False
+
     by_name: dict[str, Resource] = field(default_factory=dict)
     kinds: set[str] = field(default_factory=set)
     is_lost: bool = False
@@ -76,7 +81,7 @@ class Resources:
             case DefineTarget():
                 is_small = max(step.width, step.height) <= MAX_SIDE and step.width * step.height <= MAX_TEXELS
                 require(min(step.width, step.height) >= 1 and is_small, "a target is limited like a texture")
-                self.kinds.add("render-targets")
+                self.kinds.add(self.TARGET_KIND)
                 return TargetRequest(step.name, bool(self._replace(step.name, step)), step.width, step.height)
             case Update():
                 return self.named(step.name, EngineTexture).update(step)
@@ -117,7 +122,7 @@ class Resources:
                 climb("buffer-bytes", len(self.named(step.name, EngineBuffer).content))
                 if step.role == "index":
                     climb("index", step.vertices - 1)
-            case Update() | Write():
+            case Update() | Write() | ChangeMesh():
                 self._since_drawn[step.name]["changes"] += 1
             case Idle():
                 for name in self.by_name:
@@ -130,9 +135,8 @@ class Resources:
                 self._since_drawn.pop(step.name, None)
 
     def _define_texture(self, step: DefineTexture) -> Step:
-        texture = EngineTexture(
-            step, None if step.source_of is None else self.named(step.source_of, EngineTexture)
-        )
+        sharing = None if step.source_of is None else self.named(step.source_of, EngineTexture)
+        texture = EngineTexture(step, sharing, is_opaque=self.ARE_TEXTURES_OPAQUE and not step.translucent)
         if earlier := self._replace(step.name, texture):
             require(earlier.step.dimension == step.dimension, "a texture keeps its dimension")
             require(step.source_of is None, "only a new texture takes another's source")

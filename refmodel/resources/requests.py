@@ -1,12 +1,13 @@
-"""The steps of the content and lifetime profiles as a target gets them, with nothing left to a default."""
+"""The steps of an engine as a target gets them, with nothing left to a default."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from refmodel.core.encodings import Scalar
 from refmodel.core.rows import Data
 from refmodel.core.steps import Step
-from refmodel.resources.steps import ResourceStep
+from refmodel.resources.steps import MeshAttribute, ResourceStep
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,58 @@ class DrawRequest(ResourceStep):
 
 
 @dataclass(frozen=True)
+class MeshRequest(ResourceStep):
+    op = "mesh"
+    redefines: bool
+    positions: bytes
+    colors: bytes
+    color_array: str
+    indices: bytes
+    index_array: str
+    offsets: bytes | None
+
+
+@dataclass(frozen=True)
+class AttributeRequest(ResourceStep):
+    op = "attribute"
+    attribute: MeshAttribute
+    offset: int
+    length: int
+    data: bytes
+
+
+@dataclass(frozen=True)
+class SpriteRequest:
+    name: str
+    type: Literal["texture", "mesh", "target"]
+    x: int
+    y: int
+    width: int
+    height: int
+    tiles: int
+    translucent: bool
+    style: int
+
+
+@dataclass(frozen=True)
+class LayerRequest:
+    name: str
+    width: int
+    height: int
+    sprites: Sequence[SpriteRequest]
+
+
+@dataclass(frozen=True)
+class ShowRequest(Step):
+    op = "show"
+    width: int
+    height: int
+    sprites: Sequence[SpriteRequest]
+    layers: Sequence[LayerRequest]
+    read: bool
+
+
+@dataclass(frozen=True)
 class RepeatRequest(Step):
     op = "repeat"
     steps: Sequence[Step]
@@ -116,5 +169,5 @@ class RepeatRequest(Step):
     """The steps of each cycle, if they differ."""
 
 
-Definition = TextureRequest | BufferRequest | TargetRequest
+Definition = TextureRequest | BufferRequest | TargetRequest | MeshRequest
 Reads = ReadsTexture | ReadsBuffer

@@ -1,4 +1,4 @@
-"""The steps of the content and lifetime profiles, and their spelt-out forms. See docs/programs.md."""
+"""The steps of the content, lifetime and picture profiles. See docs/programs.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ Role = Literal["vertex", "index", "uniform"]
 Element = Literal["float32", "uint8", "int8", "uint16", "int16", "uint32", "int32"]
 Unit = Literal["elements", "bytes"]
 Fill = Literal["noise", "zeros", "solid"]
+MeshAttribute = Literal["positions", "colors", "indices", "offsets"]
 
 RGBA8 = "rgba8unorm"
 VERTICES = 64
@@ -61,6 +62,8 @@ class DefineTexture(ResourceStep):
     fill: Fill = "noise"
     spot: int | None = None
     """The one cell in which its data differs from that of the same step without this."""
+    translucent: bool = False
+    """In `picture` any other texture is opaque."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,27 @@ class DefineTarget(ResourceStep):
     op = "target"
     width: int
     height: int
+
+
+@dataclass(frozen=True)
+class DefineMesh(ResourceStep):
+    op = "mesh"
+    columns: int
+    rows: int = 1
+    instances: int = 0
+    colors: Literal["float32", "uint8"] = "float32"
+    indices: Literal["uint16", "uint32"] = "uint16"
+    data: int = 1
+
+
+@dataclass(frozen=True)
+class ChangeMesh(ResourceStep):
+    op = "attribute"
+    of: MeshAttribute = "colors"
+    first: int = 0
+    count: int = 1
+    """Of instances if it changes offsets, and otherwise of quads."""
+    data: int = 2
 
 
 @dataclass(frozen=True)
@@ -119,6 +143,38 @@ class DrawResource(ResourceStep):
     through: str | None = None
     read: bool = True
     """Whether what it has bound is read back, which takes far longer than drawing it."""
+
+
+@dataclass(frozen=True)
+class Sprite:
+    """A texture, a mesh or a render target in a frame."""
+
+    name: str
+    x: int = 0
+    y: int = 0
+    magnify: int = 1
+    minify: int = 1
+    tiles: int = 1
+    style: int = 0
+    times: int = 1
+    """Each copy follows the last, in rows that end at the frame's edge."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    """Of its render target."""
+    sprites: tuple[Sprite, ...] = ()
+
+
+@dataclass(frozen=True)
+class Show(Step):
+    op = "show"
+    width: int
+    height: int
+    sprites: tuple[Sprite, ...] = ()
+    layers: tuple[Layer, ...] = ()
+    read: bool = True
 
 
 class DisposeResource(ResourceStep):

@@ -40,7 +40,10 @@ class EngineTexture:
     source: SharedSource
     in_place: bool
 
-    def __init__(self, step: DefineTexture, sharing: "EngineTexture | None") -> None:
+    def __init__(
+        self, step: DefineTexture, sharing: "EngineTexture | None", *, is_opaque: bool = False
+    ) -> None:
+        self.is_opaque = is_opaque or step.source in OPAQUE_SOURCES
         require(step.format in ENCODINGS, f"unknown format {step.format!r}")
         self.step, self.encoding, self.is_image = step, ENCODINGS[step.format], step.source in IMAGE_SOURCES
         size = step.width, step.height, CUBE_FACES if step.dimension == "cube" else step.layers
@@ -171,7 +174,7 @@ class EngineTexture:
             step.fill,
             tile_for(self.sizes[0], self.step.data or 0),
             is_narrow=self.step.mipmaps == "generated",
-            is_opaque=self.step.source in OPAQUE_SOURCES,
+            is_opaque=self.is_opaque,
         )
         return rows if step.spot is None else with_a_spot(rows, step.spot)
 
@@ -217,6 +220,7 @@ def _shape(step: DefineTexture) -> tuple[object, ...]:
         step.format,
         step.source,
         step.mipmaps == "supplied",
+        step.translucent,
     )
 
 

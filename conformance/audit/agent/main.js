@@ -1,5 +1,5 @@
 // The agent's entry. It runs in each document and Worker before their scripts, and tells the audit what they do.
-import { includeWebGl1, watch } from "../../observe/web/watch.js";
+import { watch } from "../../observe/web/watch.js";
 import { frameSources, isAnimating, watchFrames } from "./frames.js";
 import { shadowMemory } from "./history.js";
 import { batches, endBatch, endFrame } from "./ledger.js";
@@ -66,7 +66,6 @@ export function start(given) {
   Object.assign(options, given);
   watchFrames(closeFrame);
   watchWaiting();
-  includeWebGl1();
   // A context is told of at once, in case its Worker never yields again.
   const opened = (/** @type {string} */ api) => progress.apis.has(api) || (progress.apis.add(api), send());
   watch(options.formats, { ...listener, opened }, () => !progress.stopped);

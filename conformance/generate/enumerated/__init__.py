@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from conformance.files.programs import ProfileName, Program
 from conformance.files.steps import encode_program
-from conformance.generate.enumerated import cache, content, counters, frame, lifetime, texture
+from conformance.generate.enumerated import cache, content, counters, frame, lifetime, picture, texture
 
 SCRIPTS = {
     "texture": texture.scripts,
@@ -12,6 +12,7 @@ SCRIPTS = {
     "frame": frame.scripts,
     "content": content.scripts,
     "lifetime": lifetime.scripts,
+    "picture": picture.scripts,
 }
 
 

@@ -62,6 +62,11 @@ def sides_and_layers(climber: Climber) -> Iterator[list[Step]]:
         yield [*_changed(climber, climber.texture(side, side, 1, "cube")), DISPOSE]
 
 
+def areas_and_sides(climber: Climber) -> Iterator[list[Step]]:
+    yield from areas(climber)
+    yield from sides_and_layers(climber)
+
+
 def buffers(climber: Climber) -> Iterator[list[Step]]:
     for role in climber.roles:
         sizes = BUFFER_BYTES[:4] if role == "uniform" else BUFFER_BYTES

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from conformance.files.spec import APIS, ENGINE_PROFILES, is_of_kinds
+from conformance.files.spec import APIS, is_of_kinds
 from conformance.harness.provenance import LoadedModules
 from conformance.harness.python import uncaught
 from conformance.harness.python.profiles.engine.bindings import driver_of, has_engine, offer_of
@@ -83,9 +83,11 @@ class PythonHarness:
     def _bind_engine(self, api: str) -> None:
         driver = driver_of(self.target, api)
         offer, limits = offer_of(self.target, api, driver), getattr(self.target, "limits", {})
-        for profile in ENGINE_PROFILES:
+        for profile in offer.profiles:
             self._bind(profile, api, driver.name, offer.lacks)
             self.bindings[-1].update(kinds=offer.kinds, limits=limits, longestSide=driver.longest_side)
+            if profile == "picture":
+                self.bindings[-1]["styles"] = offer.styles
 
     def handshake(self) -> dict[str, Any]:
         name = getattr(self.target, "name", None)

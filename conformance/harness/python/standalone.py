@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from conformance.harness.python.clocks import take_over
-from conformance.harness.python.gpu.interface import TEXEL_BYTES
 from conformance.harness.python.rows import JsonData, decoded_data
 from conformance.harness.python.runners import gpus_of, runner_of, target_of
 from conformance.harness.python.uncaught import listen
@@ -101,7 +100,7 @@ def _verdict(failure: Json, seen: list[Json]) -> tuple[bool | None, str]:
             grows = after > before + check.get("slack", 0)
             return grows, f"{after}, after a peak of {before} in the first {cycles} cycles"
         case "HasTexels":
-            return _texels(check, value or [])
+            return _texels(check, [value or ""] if field == "pixels" else value or [])
         case "WasSeen" if _without_identities(value) != _without_identities(check["value"]):
             return None, f"{shown}, which is not what was reported"
         case "WasSeen":
@@ -113,7 +112,7 @@ def _texels(check: Json, images: Sequence[JsonData]) -> tuple[bool, str]:
     layout = struct.Struct(f"<{len(check['lows'])}{SCALAR_CODES[check['scalar']]}")
     data = b"".join(bytes_of(decoded_data(each)) for each in images[check["image"] :][:1])
     if (first := check.get("first")) is not None:
-        data = data[first * TEXEL_BYTES :][: layout.size]
+        data = data[first * 4 * struct.calcsize(SCALAR_CODES[check["scalar"]]) :][: layout.size]
     if len(data) != layout.size:
         return True, "an image of another size"
     found = layout.unpack(data)

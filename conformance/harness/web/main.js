@@ -65,16 +65,15 @@ export async function bind(target, allKinds, onlyApi) {
     const ofTheEngine =
       isOpened && own.some(([profile]) => profile === "content")
         ? await engineAbilities(target, { api, engine: APIS[api].engine }, APIS[api].gpu, allKinds)
-        : {};
-    /** @type {Record<string, object>} */
+        : { content: {}, lifetime: {}, picture: null };
+    /** @type {Record<string, object | null>} */
     const abilities = {
       // What the browser can do is not the target's to opt out of.
       counters: { lacks: {} },
       texture: { lacks, kinds: target.textureDimensions },
-      content: ofTheEngine,
-      lifetime: ofTheEngine,
+      ...ofTheEngine,
     };
-    for (const [profile, runner] of own) {
+    for (const [profile, runner] of own.filter(([profile]) => abilities[profile] !== null)) {
       runners.set(`${profile} ${api}`, runner);
       bindings.push({ profile, api, driver, ...(abilities[profile] ?? { lacks }) });
     }

@@ -61,6 +61,7 @@ export function runnersOf(target, api) {
   if (has(renderer, "Texture")) runners.cache = (steps) => runCache(target, readers(steps), steps);
   if (has(renderer, "Scene")) runners.frame = (steps) => runFrame(target, readers(steps), steps);
   if (has(engine) || has(renderer, "Texture"))
-    runners.content = runners.lifetime = (steps) => runEngine(makeEngine, gpu, steps);
+    for (const profile of ["content", "lifetime", "picture"])
+      runners[profile] = (steps) => runEngine(profile, makeEngine, gpu, steps);
   return runners;
 }

@@ -1,6 +1,5 @@
 /** Runs the steps of a standalone reproducer, and says whether they still fail. python/standalone.py is its twin. */
 
-import { TEXEL_BYTES } from "./gpu/read-back.js";
 import { unpacked } from "./rows.js";
 import { runnersOf } from "./runners.js";
 import { toHex } from "./steps.js";
@@ -99,7 +98,7 @@ function verdict({ check, field, actual, mayThrow }, seen) {
       ];
     }
     case "HasTexels":
-      return texels(check, value ?? []);
+      return texels(check, field === "pixels" ? [value] : (value ?? []));
     case "WasSeen":
       if (canonical(value) === canonical(check.value)) return [true, actual];
       return [null, `${shown}, which is not what was reported`];
@@ -117,9 +116,8 @@ function buffer({ start, first = 0 }, bound) {
 
 /** @param {Json} check @param {Data[]} images @returns {Verdict} */
 function texels({ image, scalar, lows, highs, first: start = null }, images) {
-  let bytes = unpacked(images[image] ?? "");
-  if (start !== null) bytes = bytes.slice(start * TEXEL_BYTES, (start + lows.length / 4) * TEXEL_BYTES);
-  const found = Array.from(new ARRAYS[/** @type {keyof typeof ARRAYS} */ (scalar)](bytes.buffer));
+  const all = new ARRAYS[/** @type {keyof typeof ARRAYS} */ (scalar)](unpacked(images[image] ?? "").buffer);
+  const found = Array.from(start === null ? all : all.subarray(4 * start, 4 * start + lows.length));
   if (found.length !== lows.length) return [true, "an image of another size"];
   const wrong = new Set(found.flatMap((each, at) => (isBetween(each, lows[at], highs[at]) ? [] : at >> 2)));
   if (!wrong.size) return [false, "every texel is as expected"];

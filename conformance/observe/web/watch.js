@@ -4,7 +4,7 @@ import { watchOnly } from "./patch.js";
 import { formats } from "./resources.js";
 import { watchWebGlInputs } from "./gl/inputs.js";
 import { watchWebGlPasses } from "./gl/passes.js";
-import { prototypes, stateOf, watchWebGlState } from "./gl/state.js";
+import { stateOf, watchWebGlState } from "./gl/state.js";
 import { watchWebGlUploads } from "./gl/uploads.js";
 import { watchWebGpuCommands } from "./webgpu/commands.js";
 import { deviceOwner, watchWebGpuUploads } from "./webgpu/uploads.js";
@@ -25,9 +25,6 @@ export function watch(tables, listener, isWatched = () => true) {
   watchWebGpuUploads();
   watchWebGpuCommands();
 }
-
-/** This comes before `watch`. */
-export const includeWebGl1 = () => prototypes.push(WebGLRenderingContext.prototype);
 
 /** A restored context is a new owner. @param {WebGL2RenderingContext | GPUDevice} handle */
 export const ownerOf = (handle) => ("queue" in handle ? deviceOwner(handle) : stateOf(handle).owner);

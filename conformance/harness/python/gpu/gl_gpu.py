@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from conformance.adapter import Bound
-from conformance.harness.python.gpu.gl_reader import GlReader, gl_name
+from conformance.harness.python.gpu.gl_reader import GlReader, gl_name, read_frame
 from conformance.harness.python.gpu.interface import Driver, Held
 from conformance.harness.python.steps import Observation, Unseen
 from conformance.harness.python.traffic import WATCHER
@@ -159,6 +159,10 @@ class GlGpu:
     def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation:
         read = self._reader().read_buffer
         return {"buffers": [read(gl_name(each.buffer), each.offset, most_bytes) for each in buffers]}
+
+    def read_frame(self, shown: object, width: int, height: int) -> bytes:
+        self._current()
+        return read_frame(shown, width, height)
 
     def inspect(self, use: Bound, probes: list[list[float]], seen: Observation) -> None:
         raise NotImplementedError("`cache` is run on moderngl")

@@ -9,8 +9,11 @@ from operator import index
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from conformance.harness.python.gpu.interface import (
     TEXEL_BYTES,
+    require_frame_size,
     require_readable,
     split_levels,
     within_lod_range,
@@ -25,11 +28,19 @@ from refmodel.resources.requests import ReadsTexture
 from OpenGL import GL  # isort: skip
 from OpenGL.GL import shaders  # isort: skip
 from OpenGL.raw.GL.VERSION import GL_1_5 as raw  # isort: skip
+from OpenGL.raw.GL.VERSION.GL_1_0 import glReadPixels as read_pixels  # isort: skip
 from OpenGL.error import GLError  # isort: skip
 
 SHADER = Path(__file__).with_name("fetch.glsl").read_text()
 SAMPLER_PREFIXES = {"float": "", "uint": "u", "sint": "i"}
 FEEDBACK = GL.GL_TRANSFORM_FEEDBACK_BUFFER
+FLAT = GL.GL_TEXTURE_2D
+PACKING = {
+    GL.GL_PACK_ALIGNMENT: 4,
+    GL.GL_PACK_ROW_LENGTH: 0,
+    GL.GL_PACK_SKIP_PIXELS: 0,
+    GL.GL_PACK_SKIP_ROWS: 0,
+}
 LOD_RANGE = GL.GL_TEXTURE_MIN_LOD, GL.GL_TEXTURE_MAX_LOD
 
 WORDS = {
@@ -156,6 +167,35 @@ class GlReader:
             GL.glLinkProgram(program)
             self._programs[dimension, scalar] = program
         return self._programs[dimension, scalar]
+
+
+def read_frame(shown: object, width: int, height: int) -> bytes:
+    """Of a texture, of moderngl's framebuffer, or with None of the framebuffer that is bound for drawing."""
+    pixels, target = np.empty((height, width, 4), np.uint8), GL.GL_READ_FRAMEBUFFER
+    with ExitStack() as undo:
+        is_texture = shown is not None and not hasattr(shown, "color_attachments")
+        if is_texture:
+            undo.callback(GL.glDeleteFramebuffers, 1, [framebuffer := int(GL.glGenFramebuffers(1))])
+        else:
+            framebuffer = (
+                gl_queries.integer(GL.GL_DRAW_FRAMEBUFFER_BINDING) if shown is None else gl_name(shown)
+            )
+        _bind(undo, partial(GL.glBindFramebuffer, target), GL.GL_READ_FRAMEBUFFER_BINDING, framebuffer)
+        _bind(undo, partial(GL.glBindBuffer, GL.GL_PIXEL_PACK_BUFFER), GL.GL_PIXEL_PACK_BUFFER_BINDING, 0)
+        for name, value in PACKING.items():
+            _bind(undo, partial(GL.glPixelStorei, name), name, value)
+        try:
+            if is_texture:
+                _bind(undo, partial(GL.glBindTexture, FLAT), GL.GL_TEXTURE_BINDING_2D, gl_name(shown))
+                size = [gl_queries.level_parameter(FLAT, 0, side) for side in gl_queries.SIDES]
+                require_frame_size(size, width, height)
+                GL.glFramebufferTexture2D(target, GL.GL_COLOR_ATTACHMENT0, FLAT, gl_name(shown), 0)
+            read_pixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        except GLError as error:
+            raise Unfollowed(
+                f"what show() drew on cannot be read as RGBA8 (GL error {error.err:#x})"
+            ) from None
+    return pixels[::-1].tobytes()
 
 
 def _bind(undo: ExitStack, bind: Callable[[int], object], binding: int, name: int) -> None:

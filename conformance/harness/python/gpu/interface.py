@@ -39,6 +39,11 @@ def require_readable(sizes: Sequence[Sequence[int]]) -> None:
         raise Unfollowed(f"cannot read back storage of {'×'.join(map(str, sizes[0]))}")
 
 
+def require_frame_size(size: Sequence[int], width: int, height: int) -> None:
+    if tuple(size[:2]) != (width, height):
+        raise Unfollowed(f"show() returned a texture of {size[0]}×{size[1]} for a frame of {width}×{height}")
+
+
 def split_levels(texels: memoryview, sizes: Sequence[Sequence[int]]) -> list[JsonData]:
     ends = pairwise(accumulate((prod(size) * TEXEL_BYTES for size in sizes), initial=0))
     return [
@@ -92,6 +97,9 @@ class Gpu(Protocol):
 
     def read_texture(self, bound: Bound, reads: ReadsTexture) -> Observation: ...
     def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation: ...
+    def read_frame(self, shown: object, width: int, height: int) -> bytes:
+        """RGBA8 from the top row down, of what `show` returned. Raises Unfollowed."""
+
     def inspect(self, use: Bound, probes: list[list[float]], seen: Observation) -> None:
         """For `cache`: the texels as they are stored, and what a shader samples at each probe."""
 

@@ -7,7 +7,7 @@ from logging.handlers import BufferingHandler
 import wgpu
 
 from conformance.adapter import Bound
-from conformance.harness.python.gpu.interface import Driver, Held
+from conformance.harness.python.gpu.interface import Driver, Held, require_frame_size
 from conformance.harness.python.gpu.wgpu_device import open_device
 from conformance.harness.python.gpu.wgpu_reader import WgpuReader, descriptor_of, sampler_state
 from conformance.harness.python.steps import Observation, Unfollowed
@@ -96,6 +96,14 @@ class WgpuGpu:
 
     def read_buffers(self, buffers: Sequence[Bound], most_bytes: int) -> Observation:
         return self._reader.read_buffers(buffers, most_bytes)
+
+    def read_frame(self, shown: object, width: int, height: int) -> bytes:
+        if not (isinstance(shown, wgpu.GPUTexture) and shown.format.startswith(("rgba8unorm", "bgra8unorm"))):
+            raise Unfollowed("show() must return a texture of RGBA8 or BGRA8, or its bytes")
+        require_frame_size(shown.size, width, height)
+        stored = self._reader.read_stored([(shown, 0)])
+        self._reader.flush()
+        return bytes.fromhex(stored[0])
 
     def inspect(self, use: Bound, probes: list[list[float]], seen: Observation) -> None:
         texture, viewed = use.texture, descriptor_of(use.view) if use.view else {}

@@ -89,3 +89,11 @@ export async function driverName(api) {
   closeContext(gl);
   return `WebGL2 on ${name}`;
 }
+
+/** For `instanceof`. The harness calls only what both versions have on a context that may be of either. */
+export const AnyWebGL = /** @type {typeof WebGL2RenderingContext} */ (
+  /** @type {unknown} */ ({
+    [Symbol.hasInstance]: (/** @type {unknown} */ it) =>
+      it instanceof WebGL2RenderingContext || it instanceof WebGLRenderingContext,
+  })
+);

@@ -13,14 +13,17 @@ function isReadBuffer({ usage }) {
   return EngineWatch.current && usage & (VERTEX | INDEX | UNIFORM) && !(usage & (MAP_READ | MAP_WRITE));
 }
 
-/** An engine's textures are read by a shader. @param {GPUTextureDescriptor} descriptor */
+/** An engine's textures are read by a shader, but for a target that it may return as a frame. @param {GPUTextureDescriptor} descriptor */
 function isReadTexture({ usage, format, sampleCount = 1 }) {
   const isTransient = usage & Reflect.get(GPUTextureUsage, "TRANSIENT_ATTACHMENT");
-  const isShown = usage & (GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.RENDER_ATTACHMENT);
-  return (
-    !EngineWatch.current && isShown && !isTransient && sampleCount === 1 && `${format}`.includes("8unorm")
-  );
+  const isShown =
+    usage & (GPUTextureUsage.RENDER_ATTACHMENT | (EngineWatch.current ? 0 : GPUTextureUsage.TEXTURE_BINDING));
+  return isShown && !isTransient && sampleCount === 1 && `${format}`.includes("8unorm");
 }
+
+/** @param {GPUTexture} texture */
+export const isCopyable = (texture) =>
+  madeCopyable.has(texture) || Boolean(texture.usage & GPUTextureUsage.COPY_SRC);
 
 /** @param {string} creator @param {number} flag @param {(descriptor: any) => unknown} isRead */
 function addCopyUsage(creator, flag, isRead) {

@@ -1,7 +1,7 @@
 /** The contexts and devices that an engine opens for itself. The harness watches and loses them like its own. */
 
 import { observe, patch } from "../../../observe/web/patch.js";
-import { isOurs, makeLosable } from "./contexts.js";
+import { AnyWebGL, isOurs, makeLosable } from "./contexts.js";
 
 /** @import { Handle } from "../profiles/engine/types.js" */
 
@@ -64,7 +64,7 @@ function adoptDevice(device) {
 export function watchOwnHandles() {
   for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
     observe(prototype, "getContext", (canvas, _, context) => {
-      if (!(context instanceof WebGL2RenderingContext) || isOurs(canvas) || seen.has(context)) return;
+      if (!(context instanceof AnyWebGL) || isOurs(canvas) || seen.has(context)) return;
       noteOpened(context);
       makeLosable(context);
     });

@@ -36,3 +36,9 @@ export async function allOf(members) {
   const values = await Promise.all(Object.values(members));
   return Object.fromEntries(Object.keys(members).map((name, at) => [name, values[at]]));
 }
+
+/** @param {string} noun @param {number[]} size @param {number} width @param {number} height */
+export function requireFrameSize(noun, size, width, height) {
+  if (size[0] !== width || size[1] !== height)
+    throw new Unfollowed(`show() gave a ${noun} of ${size[0]}×${size[1]} for a frame of ${width}×${height}`);
+}

@@ -152,20 +152,30 @@ export class TexelFetcher {
   }
 
   /** A level as RGBA8, with no sRGB decoded. @param {WebGLTexture} texture @param {number} level @param {number[]} size */
-  async copy(texture, level, [width = 0, height = 0]) {
+  async copy(texture, level, size) {
+    return size[0] * size[1] ? toHex(await this.pixels(texture, level, size)) : "";
+  }
+
+  /** The same as bytes, and with no texture those of the canvas. @param {WebGLTexture | null} texture @param {number} level @param {number[]} size */
+  pixels(texture, level, [width, height]) {
     const [{ gl }, length] = [this, 4 * width * height];
     const [framebuffer, buffer] = [GL.READ_FRAMEBUFFER_BINDING, GL.PIXEL_PACK_BUFFER_BINDING].map((name) =>
       gl.getParameter(name),
     );
-    gl.bindFramebuffer(GL.READ_FRAMEBUFFER, this.copySource);
+    const attach = (/** @type {WebGLTexture | null} */ it) =>
+      texture && gl.framebufferTexture2D(GL.READ_FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.TEXTURE_2D, it, level);
+    const packing = [GL.PACK_ALIGNMENT, ...PACK_STATE].filter((name) => stateOf(gl).pixelStore[name]);
+    for (const name of packing) gl.pixelStorei(name, name === GL.PACK_ALIGNMENT ? 4 : 0);
+    gl.bindFramebuffer(GL.READ_FRAMEBUFFER, texture && this.copySource);
     gl.bindBuffer(GL.PIXEL_PACK_BUFFER, this.arena);
-    gl.framebufferTexture2D(GL.READ_FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.TEXTURE_2D, texture, level);
+    attach(texture);
     const start = this.#reserve(length);
     gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, start);
-    gl.framebufferTexture2D(GL.READ_FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.TEXTURE_2D, null, level);
+    attach(null);
     gl.bindFramebuffer(GL.READ_FRAMEBUFFER, framebuffer);
     gl.bindBuffer(GL.PIXEL_PACK_BUFFER, buffer);
-    return length ? toHex((await this.#contents.promise).subarray(start, start + length)) : "";
+    for (const name of packing) gl.pixelStorei(name, stateOf(gl).pixelStore[name]);
+    return partOf(this.#contents.promise, start, length);
   }
 
   /** Sends for all that was fetched so far. */
@@ -278,6 +288,9 @@ async function partsOf(contents, parts) {
   const bytes = await contents;
   return parts.map(([start, length]) => bytes.subarray(start, start + length));
 }
+
+/** @param {Promise<Uint8Array>} contents @param {number} start @param {number} length */
+const partOf = async (contents, start, length) => (await contents).subarray(start, start + length);
 
 /** @param {Uint8Array[]} images Level 0 with no filter, and then each level. */
 function unblurred([unfiltered, asDrawn, ...smaller]) {

@@ -3,13 +3,28 @@
 import { FACES, imageKey, resourceOf } from "../../../observe/web/resources.js";
 import { GL, parametersOf, stateOf } from "../../../observe/web/gl/state.js";
 import { nextTask } from "../clocks.js";
-import { PROGRAMS_PER_HANDLE, closeContext, loseContext, openContext, restoreContext } from "./contexts.js";
+import {
+  AnyWebGL,
+  PROGRAMS_PER_HANDLE,
+  closeContext,
+  loseContext,
+  openContext,
+  restoreContext,
+} from "./contexts.js";
 import { closeOldHandles, ownHandles } from "./own-handles.js";
 import { stepsIn, wantsANewContext } from "../profiles/engine/steps.js";
 import { glErrorText, unwatched } from "../profiles/engine/watch.js";
-import { TEXEL_BYTES, allOf, levelsToRead, lodField, requireDimension } from "./read-back.js";
+import {
+  TEXEL_BYTES,
+  allOf,
+  levelsToRead,
+  lodField,
+  requireDimension,
+  requireFrameSize,
+} from "./read-back.js";
 import { BUFFER_ROW_BYTES, packed } from "../rows.js";
 import { mayHaveError, noteErrorsTaken } from "../spy.js";
+import { Unfollowed } from "../steps.js";
 import { baseSize } from "../traffic.js";
 import { restoreDefaults } from "./webgl-defaults.js";
 import { TexelFetcher } from "./webgl-fetch.js";
@@ -25,6 +40,8 @@ const EXTENSIONS = {
 };
 /** Those that need an extension to be stored, filtered or drawn into. */
 const EXTENDED_FORMATS = /^(bc|etc2|astc)|float$/;
+/** @type {number[]} */
+const FRAME_FORMATS = [GL.RGBA, GL.RGBA8, GL.SRGB8_ALPHA8, GL.RGB, GL.RGB8];
 const [ANISOTROPY, MAX_ANISOTROPY] = [0x84fe, 0x84ff];
 /** @type {Record<number, string>} */
 const WORDS = {
@@ -72,7 +89,7 @@ export class WebGLGpu {
 
   /** @param {unknown} handle */
   follow(handle) {
-    if (handle instanceof WebGL2RenderingContext) this.#used = handle;
+    if (handle instanceof AnyWebGL) this.#used = handle;
   }
 
   /**
@@ -98,6 +115,7 @@ export class WebGLGpu {
     }
     const gl = (this.#gl = this.#lasting);
     if (gl && !gl.isContextLost() && this.#programs++ < PROGRAMS_PER_HANDLE) {
+      this.sizeCanvas(1, 1);
       restoreDefaults(gl);
       if (!(await this.takeError())) return;
     }
@@ -109,7 +127,7 @@ export class WebGLGpu {
   /** @param {boolean} hasLateExtension The engine enabled one after it was made, so the next engine may not. */
   close(hasLateExtension) {
     if (this.#gl === this.#lasting) this.#hasLateExtension ||= hasLateExtension;
-    closeOldHandles(WebGL2RenderingContext, closeContext);
+    closeOldHandles(AnyWebGL, closeContext);
   }
 
   /** The next program gets a context that no engine has used. */
@@ -129,7 +147,7 @@ export class WebGLGpu {
 
   async lose() {
     // An engine that has made no storage yet has not shown which context is its own.
-    const newest = ownHandles(WebGL2RenderingContext)
+    const newest = ownHandles(AnyWebGL)
       .filter((gl) => !gl.isContextLost())
       .slice(-1);
     this.#lost = this.#used ? [this.#used] : [this.given, ...newest];
@@ -149,6 +167,7 @@ export class WebGLGpu {
   /** Waits until every fence so far has been passed. */
   async finish() {
     const gl = this.handle;
+    if (!gl.fenceSync) return gl.finish();
     const fence = unwatched(() => gl.fenceSync(GL.SYNC_GPU_COMMANDS_COMPLETE, 0));
     gl.flush();
     while (fence && gl.getSyncParameter(fence, GL.SYNC_STATUS) === GL.UNSIGNALED) await nextTask();
@@ -195,6 +214,37 @@ export class WebGLGpu {
       return packed(bytes, BUFFER_ROW_BYTES);
     };
     return { buffers: this.#unlessRefused(() => bound.map(read)) };
+  }
+
+  /** Where an engine shows its frames, unless it returns them. */
+  get canvas() {
+    return this.given.canvas;
+  }
+
+  /** @param {number} width @param {number} height */
+  sizeCanvas(width, height) {
+    if (this.canvas.width !== width) this.canvas.width = width;
+    if (this.canvas.height !== height) this.canvas.height = height;
+  }
+
+  /** With no wait for the GPU, if it is the canvas of the engine's WebGL2 context. @param {{width: number, height: number}} canvas */
+  readCanvas(canvas) {
+    if (canvas !== this.handle.canvas || !(this.handle instanceof GL)) return undefined;
+    return fromTheTop(this.#fetcher().pixels(null, 0, [canvas.width, canvas.height]), canvas.width);
+  }
+
+  /** @param {unknown} texture @param {number} width @param {number} height */
+  readFrame(texture, width, height) {
+    const resource = texture instanceof WebGLTexture ? resourceOf(texture) : undefined;
+    const isReadable =
+      resource?.role === "2d" && FRAME_FORMATS.includes(Number(resource.images.get(0)?.format));
+    if (!isReadable || !(this.handle instanceof GL))
+      throw new Unfollowed("show() must return nothing, a canvas, a WebGL2 texture of RGBA8, or its bytes");
+    requireFrameSize("texture", baseSize(resource), width, height);
+    return fromTheTop(
+      this.#fetcher().pixels(/** @type {WebGLTexture} */ (texture), 0, [width, height]),
+      width,
+    );
   }
 
   /** For `cache`: the texels as they are stored, and what a shader samples. @param {Bound} use @param {number[][]} [probes] */
@@ -263,6 +313,15 @@ export class WebGLGpu {
 async function answerFrom(levels, sizes, others) {
   const values = (await levels).map((texels, level) => packed(texels, sizes[level][0] * TEXEL_BYTES));
   return { ...others, sizes, values };
+}
+
+/** @param {Promise<Uint8Array>} pixels From the bottom row up. @param {number} width */
+async function fromTheTop(pixels, width) {
+  const [bytes, row] = [await pixels, 4 * width];
+  const flipped = new Uint8Array(bytes.length);
+  for (let at = 0; at < bytes.length; at += row)
+    flipped.set(bytes.subarray(at, at + row), bytes.length - at - row);
+  return flipped;
 }
 
 /** From the base level on, as far as there are levels. @param {Resource} texture */

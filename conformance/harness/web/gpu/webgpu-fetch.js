@@ -129,6 +129,11 @@ export class GpuFetcher {
 
   /** Each as RGBA8, with no sRGB decoded. @param {{texture: GPUTexture, mipLevel: number}[]} images */
   copy(images) {
+    return images.length ? this.pixels(images).then((all) => all.map(toHex)) : [];
+  }
+
+  /** The same as bytes. @param {{texture: GPUTexture, mipLevel: number}[]} images */
+  pixels(images) {
     const layouts = images.map(({ texture, mipLevel }) => {
       const [width, height] = levelSize(texture, mipLevel);
       if (!/^(rgba|bgra)8unorm/.test(texture.format) || width * height > MAX_TEXELS)
@@ -136,16 +141,13 @@ export class GpuFetcher {
       const bytesPerRow = roundUp(4 * width, BINDING_ALIGNMENT);
       return { width, height, bytesPerRow, isBgra: texture.format.startsWith("bgra") };
     });
-    if (!images.length) return [];
     const [buffer, parts] = this.#reserve(layouts.map(({ height, bytesPerRow }) => height * bytesPerRow));
     const encoder = this.device.createCommandEncoder();
     layouts.forEach(({ width, height, bytesPerRow }, at) =>
       encoder.copyTextureToBuffer(images[at], { buffer, offset: parts[at][0], bytesPerRow }, [width, height]),
     );
     this.device.queue.submit([encoder.finish()]);
-    return this.#contents.promise.then((bytes) =>
-      layouts.map((each, at) => toHex(asRgba(bytes.subarray(parts[at][0]), each))),
-    );
+    return imagesOf(this.#contents.promise, parts, layouts);
   }
 
   /** RGBA8 for each probe. @param {GPUTextureView} view @param {GPUSampler} sampler @param {number[][]} probes */
@@ -244,6 +246,12 @@ async function contentsOf(staging) {
 async function dataOf(contents, parts, rowBytes) {
   const bytes = await contents;
   return parts.map(([offset, size], at) => packed(bytes.subarray(offset, offset + size), rowBytes[at]));
+}
+
+/** @param {Promise<Uint8Array>} contents @param {Part[]} parts @param {Parameters<typeof asRgba>[1][]} layouts */
+async function imagesOf(contents, parts, layouts) {
+  const bytes = await contents;
+  return layouts.map((each, at) => asRgba(bytes.subarray(parts[at][0]), each));
 }
 
 /** @param {Uint8Array} rows @param {{width: number, height: number, bytesPerRow: number, isBgra: boolean}} layout */

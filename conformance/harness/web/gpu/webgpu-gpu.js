@@ -6,7 +6,9 @@ import { PROGRAMS_PER_HANDLE, openDevice } from "./contexts.js";
 import { beginOutage, closeOldHandles, endOutage, ownHandles } from "./own-handles.js";
 import { stepsIn, wantsANewContext } from "../profiles/engine/steps.js";
 import { scopeErrorText, unwatched } from "../profiles/engine/watch.js";
-import { allOf, levelsToRead, lodField, requireDimension } from "./read-back.js";
+import { allOf, levelsToRead, lodField, requireDimension, requireFrameSize } from "./read-back.js";
+import { isCopyable } from "./copy-usage.js";
+import { Unfollowed } from "../steps.js";
 import { mayHaveError, noteErrorsTaken } from "../spy.js";
 import { COPY_ALIGNMENT, GpuFetcher, levelSize } from "./webgpu-fetch.js";
 
@@ -158,6 +160,21 @@ export class WebGPUGpu {
     return answerFrom(this.#fetcher().fetchBytes(ranges), this.#popError(), "buffers", {});
   }
 
+  /** A device has none, so an engine returns its frames. */
+  canvas = undefined;
+  sizeCanvas() {}
+  readCanvas() {
+    return undefined;
+  }
+
+  /** @param {unknown} texture @param {number} width @param {number} height */
+  readFrame(texture, width, height) {
+    if (!(texture instanceof GPUTexture && /^(rgba|bgra)8unorm/.test(texture.format) && isCopyable(texture)))
+      throw new Unfollowed("show() must return a canvas, a render target of RGBA8 or BGRA8, or its bytes");
+    requireFrameSize("texture", [texture.width, texture.height], width, height);
+    return firstOf(this.#fetcher().pixels([{ texture, mipLevel: 0 }]));
+  }
+
   /** For `cache`: the texels as they are stored, and what a shader samples. @param {Bound & {bindsNoSampler?: boolean}} use @param {number[][]} [probes] */
   inspect({ texture, sampler, view, bindsNoSampler }, probes) {
     const { mipLevelCount: shown = texture.mipLevelCount, format = texture.format } =
@@ -207,6 +224,9 @@ async function answerFrom(fetched, refusal, field, others) {
     ? { error: `what the draw bound cannot be read as it was described: ${error}` }
     : { ...others, [field]: texts };
 }
+
+/** @param {Promise<Uint8Array[]>} images */
+const firstOf = async (images) => (await images)[0];
 
 /**
  * A view's descriptor with its defaults. With no view, the texture is seen whole, as it was described.

@@ -210,7 +210,7 @@ class RawOutputs:
     def _blit(self, context: Context, *_: int) -> None:
         self._passes.end(context.device)
         if self._targets.overwrite_framebuffer(context.device):
-            for (kind, name), _ in raw_state.attached():
+            for (kind, name), _image in raw_state.attached():
                 if kind == "renderbuffer":
                     self._targets.overwrite(context.device, kind, name)
 

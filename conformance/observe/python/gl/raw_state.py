@@ -69,8 +69,8 @@ def program_state() -> Iterator[object]:
         yield tuple(_answer(_attribute_floats, location, name) for name in ATTRIBUTE_STATE)
     for slot in bindings.uniform_slots():
         yield indexed_integer(UNIFORM_BUFFER_SIZE, slot)
-    for slot in bindings.sampled_slots():
-        yield slot, *_sampling(slot)
+    for sampled in bindings.sampled_slots():
+        yield sampled, *_sampling(sampled)
 
 
 def _sampling(slot: bindings.TextureSlot) -> Iterator[float]:

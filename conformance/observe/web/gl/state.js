@@ -6,8 +6,8 @@ import { FACES, Owner, Resource, resourceOf } from "../resources.js";
 import { converted } from "./arguments.js";
 
 export const GL = WebGL2RenderingContext;
-/** The audit adds WebGL1, whose calls and enums are a part of WebGL2's. @type {object[]} */
-export const prototypes = [GL.prototype];
+/** WebGL1's calls and enums are a part of WebGL2's. @type {object[]} */
+export const prototypes = [GL.prototype, WebGLRenderingContext.prototype];
 
 export class GlState {
   /** @type {Record<number, number>} */

@@ -1,1 +1,1 @@
-"""The harness for the content and lifetime profiles. `runner.run_engine` is the way in."""
+"""The harness for an engine's profiles. `runner.run_engine` is the way in."""

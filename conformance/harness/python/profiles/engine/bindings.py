@@ -1,6 +1,6 @@
-"""What a target offers to the content and lifetime profiles on one API."""
+"""What a target offers to an engine's profiles on one API."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from conformance.adapter import Engine
 from conformance.files.spec import APIS, CAPABILITIES, KINDS, spelled
 from conformance.harness.python.gpu.interface import ENGINE_SLOT, Driver
 from conformance.harness.python.profiles.engine.bridge import BRIDGED_KINDS
-from conformance.harness.python.profiles.engine.members import wrong_members
+from conformance.harness.python.profiles.engine.members import can_draw, wrong_members
 from conformance.harness.python.runners import engine_maker, gpus_of
 from conformance.messages.errors import CannotJudge
 
@@ -29,6 +29,8 @@ OWN_CONTEXT_LACKS = dict.fromkeys(
 class Offer(NamedTuple):
     kinds: list[str]
     lacks: dict[str, str]
+    profiles: Sequence[str] = ("content", "lifetime")
+    styles: Sequence[str] = ()
 
 
 def has_engine(target: object, api: str) -> bool:
@@ -53,9 +55,7 @@ def offer_of(target: object, api: str, driver: Driver) -> Offer:
     lacks = {kind: out_of_reach[kind] for kind in kinds if kind in out_of_reach} | lacks
     lacks = (OWN_CONTEXT_LACKS if api == "opengl" else {}) | lacks
     offer = Offer([kind for kind in kinds if kind not in lacks], lacks)
-    if hasattr(target, f"{api}_engine"):
-        _check_methods(target, api, offer.kinds)
-    return offer
+    return _with_members(target, api, offer) if hasattr(target, f"{api}_engine") else offer
 
 
 def driver_of(target: object, api: str) -> Driver:
@@ -89,20 +89,26 @@ def _out_of_reach(api: str, extensions: Collection[str]) -> dict[str, str]:
     }
 
 
-def _check_methods(target: object, api: str, kinds: list[str]) -> None:
+def _with_members(target: object, api: str, offer: Offer) -> Offer:
     make_engine, gpu = engine_maker(target, api), gpus_of(target, api)(ENGINE_SLOT)
     # A class that has them all needs no context.
-    if isinstance(make_engine, type) and not any(wrong_members(make_engine, kinds)):
-        return
+    if isinstance(make_engine, type) and not any(wrong_members(make_engine, offer.kinds)):
+        return _with_profiles(make_engine, offer)
     gpu.open()
     engine = make_engine(gpu.handle)
-    wrong = list(wrong_members(engine, kinds))
+    wrong, offer = list(wrong_members(engine, offer.kinds)), _with_profiles(engine, offer)
     _close(engine)
     del engine
     gpu.finish()
     gpu.discard()
     if wrong:
         raise CannotJudge("\n".join(f"the engine that `{api}_engine` makes has {each}" for each in wrong))
+    return offer
+
+
+def _with_profiles(engine: object, offer: Offer) -> Offer:
+    has = {"content": can_draw(engine), "lifetime": True, "picture": hasattr(engine, "show")}
+    return offer._replace(profiles=list(filter(has.get, has)), styles=getattr(engine, "styles", ()))
 
 
 def _close(engine: Engine) -> None:

@@ -5,8 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from conformance.harness.python.profiles.engine.arrays import blank_levels, new_array, paint
-from conformance.kit import Array, BufferChange, EngineBuffer, EngineTexture, Sampling, TextureChange
-from refmodel.resources.requests import Definition, TargetRequest, TextureRequest
+from conformance.kit import (
+    Array,
+    BufferChange,
+    EngineBuffer,
+    EngineTexture,
+    MeshChange,
+    Sampling,
+    TextureChange,
+)
+from refmodel.resources.requests import BufferRequest, Definition, TextureRequest
 
 
 def uses_the_kit(engine: object) -> bool:
@@ -34,6 +42,9 @@ class KitResource:
     def fill(self, native: object, texture: object) -> None:
         self.part.fill(native, texture, self._description)
 
+    def update_mesh(self, native: object, change: MeshChange) -> object:
+        return self.part.update(native, change, self._description)
+
     def dispose(self, native: object) -> None:
         self.part.dispose(native, self._description)
 
@@ -51,7 +62,7 @@ class KitResource:
         self, native: object, change: TextureChange | BufferChange, track: Callable[[Array], Array]
     ) -> object:
         copy, is_whole = self._copy_with(change), self._is_whole(change)
-        assert not isinstance(self.step, TargetRequest)
+        assert isinstance(self.step, TextureRequest | BufferRequest)
         whole = change.data if is_whole else track(new_array(copy.tobytes(), self.step.array, "array"))
         return self.part.update(native, replace(change, whole=whole, is_whole=is_whole), self._description)
 

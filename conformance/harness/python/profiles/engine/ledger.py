@@ -29,6 +29,8 @@ class FrameListener(Protocol):
 class Ledger(Listener):
     def __init__(self, *, notes_origins: bool) -> None:
         self.has_drawn_freed = False
+        self.is_showing = False
+        """Its pixels are read, and not what it binds. A batch of GL may bind what it never samples."""
         self.frame: FrameListener | None = None
         self.lost_track_of: str | None = None
         self._notes_origins, self._is_ignoring = notes_origins, False
@@ -93,6 +95,8 @@ class Ledger(Listener):
             self._left_to_collector.add(resource)
 
     def draw_recorded(self, draw: DrawCall) -> None:
+        if self.is_showing and draw.device.api != WGPU:
+            return
         # A context may still name what an earlier program had bound.
         if any(each.state is not State.LIVE and each in self._made for each in draw.bound):
             self._note_freed_draw(draw)

@@ -5,12 +5,13 @@ from difflib import get_close_matches
 
 from conformance.harness.python.profiles.engine.kit import uses_the_kit
 
-EVERY_PART = ("create", "draw", "dispose")
+EVERY_PART = ("create", "dispose")
 # What each type of resource needs, and what else it may have.
 PARTS = {
-    "texture": (EVERY_PART, ("update", "announce", "redefine", "set_sampling")),
-    "buffer": (EVERY_PART, ("update", "announce", "redefine")),
-    "target": ((*EVERY_PART, "fill"), ("redefine",)),
+    "texture": (EVERY_PART, ("draw", "update", "announce", "redefine", "set_sampling")),
+    "buffer": ((*EVERY_PART, "draw"), ("update", "announce", "redefine")),
+    "target": (EVERY_PART, ("fill", "draw", "redefine")),
+    "mesh": ((*EVERY_PART, "update"), ("redefine",)),
 }
 METHODS_OF_KINDS = {
     "redefinition": "redefine",
@@ -19,9 +20,15 @@ METHODS_OF_KINDS = {
     "while-lost": "restore",
 }
 PARTS_OF_KINDS = {f"{role}-buffers": "buffer" for role in ("vertex", "index", "uniform")} | {
-    "render-targets": "target"
+    "render-targets": "target",
+    "render-layers": "target",
+    "meshes": "mesh",
 }
 LIKENESS_OF_A_MISSPELLING = 0.85
+
+
+def can_draw(engine: object) -> bool:
+    return hasattr(getattr(engine, "texture") if uses_the_kit(engine) else engine, "draw")  # noqa: B009
 
 
 def wrong_members(engine: object, kinds: Sequence[str]) -> Iterator[str]:
@@ -31,6 +38,8 @@ def wrong_members(engine: object, kinds: Sequence[str]) -> Iterator[str]:
         yield from _wrong_parts(engine, kinds)
     else:
         yield from _missing(engine, "", EVERY_PART, is_changeable=True)
+    if not (hasattr(engine, "show") or can_draw(engine)):
+        yield f"no `show`, and no `{'texture.' if is_kit else ''}draw`; every engine needs one of them"
     yield from _missing(engine, "", ["close"], is_changeable=False)
     for kind, method in METHODS_OF_KINDS.items():
         owners, path = [engine], ""
@@ -54,6 +63,8 @@ def _wrong_parts(adapter: object, kinds: Sequence[str]) -> Iterator[str]:
         if part := getattr(adapter, name, None):
             yield from misspellings(part, (*needed, *optional), f"{name}.")
             yield from _missing(part, f"{name}.", needed, is_changeable="update" in optional)
+            if name == "target" and "render-targets" in kinds:
+                yield from _missing(part, "target.", ["fill", "draw"], is_changeable=False)
         elif kind := next((each for each in kinds if PARTS_OF_KINDS.get(each) == name), None):
             yield f"no `{name}`, which the kind `{kind}` needs"
 

@@ -4,7 +4,9 @@ import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, get_args
+
+import numpy as np
 
 from conformance.harness.python.profiles.engine.arrays import blank_levels, new_array, paint
 from conformance.harness.python.profiles.engine.kit import KitResource, uses_the_kit
@@ -12,18 +14,24 @@ from conformance.kit import (
     Array,
     BufferChange,
     EngineBuffer,
+    EngineMesh,
     EngineTarget,
     EngineTexture,
+    Frame,
+    Layer,
+    MeshChange,
     Sampling,
+    Sprite,
     TextureChange,
 )
 from refmodel.core.rows import bytes_of
 from refmodel.core.steps import Step
 from refmodel.resources import requests
-from refmodel.resources.requests import BufferRequest, Definition, TargetRequest, TextureRequest
-from refmodel.resources.steps import DisposeResource
+from refmodel.resources.requests import BufferRequest, Definition, MeshRequest, TargetRequest, TextureRequest
+from refmodel.resources.steps import DisposeResource, MeshAttribute
 
-Description = EngineTexture | EngineBuffer | EngineTarget
+Description = EngineTexture | EngineBuffer | EngineTarget | EngineMesh
+MESH_ATTRIBUTES = get_args(MeshAttribute)
 
 
 @dataclass
@@ -74,6 +82,19 @@ class Resources:
             return target.keeper.draw(target.handle)
         return resource.keeper.draw(resource.handle, target.handle if target else None)
 
+    def show(self, step: requests.ShowRequest) -> object:
+        layers = [
+            Layer(
+                self._live[each.name].handle, each.width, each.height, list(map(self._sprite, each.sprites))
+            )
+            for each in step.layers
+        ]
+        return self.engine.show(Frame(step.width, step.height, list(map(self._sprite, step.sprites)), layers))
+
+    def size_of(self, name: str) -> tuple[int, int]:
+        texture = _texture_step(self._live[name])
+        return texture.width, texture.height
+
     def perform(self, step: Step) -> None:
         match step:
             case requests.UpdateRequest():
@@ -84,7 +105,9 @@ class Resources:
                 self._set_sampling(self._live[step.name], step.sampling)
             case DisposeResource():
                 self._dispose(step.name)
-            case TextureRequest() | BufferRequest() | TargetRequest():
+            case requests.AttributeRequest():
+                self._update_mesh(self._live[step.name], step)
+            case TextureRequest() | BufferRequest() | TargetRequest() | MeshRequest():
                 self._define(step)
 
     def retained(self) -> list[str]:
@@ -104,7 +127,7 @@ class Resources:
             keeper.step = step
         description, arrays = self._describe(step, levels)
         resource.step, resource.arrays = step, [resource.track(array) for array in arrays]
-        prefers_in_place = not isinstance(step, TargetRequest) and step.in_place and bool(arrays)
+        prefers_in_place = isinstance(step, TextureRequest | BufferRequest) and step.in_place and bool(arrays)
         resource.is_changed_in_place = not resource.has("update") or (
             prefers_in_place and resource.has("announce")
         )
@@ -116,6 +139,14 @@ class Resources:
     def _describe(self, step: Definition, levels: Sequence[Array]) -> tuple[Description, Sequence[Array]]:
         if isinstance(step, TargetRequest):
             return EngineTarget(step.width, step.height), ()
+        if isinstance(step, MeshRequest):
+            given = zip(
+                (step.positions, step.colors, step.indices, step.offsets),
+                ("Float32Array", step.color_array, step.index_array, "Float32Array"),
+                strict=True,
+            )
+            arrays = [new_array(data, array_class, "array") for data, array_class in given if data]
+            return EngineMesh(arrays[0], arrays[1], arrays[2], arrays[3] if step.offsets else None), arrays
         if isinstance(step, BufferRequest):
             data = new_array(bytes_of(step.data), step.array, step.source)
             return EngineBuffer(step.role, data), [data]
@@ -169,6 +200,19 @@ class Resources:
             resource.adopt(resource.keeper.announce(resource.handle, change))
         else:
             resource.update(replace(change, data=resource.track(data)))
+
+    def _update_mesh(self, resource: _Resource, step: requests.AttributeRequest) -> None:
+        array = resource.arrays[MESH_ATTRIBUTES.index(step.attribute)]
+        change, keeper = MeshChange(step.attribute, step.offset, step.length, array), resource.keeper
+        change.data[:] = np.frombuffer(step.data, array.dtype)
+        update = keeper.update_mesh if isinstance(keeper, KitResource) else keeper.update
+        resource.adopt(update(resource.handle, change))
+
+    def _sprite(self, step: requests.SpriteRequest) -> Sprite:
+        styles = getattr(self.engine, "styles", None) or [None]
+        native = {"layer" if step.type == "target" else step.type: self._live[step.name].handle}
+        style = styles[step.style % len(styles)]
+        return Sprite(step.x, step.y, step.width, step.height, step.tiles, step.translucent, style, **native)
 
     def _set_sampling(self, resource: _Resource, sampling: requests.FullSampling) -> None:
         resource.step = replace(_texture_step(resource), sampling=sampling)

@@ -1,4 +1,4 @@
-"""Runs a program of the content or the lifetime profile."""
+"""Runs a program of one of an engine's profiles."""
 
 import gc
 import weakref
@@ -12,13 +12,15 @@ from conformance.harness.python import clocks
 from conformance.harness.python.gpu.interface import ENGINE_SLOT, Gpu, Held
 from conformance.harness.python.profiles.engine.bridge import CacheEngine
 from conformance.harness.python.profiles.engine.draws import draw_frame
+from conformance.harness.python.profiles.engine.frames import as_a_frame, show_frame
 from conformance.harness.python.profiles.engine.ledger import Ledger
+from conformance.harness.python.profiles.engine.members import can_draw
 from conformance.harness.python.profiles.engine.resources import Resources
 from conformance.harness.python.profiles.engine.steps import JsonStep, decoded_request
 from conformance.harness.python.progress import PROGRESS
-from conformance.harness.python.steps import Observation, perform_all
+from conformance.harness.python.steps import Observation, Unseen, perform_all
 from refmodel.core.steps import Lose, Restore, Step
-from refmodel.resources.requests import DrawRequest, FullSampling, RepeatRequest, TextureRequest
+from refmodel.resources.requests import DrawRequest, FullSampling, RepeatRequest, ShowRequest, TextureRequest
 from refmodel.resources.steps import Close, Collect, Idle
 
 IDLE_TEXTURE = TextureRequest(
@@ -44,6 +46,7 @@ IDLE_DRAW = DrawRequest(IDLE_TEXTURE.name, through=None, reads=None)
 MakeEngine = Callable[[object], Any]
 # A finalizer can let go of more garbage.
 COLLECTIONS = 3
+NO_STORAGE = "it shows a texture, and holds no storage that can be counted. Run with --profile picture"
 
 
 def run_engine(
@@ -56,7 +59,7 @@ def run_engine(
     gpu.open()
     try:
         with ledger.watching():
-            program = _Program(make_engine, gpu, ledger)
+            program = _Program(profile, make_engine, gpu, ledger)
             observations = perform_all(steps, program.observe)
             program.clean_up()
     finally:
@@ -87,15 +90,17 @@ def _has_loss(steps: list[JsonStep]) -> bool:
 
 
 class _Program:
-    def __init__(self, make_engine: MakeEngine, gpu: Gpu, ledger: Ledger) -> None:
-        self._make_engine, self._gpu, self._ledger = make_engine, gpu, ledger
-        self._is_lost = False
+    def __init__(self, profile: str, make_engine: MakeEngine, gpu: Gpu, ledger: Ledger) -> None:
+        self._profile, self._make_engine, self._gpu, self._ledger = profile, make_engine, gpu, ledger
+        self._is_lost = self._has_storage = False
         self._undisposed: list[weakref.ref[Any]] = []
 
     @cached_property
     def _resources(self) -> Resources:
         """Made in the first step, so that an engine which cannot start fails that step."""
-        return Resources(self._make_engine(self._gpu.handle))
+        engine = self._make_engine(self._gpu.handle)
+        self._ledger.is_showing = self._profile == "picture" or not can_draw(engine)
+        return Resources(engine)
 
     def observe(self, step: JsonStep, seen: Observation) -> None:
         self._ledger.has_drawn_freed = False
@@ -127,7 +132,9 @@ class _Program:
             case Close():
                 self._count_what_is_left(seen)
             case DrawRequest():
-                seen |= draw_frame(self._resources, step, self._gpu, self._ledger)
+                seen |= self._draw(self._resources, step)
+            case ShowRequest():
+                seen |= show_frame(self._resources, step, self._gpu)
             case RepeatRequest():
                 self._repeat(step, seen)
             case Idle():
@@ -147,6 +154,16 @@ class _Program:
                 self._resources.perform(step)
         self._gpu.raise_pending_error()
         PROGRESS.note_step()
+
+    def _draw(self, resources: Resources, step: DrawRequest) -> Observation:
+        if not self._ledger.is_showing:
+            return draw_frame(resources, step, self._gpu, self._ledger)
+        shown = show_frame(resources, as_a_frame(resources, step), self._gpu)
+        if self._profile == "lifetime" and not self._has_storage:
+            self._has_storage = bool(self._ledger.held(self._gpu, is_thorough=True))
+            if not self._has_storage and step.reads:
+                raise Unseen(NO_STORAGE)
+        return {"values": [shown["pixels"]]} if shown else {}
 
     def _count_what_is_left(self, seen: Observation) -> None:
         # Afterwards the context may be gone, so it is asked first whether it has storage that was not heard.

@@ -1,4 +1,4 @@
-"""Reads the requests of the content and lifetime profiles, as the model has declared them.
+"""Reads the requests of an engine's profiles, as the model has declared them.
 
 The judge reads steps with pydantic, which a standalone reproducer must do without.
 """
@@ -18,6 +18,7 @@ REQUESTS: dict[str, type[Step]] = {
     for kind in (
         *(requests.TextureRequest, requests.BufferRequest, requests.TargetRequest, requests.UpdateRequest),
         *(requests.WriteRequest, requests.SamplingRequest, requests.DrawRequest, requests.RepeatRequest),
+        *(requests.MeshRequest, requests.AttributeRequest, requests.ShowRequest),
         *(DisposeResource, Idle, Collect, Close, Lose, Restore),
     )
 }
@@ -33,8 +34,15 @@ def _field(key: str, value: Any) -> object:
     match key:
         case "data" | "cycles" if isinstance(value, list):
             return [_field("steps" if key == "cycles" else key, each) for each in value]
-        case "data":
+        case "data" | "positions" | "colors" | "indices" | "offsets" if value is not None:
             return decoded_data(value)
+        case "sprites":
+            return [requests.SpriteRequest(**each) for each in value]
+        case "layers" if isinstance(value, list):
+            return [
+                requests.LayerRequest(**each | {"sprites": _field("sprites", each["sprites"])})
+                for each in value
+            ]
         case "steps":
             return list(map(decoded_request, value))
         case "sampling":

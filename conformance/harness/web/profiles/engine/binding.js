@@ -2,16 +2,18 @@
 
 import { kindsBrokenByTheBrowser, limitsOfTheBrowser } from "../../gpu/browser-bugs.js";
 import { BRIDGE_KINDS } from "./bridge.js";
-import { wrongMembers } from "./members.js";
+import { canDraw, wrongMembers } from "./members.js";
 
 /** @import { Gpu } from "../../gpu/answers.js" */
 /** @import { Engine } from "./types.js" */
+
+const DRAWS_ONLY = { draws: true, shows: false, styles: undefined };
 
 /** A lack such as "3d+supplied-mips" is of those kinds together. @param {string} lack @param {string[]} allKinds */
 export const isOfKinds = (lack, allKinds) => allKinds.includes(lack.split("+")[0].trim().toLowerCase());
 
 /**
- * A fault of the module is thrown as a string, which the user sees with no stack.
+ * By profile, with null for one that it does not have. A fault of the module is thrown as a string, which the user sees with no stack.
  * @param {any} target
  * @param {{api: string, engine: string}} members
  * @param {Gpu} gpu
@@ -28,8 +30,6 @@ export async function engineAbilities(target, { api, engine: factory }, gpu, all
   if (isBridged && target.lacks?.["loss-recovery"] !== undefined) lacks.loss = target.lacks["loss-recovery"];
 
   const broken = await kindsBrokenByTheBrowser(api, declared);
-  const imposed = declared.includes("index-buffers") && limitsOfTheBrowser(api);
-  const limits = imposed ? { ...imposed, ...target.limits } : (target.limits ?? {});
   await gpu.open([]);
   for (const kind of declared) {
     const missing = gpu.missingFor(kind);
@@ -38,10 +38,19 @@ export async function engineAbilities(target, { api, engine: factory }, gpu, all
   }
   const longestSide = gpu.longestSide();
   const kinds = declared.filter((kind) => !(kind in lacks));
-  if (!isBridged) await requireMembers((async () => target[factory](gpu.given))(), factory, kinds);
+  const members = isBridged
+    ? DRAWS_ONLY
+    : await membersOf((async () => target[factory](gpu.given))(), factory, kinds);
   gpu.close(false);
   gpu.discard();
-  return { kinds, lacks, limits, longestSide };
+  const own = { kinds, lacks, limits: target.limits ?? {}, longestSide };
+  const imposed = members.draws && declared.includes("index-buffers") && limitsOfTheBrowser(api);
+  const drawn = imposed ? { ...own, limits: { ...imposed, ...target.limits } } : own;
+  return {
+    content: members.draws ? drawn : null,
+    lifetime: drawn,
+    picture: members.shows ? { ...own, styles: members.styles } : null,
+  };
 }
 
 /** @param {any} kinds @param {string} api @param {string[]} allKinds @returns {string[]} */
@@ -61,11 +70,12 @@ function declaredKinds(kinds, api, allKinds) {
 }
 
 /** An engine that throws when it is made or closed is judged in the programs. @param {Promise<Engine>} made @param {string} factory @param {string[]} kinds */
-async function requireMembers(made, factory, kinds) {
+async function membersOf(made, factory, kinds) {
   const [outcome] = await Promise.allSettled([made]);
-  if (outcome.status === "rejected") return;
+  if (outcome.status === "rejected") return DRAWS_ONLY;
   const engine = outcome.value;
   const wrong = [...wrongMembers(engine, kinds)];
   if (wrong.length) throw wrong.map((each) => `the engine from ${factory} ${each}`).join("\n");
   await Promise.allSettled([(async () => engine.close())()]);
+  return { draws: canDraw(engine), shows: typeof engine.show === "function", styles: engine.styles };
 }

@@ -82,6 +82,7 @@ export class KitResource {
 
   /** @param {unknown} native @param {any} change */
   async #update(native, change) {
+    if ("attribute" in change) return ifObject(await this.#call("update", native, change, this.#description));
     const { level = 0, data, image } = change;
     if (image) this.#description = { ...this.#description, image };
     let whole = null;

@@ -2,14 +2,18 @@
 
 import { usesTheKit } from "./kit.js";
 
-const EVERY_PART = ["create", "draw", "dispose"];
+const EVERY_PART = ["create", "dispose"];
 /** What each type of resource needs, and what else it may have. */
 const PARTS = {
-  texture: [EVERY_PART, ["update", "announce", "redefine", "setSampling"]],
-  buffer: [EVERY_PART, ["update", "announce", "redefine"]],
-  target: [[...EVERY_PART, "fill"], ["redefine"]],
+  texture: [EVERY_PART, ["draw", "update", "announce", "redefine", "setSampling"]],
+  buffer: [
+    [...EVERY_PART, "draw"],
+    ["update", "announce", "redefine"],
+  ],
+  target: [EVERY_PART, ["fill", "draw", "redefine"]],
+  mesh: [[...EVERY_PART, "update"], ["redefine"]],
 };
-const MEMBERS = [...Object.keys(PARTS), "restore", "lost", "close"];
+const MEMBERS = [...Object.keys(PARTS), "show", "styles", "restore", "lost", "close"];
 const EXPORTS = ["createWebGLEngine", "createWebGPUEngine", "kinds"];
 /** @type {Record<string, string>} */
 const METHOD_OF_KIND = { redefinition: "redefine", "sampling-changes": "setSampling", loss: "restore" };
@@ -19,7 +23,12 @@ const PART_OF_KIND = {
   "index-buffers": "buffer",
   "uniform-buffers": "buffer",
   "render-targets": "target",
+  "render-layers": "target",
+  meshes: "mesh",
 };
+
+/** @param {any} engine */
+export const canDraw = (engine) => typeof (usesTheKit(engine) ? engine.texture : engine).draw === "function";
 
 /** A misspelt export would leave a profile or an API untested in silence. @param {Record<string, unknown>} target */
 export function* wrongExports(target) {
@@ -40,6 +49,8 @@ export function* wrongMembers(engine, kinds) {
     return yield `has neither texture nor create(); it has ${Object.keys(engine).join(", ") || "nothing"}`;
   }
   yield* usesTheKit(engine) ? wrongParts(engine, kinds) : missing(engine, "", EVERY_PART, true);
+  if (typeof engine.show !== "function" && !canDraw(engine))
+    yield `has no show(), and no ${usesTheKit(engine) ? "texture." : ""}draw(); it needs one of them`;
   yield* missing(engine, "", ["close"], false);
   for (const kind of kinds.filter((each) => each in METHOD_OF_KIND)) {
     const method = METHOD_OF_KIND[kind];
@@ -58,6 +69,8 @@ function* wrongParts(adapter, kinds) {
     if (adapter[type]) {
       yield* strangers(adapter[type], `${type}.`, [...needed, ...optional]);
       yield* missing(adapter[type], `${type}.`, needed, optional.includes("update"));
+      if (type === "target" && kinds.includes("render-targets"))
+        yield* missing(adapter.target, "target.", ["fill", "draw"], false);
     } else if (kind || type === "texture")
       yield `has no ${type}${kind ? `, which the kind "${kind}" needs` : ""}`;
   }

@@ -1,4 +1,4 @@
-/** One texture, buffer or render target, as the application holds it: its source, and the engine's object. */
+/** One texture, buffer, mesh or render target, as the application holds it: its source, and the engine's object. */
 
 import { Holdings } from "./holdings.js";
 import { IMAGE_MAKERS, bytesOf, makeArray, paint, repaint } from "./sources.js";
@@ -7,8 +7,10 @@ import { unpacked } from "../../rows.js";
 
 /** @import { Adapter } from "gpuconform" */
 /** @import { SourceImage, TypedArray } from "./sources.js" */
-/** @import { BufferStep, Definition, Engine, Keeper, Sampling, TextureStep, UpdateStep, WriteStep } from "./types.js" */
+/** @import { AttributeStep, BufferStep, Definition, Engine, Keeper, MeshStep, Sampling, TextureStep, UpdateStep, WriteStep } from "./types.js" */
 /** @typedef {{arrays: TypedArray[], image?: SourceImage}} Source */
+
+const MESH_ATTRIBUTES = ["positions", "colors", "indices", "offsets"];
 
 export class EngineResource {
   /** What stands for it in the engine. @type {unknown} */
@@ -54,6 +56,8 @@ export class EngineResource {
       this.holdings.lenders.add(lender.holdings);
     } else if (step.op === "texture") {
       this.source = await this.#makeSource(step, step.data.map(unpacked));
+    } else if (step.op === "mesh") {
+      this.source = { arrays: arraysOf(step) };
     } else {
       this.source = { arrays: step.op === "buffer" ? [makeArray(step, unpacked(step.data))] : [] };
     }
@@ -97,6 +101,20 @@ export class EngineResource {
       });
     bytesOf(array).set(bytes, byteOffset);
     return this.#tell("announce", change);
+  }
+
+  /** @param {AttributeStep} step */
+  updateMesh({ attribute, offset, length, data }) {
+    const whole = /** @type {Float32Array} */ (this.source.arrays[MESH_ATTRIBUTES.indexOf(attribute)]);
+    const change = { attribute, offset, length, data: whole.subarray(offset, offset + length), whole };
+    bytesOf(change.data).set(unpacked(data));
+    return this.#tell("update", change);
+  }
+
+  /** Of a texture. */
+  get size() {
+    const { width, height } = /** @type {TextureStep} */ (this.#step);
+    return { width, height };
   }
 
   /** @param {Sampling} sampling */
@@ -148,10 +166,32 @@ export function callEngine(engine, method, ...args) {
   return Reflect.apply(engine[method], engine, args);
 }
 
+/** @param {MeshStep} step */
+function arraysOf({ positions, colors, colorArray, indices, indexArray, offsets }) {
+  const given = [
+    ["Float32Array", positions],
+    [colorArray, colors],
+    [indexArray, indices],
+  ];
+  if (offsets) given.push(["Float32Array", offsets]);
+  return given.map(([array, data]) => makeArray({ array, source: "array" }, unpacked(data)));
+}
+
 /** @param {Definition} step @param {Source} source @param {unknown} sharedWith */
 function descriptionOf(step, { arrays, image }, sharedWith) {
   if (step.op === "buffer") return { type: step.op, role: step.role, data: arrays[0] };
   if (step.op === "target") return { type: step.op, width: step.width, height: step.height };
+  if (step.op === "mesh") {
+    const [positions, colors, indices, offsets = null] = arrays;
+    return {
+      type: step.op,
+      positions,
+      colors,
+      colorSize: colors instanceof Uint8Array ? 4 : 3,
+      indices,
+      offsets,
+    };
+  }
   const { op: type, dimension, format, width, height, layers, mipmaps, flipY, premultiply } = step;
   const source = { data: [...arrays], image: image ?? null, flipY, premultiply, sharedWith };
   return {

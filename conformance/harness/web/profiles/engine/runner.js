@@ -1,4 +1,4 @@
-/** Runs a program of the content or lifetime profile: performs each step, and observes it. */
+/** Runs a program of one of an engine's profiles: performs each step, and observes it. */
 
 import { resourceOf } from "../../../../observe/web/resources.js";
 import { Answers } from "../../gpu/answers.js";
@@ -8,17 +8,21 @@ import { Frame } from "./frame.js";
 import { retainedAmong } from "./holdings.js";
 import { EngineSteps } from "./steps.js";
 import { EngineWatch } from "./watch.js";
-import { Unfollowed, describe, performAll } from "../../steps.js";
+import { canDraw } from "./members.js";
+import { readFrame } from "./pixels.js";
+import { Unfollowed, Unseen, describe, performAll } from "../../steps.js";
 
 /** @import { Bound, Engine, EngineStep, Handle, Reads } from "./types.js" */
 /** @import { Observation } from "../../steps.js" */
 /** @import { Gpu } from "../../gpu/answers.js" */
 /** @typedef {{origin: string, bytes: number}} Held */
 
-/** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu @param {EngineStep[]} steps */
-export async function runEngine(makeEngine, gpu, steps) {
+const NO_STORAGE = "it shows a texture, and holds no storage that can be counted. Run with --profile picture";
+
+/** @param {string} profile @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu @param {EngineStep[]} steps */
+export async function runEngine(profile, makeEngine, gpu, steps) {
   await gpu.open(steps);
-  const program = new Program(makeEngine, gpu);
+  const program = new Program(profile, makeEngine, gpu);
   program.notesOrigins = steps.some(({ op }) => op === "repeat" || op === "close");
   const observations = await performAll(steps, (step, seen) =>
     program.observe(/** @type {EngineStep} */ (step), seen),
@@ -42,15 +46,20 @@ class Program {
   #extensionsAtStart = 0;
   /** The page would run many large cycles ahead of the GPU, and the wait for it would then look like a hang. */
   #isPaced = false;
+  #profile;
   #makeEngine;
   #gpu;
 
-  /** @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu */
-  constructor(makeEngine, gpu) {
+  /** @param {string} profile @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu */
+  constructor(profile, makeEngine, gpu) {
+    this.#profile = profile;
     this.#makeEngine = makeEngine;
     this.#gpu = gpu;
     this.#answers = new Answers(gpu);
-    this.#watch.onUse = (handle) => ((this.#watch.hasUsedAnApi = true), gpu.follow(handle));
+    this.#watch.onUse = (handle) => {
+      this.#watch.hasUsedAnApi ||= !(handle instanceof WebGLRenderingContext);
+      gpu.follow(handle);
+    };
   }
 
   /** @param {boolean} isWanted It takes a stack for each resource. */
@@ -71,7 +80,7 @@ class Program {
     this.#isPaced = step.op === "repeat" && step.steps.some(hasLargeData);
     try {
       const steps = (this.#steps ??= await this.#start());
-      if (step.op === "draw" && step.reads) this.#readTheDraw(step.reads);
+      if (step.op === "draw" && step.reads && !watch.isShowing) this.#readTheDraw(step.reads);
       if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step.times, step.untilSteady);
       // Closing may destroy the device with the answers that it owes, and a read holds its texture until then.
       if (step.op === "close" || step.op === "collect") await this.#answers.collect();
@@ -87,8 +96,10 @@ class Program {
       }
     } catch (error) {
       // An engine that only tries WebGL1 out goes on to use another API.
-      if (!watch.hasAskedForWebGl1 || watch.hasUsedAnApi) throw error;
-      throw new Unfollowed(`it asks for WebGL1, which cannot be read back (${describe(error)})`);
+      if (!watch.hasAskedForWebGl1 || watch.hasUsedAnApi || watch.isShowing) throw error;
+      throw new Unfollowed(
+        `it asks for WebGL1, whose textures cannot be read back (${describe(error)}). Use \`show\` and no \`draw\``,
+      );
     } finally {
       if (watch.lostTrackOf) seen.unseen = watch.lostTrackOf;
       if (["draw", "repeat", "idle", "collect"].includes(step.op)) seen.freed = watch.hasUsedFreed;
@@ -127,12 +138,30 @@ class Program {
       },
       restore: () => gpu.restore(),
     };
-    return new EngineSteps(engine, losable, async (bound, isIdle) => {
+    const steps = new EngineSteps(engine, losable, async (bound, isIdle) => {
       for (const object of [bound?.texture, bound?.buffer])
         if (typeof object === "object") this.#watch.noteUse(resourceOf(object));
       if (isIdle) await this.#letTheEngineCatchUp();
       this.#onFrame?.(bound, isIdle);
     });
+    this.#watch.isShowing = this.#profile === "picture" || !canDraw(engine);
+    if (this.#watch.isShowing) steps.showing = this.#showing(Reflect.get(engine, "styles"));
+    return steps;
+  }
+
+  /** @param {readonly string[] | undefined} styles @returns {EngineSteps["showing"]} */
+  #showing(styles) {
+    return async ({ width, height, read }, show) => {
+      const [gpu, seen] = [this.#gpu, this.#seen];
+      gpu.sizeCanvas(width, height);
+      const shown = await show();
+      if (!read) return;
+      this.#takeErrors();
+      const pixels = readFrame(gpu, shown, width, height);
+      if (this.#profile === "picture") return this.#answers.expect(seen, asPicture(pixels, styles));
+      if (!this.#watch.held().length) throw new Unseen(NO_STORAGE);
+      this.#answers.expect(seen, asValues(pixels));
+    };
   }
 
   /** An engine may free storage when the GPU is done with it. That must not depend on the machine's speed. */
@@ -184,6 +213,11 @@ class Program {
     this.#answers.expectError(this.#seen);
   }
 }
+
+/** @param {Promise<unknown>} pixels @param {unknown} styles */
+const asPicture = async (pixels, styles) => ({ pixels: await pixels, styles });
+/** @param {Promise<unknown>} pixels */
+const asValues = async (pixels) => ({ values: [await pixels] });
 
 /** @param {EngineStep} step */
 const hasLargeData = (step) => "data" in step && [step.data].flat().some((each) => typeof each !== "string");

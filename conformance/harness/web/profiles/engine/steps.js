@@ -1,4 +1,4 @@
-/** Performs the steps of `content` and `lifetime` on an engine. It watches nothing and reads nothing back. */
+/** Performs the steps of a program on an engine. It watches nothing and reads nothing back. */
 
 import { advanceClocks } from "../../clocks.js";
 import { EngineResource, callEngine } from "./resource.js";
@@ -6,7 +6,7 @@ import { noteStep } from "../../progress.js";
 
 /** @import { Adapter } from "gpuconform" */
 /** @import { Holdings } from "./holdings.js" */
-/** @import { Bound, Definition, Engine, EngineStep, Losable, TextureStep } from "./types.js" */
+/** @import { Bound, Definition, Engine, EngineStep, Losable, ShowStep, SpriteStep, TextureStep } from "./types.js" */
 
 /** @type {TextureStep} */
 const IDLE_TEXTURE = {
@@ -30,6 +30,9 @@ const IDLE_TEXTURE = {
   inPlace: false,
 };
 
+/** Of a frame that stands for a draw. It never changes, so that no cycle resizes the engine's own targets. */
+const SIDE = 16;
+
 /** With those that are repeated. @param {EngineStep[]} program */
 export const stepsIn = (program) => program.flatMap((step) => (step.op === "repeat" ? step.steps : step));
 
@@ -47,6 +50,8 @@ export class EngineSteps {
   #afterFrame;
   /** Whether a repeat may end early. It is asked after each cycle. @type {() => boolean} */
   hasSettled = () => false;
+  /** If set, a draw is a frame of one sprite. It gets the frame, and what has the engine show it. @type {((step: ShowStep, show: () => unknown) => Promise<void>) | null} */
+  showing = null;
 
   /**
    * @param {Engine | Adapter} engine
@@ -72,6 +77,7 @@ export class EngineSteps {
       case "texture":
       case "buffer":
       case "target":
+      case "mesh":
         return this.#define(step);
       case "update":
         return this.#resource(step.name).update(step);
@@ -79,8 +85,12 @@ export class EngineSteps {
         return this.#resource(step.name).write(step);
       case "sampling":
         return this.#resource(step.name).setSampling(step.sampling);
+      case "attribute":
+        return this.#resource(step.name).updateMesh(step);
       case "draw":
-        return this.#draw(step.name, step.through);
+        return this.#draw(step.name, step.through, Boolean(step.reads));
+      case "show":
+        return this.#show(step);
       case "dispose":
         return this.#dispose(step.name);
       case "lose":
@@ -139,10 +149,49 @@ export class EngineSteps {
     this.#resources.set(step.name, resource);
   }
 
-  /** @param {string} name @param {string | null} through */
-  async #draw(name, through) {
-    const bound = await this.#resource(name).draw(through ? this.#resource(through) : null);
+  /** @param {string} name @param {string | null} through @param {boolean} read */
+  async #draw(name, through, read) {
+    const resource = this.#resource(name);
+    let bound;
+    if (this.showing) {
+      /** @type {SpriteStep} */
+      const sprite = {
+        name,
+        type: "texture",
+        x: 0,
+        y: 0,
+        ...resource.size,
+        tiles: 1,
+        translucent: false,
+        style: 0,
+      };
+      await this.#show({ op: "show", width: SIDE, height: SIDE, sprites: [sprite], layers: [], read });
+    } else {
+      bound = await resource.draw(through ? this.#resource(through) : null);
+    }
     await this.#afterFrame(bound, name === IDLE_TEXTURE.name);
+  }
+
+  /** @param {ShowStep} step */
+  #show(step) {
+    const engine = this.#openEngine();
+    /** @param {SpriteStep} sprite */
+    const described = ({ name, type, style, ...place }) => ({
+      ...{ ...place, style: engine.styles?.[style % engine.styles.length] ?? null },
+      ...{
+        texture: null,
+        mesh: null,
+        layer: null,
+        [type === "target" ? "layer" : type]: this.#resource(name).object,
+      },
+    });
+    const layers = step.layers.map(({ name, sprites, ...size }) => ({
+      ...size,
+      target: this.#resource(name).object,
+      sprites: sprites.map(described),
+    }));
+    const frame = { width: step.width, height: step.height, sprites: step.sprites.map(described), layers };
+    return this.showing?.(step, () => callEngine(engine, "show", frame));
   }
 
   /** @param {number} frames @param {number} seconds */
@@ -158,7 +207,7 @@ export class EngineSteps {
   async #drawIdleFrame() {
     await noteStep();
     if (!this.#resources.has(IDLE_TEXTURE.name)) await this.#define(IDLE_TEXTURE);
-    await this.#draw(IDLE_TEXTURE.name, null);
+    await this.#draw(IDLE_TEXTURE.name, null, false);
   }
 
   /** @param {string} name */

@@ -1,4 +1,4 @@
-// The steps of docs/programs.md, "content and lifetime", and the engine of docs/any-engine.md.
+// The steps of docs/programs.md, "An engine", and the engine of docs/any-engine.md.
 
 import type { Region, SourceKind } from "./sources.js";
 import type { Data } from "../../rows.js";
@@ -33,7 +33,27 @@ export interface TextureStep extends Named, Stored {
 
 export type BufferStep = Named & Stored & { op: "buffer"; role: Role; data: Data };
 export type TargetStep = Named & { op: "target"; width: number; height: number };
-export type Definition = TextureStep | BufferStep | TargetStep;
+export type MeshStep = Named &
+  Record<"positions" | "colors" | "colorArray" | "indices" | "indexArray", string> & {
+    op: "mesh";
+    offsets: string | null;
+  };
+export type Definition = TextureStep | BufferStep | TargetStep | MeshStep;
+export type AttributeStep = {
+  op: "attribute";
+  name: string;
+  attribute: "positions" | "colors" | "indices" | "offsets";
+  offset: number;
+  length: number;
+  data: string;
+};
+export type SpriteStep = Record<"x" | "y" | "width" | "height" | "tiles" | "style", number> & {
+  name: string;
+  type: "texture" | "mesh" | "target";
+  translucent: boolean;
+};
+type Sheet = { width: number; height: number; sprites: SpriteStep[] };
+export type ShowStep = Sheet & { op: "show"; layers: (Sheet & { name: string })[]; read: boolean };
 export type UpdateStep = Region & { op: "update"; name: string; data: Data; announced: boolean };
 export type WriteStep = {
   op: "write";
@@ -50,6 +70,8 @@ export type EngineStep =
   | UpdateStep
   | WriteStep
   | DrawStep
+  | AttributeStep
+  | ShowStep
   | { op: "sampling"; name: string; sampling: Sampling }
   | { op: "dispose"; name: string }
   | { op: "lose" }
@@ -75,6 +97,8 @@ export interface Engine {
   update?(resource: any, change: any): unknown;
   announce?(resource: any, change: any): unknown;
   draw(resource: any, through: any): Bound | undefined | Promise<Bound | undefined>;
+  show?(frame: import("gpuconform").Frame): unknown;
+  styles?: readonly string[];
   dispose(resource: any): unknown;
   close(): unknown;
   redefine?(resource: any, description: any): unknown;
@@ -84,7 +108,7 @@ export interface Engine {
 }
 
 /** What is told of one resource: the engine itself, or the kit on its behalf. */
-export type Keeper = Omit<Engine, "close" | "restore" | "lost">;
+export type Keeper = Omit<Engine, "close" | "restore" | "lost" | "show" | "styles">;
 
 /** A context or device that can be lost. After `restore`, `handle` is the one to use. */
 export interface Losable {

@@ -21,6 +21,8 @@ export class EngineWatch {
   static isPaused = false;
 
   hasUsedFreed = false;
+  /** Its pixels are read, and not what it binds. A batch may bind what it never samples. */
+  isShowing = false;
   /** The API's errors that the engine has asked for itself, and so has kept from the harness. @type {Promise<string | undefined>[]} */
   takenErrors = [];
   /** What the engine is waiting for the GPU to finish. @type {Promise<unknown>[]} */
@@ -77,6 +79,7 @@ export const engineListener = {
     const watch = EngineWatch.current;
     if (!watch || owner.isLost) return;
     watch.onUse(owner.handle.deref());
+    if (watch.isShowing || owner.handle.deref() instanceof WebGLRenderingContext) return;
     const bindings = allBindings().filter(({ resource, uniform, role }) =>
       uniform ? mayBeSampled(owner.handle.deref(), uniform.name) : resource?.kind !== "buffer" || role,
     );
@@ -123,11 +126,11 @@ export function watchEngines() {
     });
   }
   announceWrites(gl, GL_WRITES);
-  observe(
-    gl,
-    "getError",
-    (gl, _, code) => code && EngineWatch.current?.takenErrors.push(Promise.resolve(glErrorText(gl, code))),
-  );
+  for (const prototype of [gl, WebGLRenderingContext.prototype]) {
+    observe(prototype, "getError", (gl, _, code) => {
+      if (code) EngineWatch.current?.takenErrors.push(Promise.resolve(glErrorText(gl, code)));
+    });
+  }
   observe(gl, "getExtension", (_, [name]) => EngineWatch.current?.extensions.add(name));
   observe(gl, "fenceSync", () => EngineWatch.current && (EngineWatch.current.hasFenced = true));
   if (!navigator.gpu) return;

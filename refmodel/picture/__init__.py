@@ -1,0 +1,1 @@
+"""The frame that an engine must show, and the oracle of `picture`."""
