@@ -19,6 +19,8 @@ PIXI_FILES = {"pixi.js": "dist/pixi.mjs"}
 BABYLON = ("@babylonjs/core", "GPUCONFORM_BABYLON")
 PLAYCANVAS = ("playcanvas", "GPUCONFORM_PLAYCANVAS")
 PLAYCANVAS_FILES = {"playcanvas": "build/playcanvas.mjs"}
+PHASER = ("phaser", "GPUCONFORM_PHASER")
+LUMA = ("@luma.gl/core", "GPUCONFORM_LUMA")
 
 
 def three_webgl() -> BrowserModule:
@@ -51,6 +53,32 @@ def playcanvas_webgl() -> BrowserModule:
 
 def playcanvas_webgpu() -> BrowserModule:
     return _module("playcanvas/webgpu.js", PLAYCANVAS, PLAYCANVAS_FILES, "WebGPU")
+
+
+def phaser() -> BrowserModule:
+    return _module("phaser/adapter.js", PHASER, {"phaser": "dist/phaser.esm.js"})
+
+
+def luma_webgl() -> BrowserModule:
+    return _luma("webgl", "WebGL")
+
+
+def luma_webgpu() -> BrowserModule:
+    return _luma("webgpu", "WebGPU")
+
+
+def pyglet() -> type:
+    _require("pyglet")
+    from backends.adapters.pyglet import PygletTarget
+
+    return PygletTarget
+
+
+def raylib() -> type:
+    _require("raylib")
+    from backends.adapters.raylib import RaylibTarget
+
+    return RaylibTarget
 
 
 def vispy() -> type:
@@ -100,6 +128,16 @@ def _babylon(adapter: str, part: str) -> BrowserModule:
     return BrowserModule(
         HERE / adapter, HERE.parent, {BABYLON[0]: found.directory}, f"Babylon.js {found.version} {part}"
     )
+
+
+def _luma(api: str, part: str) -> BrowserModule:
+    """Its packages lie side by side, and are built with esbuild."""
+    core = find_package(*LUMA)
+    imports = {f"@luma.gl/{name}": core.directory.with_name(name) for name in ("core", "engine", api)}
+    for name, directory in imports.items():
+        if not directory.is_dir():
+            raise NotInstalled(f"no {name} beside {core.directory}: run `npm install {name}`")
+    return BrowserModule(HERE / f"luma/{api}.js", HERE.parent, imports, f"luma.gl {core.version} {part}")
 
 
 def _require(library: str) -> None:

@@ -31,7 +31,7 @@ TIMEOUT = 120
 # Whatever the user has pointed at, the known failures are those of the pinned versions.
 PINS = [
     f"GPUCONFORM_{name}"
-    for name in ("THREE", "PIXI", "BABYLON", "PLAYCANVAS", "WEBGL_MEMORY", "WEBGPU_MEMORY")
+    for name in ("THREE", "PIXI", "BABYLON", "PLAYCANVAS", "PHASER", "LUMA", "WEBGL_MEMORY", "WEBGPU_MEMORY")
 ]
 
 

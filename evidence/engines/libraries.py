@@ -14,9 +14,10 @@ class Strict(BaseModel):
 
 
 class Hunt(Strict):
-    """Fresh programs of `content` and `lifetime`, on seed 0."""
+    """A run of fresh programs."""
 
     target: str
+    profiles: list[str] = ["content", "lifetime"]
     seconds: int
     programs: int
 
@@ -46,7 +47,7 @@ class Library(Strict):
     library: str
     version: str
     hunt: list[Hunt] = []
-    defect: list[Defect]
+    defect: list[Defect] = []
 
 
 def libraries() -> list[Library]:

@@ -20,10 +20,9 @@ class Run:
     repeats_instance_uploads: bool = False
 
 
-ON_THE_WEB = tuple(
-    f"{engine}-{api}" for engine in ("babylon", "playcanvas", "three", "pixi") for api in ("webgl", "webgpu")
-)
-ENGINES = (*ON_THE_WEB, "pygfx", "vispy")
+ON_BOTH_APIS = ("babylon", "playcanvas", "three", "pixi", "luma")
+ON_THE_WEB = (*(f"{engine}-{api}" for engine in ON_BOTH_APIS for api in ("webgl", "webgpu")), "phaser")
+ENGINES = (*ON_THE_WEB, "pygfx", "vispy", "pyglet", "raylib")
 RUNS = {
     **{name: Run(name) for name in ENGINES},
     "three-old-webgpu": Run("three-webgpu", ("--profile=frame",), OLD_THREE, repeats_instance_uploads=True),
