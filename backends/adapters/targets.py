@@ -9,11 +9,6 @@ from conformance.adapter import BrowserModule, NotInstalled
 HERE = Path(__file__).parent
 
 THREE = ("three", "GPUCONFORM_THREE")
-THREE_WEBGPU_FILES = {
-    "three": "build/three.webgpu.js",
-    "three/webgpu": "build/three.webgpu.js",
-    "three/tsl": "build/three.tsl.js",
-}
 PIXI = ("pixi.js", "GPUCONFORM_PIXI")
 PIXI_FILES = {"pixi.js": "dist/pixi.mjs"}
 BABYLON = ("@babylonjs/core", "GPUCONFORM_BABYLON")
@@ -28,7 +23,7 @@ def three_webgl() -> BrowserModule:
 
 
 def three_webgpu() -> BrowserModule:
-    return _module("three/webgpu.js", THREE, THREE_WEBGPU_FILES, "WebGPU")
+    return _module("three/webgpu.js", THREE, _three_webgpu_files(), "WebGPU")
 
 
 def pixi_webgl() -> BrowserModule:
@@ -96,7 +91,7 @@ def pygfx() -> type:
 
 
 def three_memory() -> BrowserModule:
-    return _module("memory/three.js", THREE, THREE_WEBGPU_FILES, "info.memory")
+    return _module("memory/three.js", THREE, _three_webgpu_files(), "info.memory")
 
 
 def webgl_memory() -> BrowserModule:
@@ -120,6 +115,14 @@ def _module(adapter: str, package: tuple[str, str], files: dict[str, str], part:
     found = find_package(*package)
     imports = {name: found.file(file) for name, file in files.items()}
     return BrowserModule(HERE / adapter, HERE.parent, imports, f"{package[0]} {found.version} {part}".strip())
+
+
+def _three_webgpu_files() -> dict[str, str]:
+    """Until 0.171, the shading language was in the renderer's file."""
+    renderer, language = "build/three.webgpu.js", "build/three.tsl.js"
+    if not (find_package(*THREE).directory / language).is_file():
+        language = renderer
+    return {"three": renderer, "three/webgpu": renderer, "three/tsl": language}
 
 
 def _babylon(adapter: str, part: str) -> BrowserModule:

@@ -1,4 +1,4 @@
-// The textures of the `content` and `lifetime` profiles, which are the same objects for both renderers.
+// The textures of an engine's profiles, which are the same objects for both renderers.
 
 import * as THREE from "three";
 
@@ -9,13 +9,19 @@ import { classOf, contentsOf, emptyTexture } from "./texture-classes.js";
 /** @import { Painter } from "./engine.js" */
 /** @typedef {Pick<TextureChange, "x" | "y" | "z" | "width" | "height" | "layers">} Region */
 
+/** Older releases have the second name. */
+const Source = THREE.TextureSource ?? THREE.Source;
 /** The sources that two textures have had. @type {WeakSet<object>} */
 const sharedSources = new WeakSet();
 /** A canvas is resized in place, so a texture cannot tell what size it had. @type {WeakMap<object, string>} */
 const shapes = new WeakMap();
 
-/** @param {Painter} painter @returns {Adapter["texture"]} */
-export function textures(painter) {
+/**
+ * @param {Painter} painter
+ * @param {(texture: any) => void} forget gives up whatever was made to draw a texture
+ * @returns {Adapter["texture"]}
+ */
+export function textures(painter, forget) {
   /** @param {TextureDescription} t */
   function create(t) {
     const texture = emptyTexture(classOf(t, painter.videoFormat), t);
@@ -29,7 +35,7 @@ export function textures(painter) {
 
   /** @param {any} texture */
   function dispose(texture) {
-    painter.forget(texture);
+    forget(texture);
     texture.dispose();
   }
 
@@ -60,10 +66,10 @@ export function textures(painter) {
         return create(t);
       }
       // Setting `image` would change the other texture too.
-      if (sharedSources.has(texture.source)) texture.source = new THREE.TextureSource();
+      if (sharedSources.has(texture.source)) texture.source = new Source();
       configure(texture, t);
       Object.assign(texture, contentsOf(texture, t));
-      texture.clearUpdateRanges();
+      texture.clearUpdateRanges?.();
       mark(texture, { x: 0, y: 0, z: 0, width: t.width, height: t.height, layers: t.layers });
     },
   };

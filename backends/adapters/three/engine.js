@@ -1,8 +1,11 @@
-// three as an engine of the `content` and `lifetime` profiles. A Painter has all that differs between renderers.
+// three as an engine of the `picture`, `content` and `lifetime` profiles. A Painter has what differs between renderers.
 
 import * as THREE from "three";
 
 import { textures } from "./engine-textures.js";
+import { STYLES } from "./picture-materials.js";
+import { meshes } from "./picture-meshes.js";
+import { Picture } from "./picture.js";
 import { renderTarget } from "./scene.js";
 
 /** @import { Adapter, BufferDescription, TextureDescription } from "gpuconform" */
@@ -82,7 +85,7 @@ export function attributeMesh({ role, data }, itemSize, material) {
       attribute.needsUpdate = true;
     },
     dispose() {
-      mesh.dispose();
+      mesh.dispose?.();
       geometry.dispose();
     },
   };
@@ -90,8 +93,19 @@ export function attributeMesh({ role, data }, itemSize, material) {
 
 /** @param {Painter} painter @param {any} scratch the target of every draw @returns {Adapter} */
 export function engineOf(painter, scratch) {
+  /** Only a program that shows a frame has one. @type {Picture | undefined} */
+  let picture;
+  /** @param {any} texture */
+  function forget(texture) {
+    painter.forget(texture);
+    picture?.materials.forget(texture);
+  }
+
   return {
-    texture: textures(painter),
+    styles: STYLES,
+    show: (frame) => (picture ??= new Picture()).show(painter.renderer, frame),
+    texture: textures(painter, forget),
+    mesh: meshes,
     buffer: {
       create: (b) => painter.bufferMesh(b),
       announce: (buffer, { offset, length }) => buffer.mark(offset, length),
@@ -104,7 +118,7 @@ export function engineOf(painter, scratch) {
       fill: (target, texture) => painter.copyTexture(texture, target),
       draw: (target) => painter.drawTexture(target.texture, { dimension: "2d", format: "rgba8unorm" }),
       dispose(target) {
-        painter.forget(target.texture);
+        forget(target.texture);
         target.dispose();
       },
     },

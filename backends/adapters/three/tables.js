@@ -51,10 +51,13 @@ export const FORMATS = {
 export const KINDS = [
   ...Object.keys(FORMATS).filter((format) => format !== "rgba8unorm"),
   ...["array", "cube", "3d", "wrap-per-axis", "sampling-changes", "supplied-mips", "generated-mips"],
-  ...["views", "canvas", "bitmap", "image", "video-frame", "shared-sources", "late-data"],
+  ...["views", "canvas", "bitmap", "image", "shared-sources", "late-data"],
   ...["flip-images", "flip-arrays", "premultiply-images", "premultiply-arrays"],
   ...["vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
   ...["redefinition", "loss", "while-lost"],
+  ...["translucent-sprites", "scaled-sprites", "tiled-sprites", "render-layers"],
+  ...["meshes", "byte-colors", "instances"],
+  ...(THREE.VideoFrameTexture ? ["video-frame"] : []),
 ];
 
 export const LACKS = {

@@ -15,7 +15,7 @@ export const lacks = LACKS;
 
 /** @implements {Painter} */
 class WebGLPainter extends Stage {
-  hasUpdateRanges = true;
+  hasUpdateRanges = "addUpdateRange" in THREE.Texture.prototype;
   /** Only the built-in materials decode an sRGB video. */
   videoFormat = "rgba8unorm";
   #geometries = { empty: triangle(), full: triangle(1) };
