@@ -140,6 +140,9 @@ def _luma(api: str, part: str) -> BrowserModule:
     for name, directory in imports.items():
         if not directory.is_dir():
             raise NotInstalled(f"no {name} beside {core.directory}: run `npm install {name}`")
+    if api == "webgl":
+        # An alias hides the package's own exports, and it imports this one by name.
+        imports["@luma.gl/webgl/constants"] = imports["@luma.gl/webgl"] / "dist/constants/index.js"
     return BrowserModule(HERE / f"luma/{api}.js", HERE.parent, imports, f"luma.gl {core.version} {part}")
 
 
