@@ -40,6 +40,7 @@ class PygfxTarget:
         *(format for format in FORMATS if format != "rgba8unorm"),
         *("r8uint", "rgba8sint", *PACKED, "array", "cube", "3d", "generated-mips", "views", "late-data"),
         *("wrap-per-axis", "sampling-changes", "shared-sources", "uniform-buffers", "redefinition"),
+        *("translucent-sprites", "scaled-sprites", "tiled-sprites", "meshes", "instances", "render-layers"),
     )
     lacks: ClassVar = {
         **dict.fromkeys(("loss-recovery", "loss"), "pygfx keeps one device for the life of the process"),
@@ -47,6 +48,7 @@ class PygfxTarget:
         **dict.fromkeys(("compressed-textures", *COMPRESSED), "pygfx has no compressed formats"),
         **dict.fromkeys(("vertex-buffers", "index-buffers"), "pygfx reads geometry from storage buffers"),
         **{f"late-data+{format}": "send_data takes one array element for each channel" for format in PACKED},
+        "byte-colors": "geometry has only elements of 32 bits",
         "supplied-mips": "pygfx uploads only to level 0",
         "render-targets": "flush() always premultiplies, so a target cannot hold a copy of a texture",
         "3d+wrap-per-axis": "a TextureMap has no wrap of its own for the third axis",

@@ -1,4 +1,4 @@
-"""The engine of the `content` and `lifetime` profiles."""
+"""The engine of the `picture`, `content` and `lifetime` profiles."""
 
 from collections.abc import Callable
 
@@ -7,9 +7,11 @@ import pygfx as gfx
 import wgpu
 from pygfx.renderers.wgpu import get_shared
 
+from backends.adapters.pygfx.picture import Layers, Meshes, Screen
 from backends.adapters.pygfx.probe import Probe
 from backends.adapters.pygfx.scene import new_renderer
-from backends.adapters.pygfx.texture import COLOR_SPACES, set_sampler
+from backends.adapters.pygfx.stage import STYLES
+from backends.adapters.pygfx.texture import set_sampler
 from conformance.kit import Array, BufferChange, EngineBuffer, EngineTexture, Sampling, TextureChange
 
 # pygfx's own names, which it would derive from the arrays.
@@ -35,6 +37,8 @@ VIEWS = {"2d": "2d", "array": "2d-array", "cube": "cube", "3d": "3d"}
 
 
 class Engine:
+    styles = STYLES
+
     def __init__(self, device: object) -> None:
         renderer, camera = new_renderer(1, 1, pixel_scale=1), gfx.NDCCamera()
 
@@ -42,9 +46,10 @@ class Engine:
             renderer.render(probe, camera, clear=True, flush=False)
 
         self.texture, self.buffer = Textures(render), Buffers(render)
+        self.target, self.mesh, self.show = Layers(), Meshes(), Screen().show
 
     def close(self) -> None:
-        del self.texture, self.buffer
+        del self.texture, self.buffer, self.show
         # A failed upload stops the camera's for the whole process (pygfx_uploads_cancelled.py), and the
         # programs that follow are not to blame.
         get_shared().uniform_buffer._gfx_mark_for_sync()
@@ -110,7 +115,8 @@ def _new_texture(t: EngineTexture) -> gfx.Texture:
         dim=3 if t.dimension == "3d" else 2,
         size=t.size_of(0),
         format=FORMATS.get(t.format, t.format),
-        colorspace=COLOR_SPACES["srgb" if t.format.endswith("srgb") else "linear"],
+        # The default, "srgb", leaves the texels alone. A stock material decodes them in its shader.
+        colorspace="tex-srgb" if t.format.endswith("srgb") else "srgb",
         generate_mipmaps=t.mipmaps == "generated",
         # `send_data` asks for this.
         usage=0 if t.levels else wgpu.TextureUsage.COPY_DST,

@@ -5,7 +5,16 @@ from vispy.gloo.buffer import DataBuffer
 from vispy.gloo.texture import BaseTexture
 
 from backends.adapters.vispy.painter import Painter
-from conformance.kit import BufferChange, EngineBuffer, EngineTarget, EngineTexture, Sampling, TextureChange
+from backends.adapters.vispy.visuals import Images
+from conformance.kit import (
+    Array,
+    BufferChange,
+    EngineBuffer,
+    EngineTarget,
+    EngineTexture,
+    Sampling,
+    TextureChange,
+)
 
 TEXTURES = {"2d": gloo.Texture2D, "3d": gloo.Texture3D, "cube": gloo.TextureCube}
 BUFFERS = {"vertex": gloo.VertexBuffer, "index": gloo.IndexBuffer}
@@ -18,14 +27,15 @@ INTERNAL_FORMATS = {
 
 
 class Textures:
-    def __init__(self, painter: Painter) -> None:
-        self._painter = painter
+    def __init__(self, painter: Painter, images: Images) -> None:
+        self._painter, self._images = painter, images
 
     def create(self, texture: EngineTexture) -> BaseTexture:
         shape, internal_format = _shape(texture), INTERNAL_FORMATS[texture.format][0]
         data = texture.data[0].reshape(shape) if texture.data else shape
         native = TEXTURES[texture.dimension](data, internalformat=internal_format)
         self.set_sampling(native, texture.sampling, texture)
+        self._set_image(native, texture.data[0] if texture.data else None, texture)
         return native
 
     def update(self, native: BaseTexture, change: TextureChange, texture: EngineTexture) -> None:
@@ -33,6 +43,7 @@ class Textures:
             native.set_data(change.texels[0], (change.y, change.x))
         else:
             native.set_data(change.texels, (change.z, change.y, change.x))
+        self._set_image(native, change.whole, texture)
 
     def set_sampling(self, native: BaseTexture, sampling: Sampling, texture: EngineTexture) -> None:
         native.interpolation = sampling.min, sampling.mag
@@ -40,19 +51,27 @@ class Textures:
 
     def redefine(self, native: BaseTexture, texture: EngineTexture) -> BaseTexture:
         if type(native) is not TEXTURES[texture.dimension]:
-            native.delete()
+            self.dispose(native, texture)
             return self.create(texture)
         native.resize(_shape(texture), internalformat=INTERNAL_FORMATS[texture.format][0])
         if texture.data:
             native.set_data(texture.data[0].reshape(native.shape))
         self.set_sampling(native, texture.sampling, texture)
+        self._set_image(native, texture.data[0] if texture.data else None, texture)
         return native
 
     def draw(self, native: BaseTexture, texture: EngineTexture) -> None:
         self._painter.draw_texture(native)
 
     def dispose(self, native: BaseTexture, texture: EngineTexture) -> None:
+        self._images.drop(native)
         native.delete()
+
+    def _set_image(self, native: BaseTexture, data: Array | None, texture: EngineTexture) -> None:
+        if data is None or (texture.dimension, texture.format) != ("2d", "rgba8unorm"):
+            self._images.drop(native)
+        else:
+            self._images.set_data(native, data.reshape(native.shape))
 
 
 class Buffers:
