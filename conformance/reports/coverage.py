@@ -48,7 +48,8 @@ def extent(target: TargetResult, profile: str) -> str | None:
         return f"covers {', '.join(['2D', *covered])}" if covered else None
     if not records:
         return None
-    if profile != "picture" and not any(KINDS[name].group in ("dimension", "format") for name in covered):
+    has_other_textures = any(KINDS[name].group in ("dimension", "format") for name in covered)
+    if not covered or (profile != "picture" and not has_other_textures):
         return PLAIN_ONLY
     counts = sorted(len(each.covered) for each in records)
     amount = counts[0] if counts[0] == counts[-1] else f"{counts[0]} to {counts[-1]}"

@@ -59,7 +59,11 @@ def headline(report: Report) -> Headline:
         each for target in targets for each in offered_profiles(target) if each not in target.certified
     }
     if earned := [profile for profile in report.profiles if profile in offered - withheld]:
-        proviso = " (self-reported)" if any(map(is_self_reported, targets)) else ""
+        proviso = ""
+        if own := list(filter(is_self_reported, targets)):
+            proviso = (
+                " (by the pixels that it sent)" if all(map(_sent_only_pixels, own)) else " (self-reported)"
+            )
         if apis := " and ".join(dict.fromkeys(target.api for target in targets if target.api)):
             proviso = f" on {apis}{proviso}"
         if any(target.run.kinds for target in targets):
@@ -87,7 +91,7 @@ def summary(target: TargetResult) -> str:
         certified += f", within the kinds {', '.join(target.run.kinds)} only"
     if shallow := too_shallow(target):
         certified += f", since {shallow}"
-    proviso = ", observed by the target itself" if is_self_reported(target) else ""
+    proviso = f", observed by {observer(target)}" if is_self_reported(target) else ""
     calls = f"{counted(target.calls, 'call')} checked against specification {target.run.spec}"
     return f"{verdict}; certified for {certified}{proviso}; {calls}"
 
@@ -208,6 +212,18 @@ def drivers(target: TargetResult) -> list[str]:
 
 def is_self_reported(target: TargetResult) -> bool:
     return target.observed_by == "target"
+
+
+def observer(target: TargetResult) -> str:
+    if not is_self_reported(target):
+        return "the harness"
+    if _sent_only_pixels(target):
+        return "the target, which sent the pixels of its frames and any errors"
+    return "the target itself"
+
+
+def _sent_only_pixels(target: TargetResult) -> bool:
+    return {each.profile for each in target.bindings} == {"picture"}
 
 
 def shard_name(target: TargetResult) -> str:

@@ -60,12 +60,13 @@ def unexplained(chromium: TargetResult, firefox: TargetResult) -> Iterator[str]:
 def kinds_lost(chromium: TargetResult, firefox: TargetResult) -> dict[str, str]:
     """Those that only Firefox lacks, each with its reason."""
     here, there = (_lacking(each) for each in (firefox, chromium))
-    return {kind: reason for kind, reason in here.items() if kind not in there}
+    return {kind: reason for (profile, kind), reason in here.items() if (profile, kind) not in there}
 
 
-def _lacking(target: TargetResult) -> dict[str, str]:
-    [kinds] = [each.kinds for each in target.bindings if each.profile == "content" and each.kinds]
-    return kinds.lacking
+def _lacking(target: TargetResult) -> dict[tuple[str, str], str]:
+    """By profile and kind."""
+    records = {each.profile: each.kinds for each in target.bindings if each.kinds}
+    return {(profile, kind): why for profile, kinds in records.items() for kind, why in kinds.lacking.items()}
 
 
 def _text_of(cause: Cause) -> str:

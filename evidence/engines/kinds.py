@@ -8,7 +8,7 @@ from conformance.causes.traits import Traits, traits_of
 from conformance.files.known_failures import Cover
 from conformance.files.programs import ProfileName
 from conformance.files.report import TargetResult
-from conformance.files.spec import CLAUSES, KINDS
+from conformance.files.spec import CLAUSES, KINDS, kinds_for
 from conformance.judge import plan
 from conformance.run.known_failures import known_failure
 from conformance.run.schedule import Schedule
@@ -31,7 +31,7 @@ class Standing(NamedTuple):
 
 def standing_of(target: TargetResult, profile: ProfileName) -> Standing:
     [kinds] = [each.kinds for each in target.bindings if each.profile == profile and each.kinds]
-    offered = [name for name in KINDS if name not in kinds.lacking]
+    offered = [name for name in kinds_for(profile) if name not in kinds.lacking]
     blocked: dict[str, dict[str, None]] = {kind: {} for kind in (PLAIN, *offered)}
     for needs, reason in _doubtful(target, profile):
         for kind in (needs or {PLAIN}) if needs <= {*offered} else ():

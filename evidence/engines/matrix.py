@@ -16,7 +16,7 @@ from evidence.engines.kinds import PLAIN, Standing, standing_of
 from evidence.engines.libraries import Defect, Library, defects_named_in, libraries
 from evidence.engines.runs import ENGINES, FIREFOX_OUT, ON_THE_WEB, OUT, ROOT
 
-PROFILES: tuple[ProfileName, ...] = ("content", "lifetime")
+PROFILES: tuple[ProfileName, ...] = ("picture", "content", "lifetime")
 
 
 def write_pages() -> None:
@@ -74,28 +74,20 @@ def _current(library: Library) -> list[Defect]:
 
 
 def headline() -> Iterator[str]:
-    counts = {f"{each.library} {each.version}": len(_current(each)) for each in libraries()}
+    counts = {f"{each.library} {each.version}": len(_current(each)) for each in libraries() if _current(each)}
     yield f"The suite has found [{sum(counts.values())} defects](docs/defects.md) in these releases:"
     yield ""
-    yield from _table(list(counts), list(counts.values()))
+    yield from _table(["Library", "Defects"], *counts.items())
 
 
 def _matrix(targets: Sequence[TargetResult], in_firefox: Sequence[TargetResult]) -> Iterator[str]:
-    standings = [(target, {each: standing_of(target, each) for each in PROFILES}) for target in targets]
-    cells = {
-        target.target: f"[{', '.join(_count(standing_of(target, each)) for each in PROFILES)}](#in-firefox)"
-        for target in in_firefox
-    }
+    standings = [(target, _standings(target)) for target in targets]
+    cells = {each.target: f"[{', '.join(_counts(_standings(each)))}](#in-firefox)" for each in in_firefox}
     rows = (
-        [target.name, *map(_count, own.values()), len(_defects_of(target)), cells.get(target.target, "")]
+        [target.name, *_counts(own), len(_defects_of(target)), cells.get(target.target, "")]
         for target, own in standings
     )
-    head = [
-        "Engine",
-        *(f"No failure seen in `{each}`" for each in PROFILES),
-        "Defects seen",
-        "Both, in Firefox",
-    ]
+    head = ["Engine", *(f"No failure seen in `{each}`" for each in PROFILES), "Defects seen", "In Firefox"]
     yield from _table(head, *rows)
     for target, own in standings:
         yield from ("", f"### {target.name}", "")
@@ -103,8 +95,14 @@ def _matrix(targets: Sequence[TargetResult], in_firefox: Sequence[TargetResult])
         yield from _table(["Profile", "Kinds", "Defects"], *parts)
 
 
-def _count(standing: Standing) -> str:
-    return f"{len(standing.clear) or 'none'} of {standing.offered} kinds"
+def _standings(target: TargetResult) -> dict[ProfileName, Standing]:
+    offered = {each.profile for each in target.bindings}
+    return {profile: standing_of(target, profile) for profile in PROFILES if profile in offered}
+
+
+def _counts(standings: dict[ProfileName, Standing]) -> Iterator[str]:
+    for standing in map(standings.get, PROFILES):
+        yield f"{len(standing.clear) or 'none'} of {standing.offered} kinds" if standing else "not offered"
 
 
 def _defects_of(target: TargetResult) -> set[str]:
@@ -171,7 +169,7 @@ def defects() -> Iterator[str]:
     current = [defect for each in libraries() for defect in _current(each)]
     reported = sum(bool(each.report) for each in current)
     yield f"{len(current)} of these are in current releases. A public report was found for {reported}."
-    for library in libraries():
+    for library in (each for each in libraries() if each.defect):
         yield from ("", f"## {library.library} {library.version}")
         for defect in library.defect:
             links = [f"[Reproducer](../{defect.reproducer.relative_to(ROOT).as_posix()}): `{defect.prints}`."]

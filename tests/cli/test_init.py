@@ -26,9 +26,8 @@ def test_the_starter_is_certified_by_the_target_that_its_job_names(tmp_path, mar
     assert steps[-1] == {"uses": "someone/gpuconform@v1", "with": {"targets": target}}
     assert subprocess.run([ACTIONLINT, workflow]).returncode == 0
     result = gpuconform("certify", target, "--timeout=120", cwd=tmp_path)
-    assert "conformant; certified for content (covers 2D RGBA8 only), lifetime" in result.stdout, (
-        result.stdout
-    )
+    certificate = "conformant; certified for lifetime (covers 2D RGBA8 only), picture (covers 2D RGBA8 only)"
+    assert certificate in result.stdout, result.stdout
 
 
 def test_nothing_is_replaced_and_nothing_is_half_written(tmp_path):

@@ -12,7 +12,7 @@ from conformance.workers.targets import Target
 from tests.harness.test_web_engines import BOTH_APIS, CLOSE, COLLECT, DISPOSE, DRAW, TEXTURE, UPDATE, judging
 from tests.support import ROOT
 
-STARTER = (ROOT / "conformance/kit/starters/gpuconform_adapter.py").read_text()
+STARTER = (ROOT / "examples/draw.py").read_text()
 PATCHES = [UPDATE | {"region": {"x": x, "y": x, "width": 1, "height": 1}, "data": 3 + x} for x in (0, 1)]
 LOSS = [{"op": "lose"}, {"op": "restore"}]
 

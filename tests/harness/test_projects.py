@@ -14,7 +14,7 @@ from conformance.workers.targets import Target
 from tests.support import ROOT, gpuconform
 
 STARTERS = ROOT / "conformance/kit/starters"
-QUICK = ("--clause=CONT-1", "--rounds=0", "--timeout=120")
+QUICK = ("--clause=PICT-1", "--rounds=0", "--timeout=120")
 PLAIN = (STARTERS / "gpuconform.adapter.mjs").read_text()
 TYPED = (STARTERS / "gpuconform.adapter.ts").read_text()
 
@@ -50,7 +50,7 @@ def test_typescript_with_paths_a_workspace_and_a_shader_file_is_certified(tmp_pa
             "src/engine.ts": TYPED,
             "src/name.glsl": "from-a-shader",
             "packages/kinds/package.json": '{"name": "@mine/kinds", "exports": "./index.ts"}',
-            "packages/kinds/index.ts": 'enum Kind { V = "views" }\nexport const kinds = [Kind.V];',
+            "packages/kinds/index.ts": 'enum Kind { V = "redefinition" }\nexport const kinds = [Kind.V];',
             "test/mine.ts": 'export { createWebGLEngine } from "@/engine";\n'
             'export { kinds } from "@mine/kinds";\n'
             'export { default as name } from "../src/name.glsl?raw";',
@@ -62,7 +62,7 @@ def test_typescript_with_paths_a_workspace_and_a_shader_file_is_certified(tmp_pa
     assert result.returncode == 0, result.stdout + result.stderr
     [target] = json.loads((tmp_path / "out/report.json").read_bytes())["targets"]
     assert target["name"] == "from-a-shader"
-    assert "views" not in target["bindings"][0]["kinds"]["lacking"]
+    assert "redefinition" not in target["bindings"][0]["kinds"]["lacking"]
     assert "/target/../src/engine.ts" in target["code"]["files"]
 
 
@@ -109,17 +109,16 @@ def test_an_error_in_a_step_names_the_line_of_the_source(tmp_path):
     faulty = TYPED.replace("gl.useProgram(program);", 'if (textures.size) throw new RangeError("no luck");')
     line = faulty[: faulty.index("no luck")].count("\n") + 1
     write(tmp_path, {"mine.ts": faulty})
-    result = gpuconform("certify", "mine.ts", "--clause=CONT-13", *QUICK[1:], cwd=tmp_path)
+    result = gpuconform("certify", "mine.ts", "--clause=PICT-11", *QUICK[1:], cwd=tmp_path)
     assert result.returncode == 1
-    assert f"thrown:   at Object.draw (mine.ts:{line}:" in result.stdout, result.stdout
+    assert f"thrown:   at Object.show (mine.ts:{line}:" in result.stdout, result.stdout
 
 
 def test_one_api_is_run_and_named_and_another_is_never_a_pass(tmp_path):
     shutil.copytree(ROOT / "tests/harness/web", tmp_path, dirs_exist_ok=True)
     write(tmp_path, {"fault.txt": "", "one.mjs": PLAIN})
-    assert (
-        gpuconform("certify", "engine.js", "--api=WebGPU", *QUICK, "--out=out", cwd=tmp_path).returncode == 0
-    )
+    options = ("--api=WebGPU", "--clause=CONT-1", *QUICK[1:], "--out=out")
+    assert gpuconform("certify", "engine.js", *options, cwd=tmp_path).returncode == 0
     [target] = json.loads((tmp_path / "out/report.json").read_bytes())["targets"]
     assert (target["api"], {each["api"] for each in target["bindings"]}) == ("webgpu", {"webgpu"})
     assert "any API but webgpu" in (tmp_path / "out/index.html").read_text()

@@ -21,10 +21,7 @@ QUICK = settings(
     TextureMachine.TestCase.settings, max_examples=6, stateful_step_count=12, derandomize=True, database=None
 )
 [README_TEST] = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-FORGETFUL = """
-_mark_dirty = Texture.mark_dirty
-Texture.mark_dirty = lambda self, region=None: _mark_dirty(self) if region is None else None
-"""
+FORGETFUL = "Textures.update = lambda *_: None\n"
 
 
 def run_pytest(directory, *arguments):
@@ -41,29 +38,29 @@ def run_pytest(directory, *arguments):
 
 @pytest.fixture
 def project(tmp_path):
-    shutil.copy(ROOT / "examples/texture.py", tmp_path / "mine.py")
+    shutil.copy(ROOT / "conformance/kit/starters/gpuconform_adapter.py", tmp_path)
     (tmp_path / "test_mine.py").write_text(README_TEST)
     return tmp_path
 
 
-def test_the_test_in_the_readme_passes_on_a_right_texture(project):
+def test_the_test_in_the_readme_passes_on_the_starter(project):
     result = run_pytest(project, "--hypothesis-seed=0")
     assert "1 passed" in result.stdout, result.stdout
 
 
 def test_hypothesis_shrinks_a_failure_and_finds_it_again_in_its_database(project):
-    with (project / "mine.py").open("a") as file:
+    with (project / "gpuconform_adapter.py").open("a") as file:
         file.write(FORGETFUL)
     first = run_pytest(project).stdout
     assert "1 failed" in first
     assert len(re.findall(r"^E +state\.\w+\(steps=\[{", first, re.M)) == 2, first
-    assert "TEX-11 Version" in first
+    assert "PICT-2 An update" in first
 
     only_the_database = (
-        "from hypothesis import Phase\nMyTextures.TestCase.settings = settings(phases=[Phase.reuse])\n"
+        "from hypothesis import Phase\nMyEngine.TestCase.settings = settings(phases=[Phase.reuse])\n"
     )
     (project / "test_mine.py").write_text(README_TEST + only_the_database)
-    assert "TEX-11 Version" in run_pytest(project).stdout
+    assert "PICT-2 An update" in run_pytest(project).stdout
 
 
 @pytest.mark.parametrize("profile", PROFILES)

@@ -16,6 +16,7 @@ from conformance.browser.server import serve
 from tests.support import ROOT, gpuconform
 
 STARTERS = ROOT / "conformance/kit/starters"
+DRAWING = {"draw.mjs", "draw.py"}
 QUICK = ("--rounds=0", "--timeout=120", "--out=out")
 HOSTILE_NAME = "</script><script>document.title = 1</script>\n'''\"\"\" <!-- \u2028"
 WITHOUT_GPUCONFORM = """
@@ -28,7 +29,8 @@ PYTHON_FAULTS = {"(change.x, change.y,": "(0, change.y,", "native.release()": "p
 
 
 def planted(starter, faults):
-    text = (STARTERS / starter).read_text().replace('"my-engine"', json.dumps(HOSTILE_NAME))
+    path = (ROOT / "examples" if starter in DRAWING else STARTERS) / starter
+    text = path.read_text().replace('"my-engine"', json.dumps(HOSTILE_NAME))
     for old, new in faults.items():
         assert old in text
         text = text.replace(old, new)
@@ -76,7 +78,7 @@ def assert_shows(cause, outcome, text):
     assert len(steps.splitlines()) == len(failure["program"]["steps"])
 
 
-@pytest.mark.parametrize("starter", ["gpuconform.adapter.mjs", "gpuconform.adapter.ts"])
+@pytest.mark.parametrize("starter", ["draw.mjs", "gpuconform.adapter.ts"])
 def test_a_page(tmp_path, starter):
     (tmp_path / starter).write_text(planted(starter, JAVASCRIPT_FAULTS))
     causes, printed = causes_of(tmp_path, starter)
@@ -106,8 +108,8 @@ def test_a_page(tmp_path, starter):
         assert {run(f"out/{cause['standalone']}")[0] for cause in causes} == {"passes"}
 
 
-def test_a_script(tmp_path):
-    starter = "gpuconform_adapter.py"
+@pytest.mark.parametrize("starter", ["draw.py", "gpuconform_adapter.py"])
+def test_a_script(tmp_path, starter):
     (tmp_path / starter).write_text(planted(starter, PYTHON_FAULTS))
     causes, printed = causes_of(tmp_path, f"{starter}:Target")
     assert len(causes) >= 2
@@ -131,7 +133,7 @@ def test_a_built_in_adapter_travels_inside_its_reproducer(tmp_path, target):
 
 
 def test_a_report_cannot_have_another_file_copied_into_a_page(tmp_path):
-    (tmp_path / "mine.mjs").write_text(planted("gpuconform.adapter.mjs", JAVASCRIPT_FAULTS))
+    (tmp_path / "mine.mjs").write_text(planted("draw.mjs", JAVASCRIPT_FAULTS))
     causes_of(tmp_path, "mine.mjs", "--clause=CONT-3")
     report = json.loads((tmp_path / "out/report.json").read_bytes())
     report["targets"][0]["loading"] |= {"isBuiltIn": True, "module": "backends/../pyproject.toml"}
@@ -143,7 +145,7 @@ def test_a_report_cannot_have_another_file_copied_into_a_page(tmp_path):
 @pytest.mark.parametrize("target", ["mine.mjs", "mine.py:Target"])
 def test_a_reproducer_whose_earlier_step_throws_does_not_pass(tmp_path, target):
     is_page = target.endswith("mjs")
-    starter = "gpuconform.adapter.mjs" if is_page else "gpuconform_adapter.py"
+    starter = "draw.mjs" if is_page else "draw.py"
     adapter = tmp_path / target.partition(":")[0]
     leak = (
         {"for (const texture of textures)": "for (const texture of [])"} if is_page else {"*own.live, ": ""}

@@ -1,9 +1,9 @@
-"""The starter that `init` writes, with a fault that begins at some size, count or age."""
+"""The least adapter with `draw`, with a fault that begins at some size, count or age."""
 
 import os
 import time
 
-from conformance.kit.starters import gpuconform_adapter as starter
+from examples import draw as starter
 
 FAULT = os.environ.get("FAULT")
 

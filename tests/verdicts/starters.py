@@ -1,11 +1,16 @@
-"""The adapters that `init` writes, with a few lines changed."""
+"""The least adapters with `draw` and with `show`, with a few lines changed."""
 
 import json
 
 from tests.support import ROOT, gpuconform
 
 STARTERS = ROOT / "conformance/kit/starters"
-TARGETS = {"mine.mjs": "gpuconform.adapter.mjs", "mine.py:Target": "gpuconform_adapter.py"}
+TARGETS = {
+    "mine.mjs": ROOT / "examples/draw.mjs",
+    "mine.py:Target": ROOT / "examples/draw.py",
+    "shown.mjs": STARTERS / "gpuconform.adapter.mjs",
+    "shown.py:Target": STARTERS / "gpuconform_adapter.py",
+}
 TEXTURE = {"op": "texture", "name": "a", "width": 3, "height": 2}
 DRAW, DISPOSE, CLOSE = {"op": "draw", "name": "a"}, {"op": "dispose", "name": "a"}, {"op": "close"}
 UPDATE = {"op": "update", "name": "a", "data": 2}
@@ -14,7 +19,7 @@ CYCLED = {"profile": "lifetime", "steps": [{"op": "repeat", "steps": [TEXTURE, D
 
 
 def write(directory, target, changes):
-    text = (STARTERS / TARGETS[target]).read_text()
+    text = TARGETS[target].read_text()
     for old, new in changes.items():
         assert text.count(old) == 1, old
         text = text.replace(old, new.replace("$", old))

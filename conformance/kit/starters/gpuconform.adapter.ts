@@ -5,15 +5,24 @@ import type { Adapter, Kinds } from "gpuconform";
 
 export const name = "my-engine";
 
-/** Once this passes, add what else your engine has, such as "cube", "r32float", "canvas" or "loss". */
+/** Once this passes, add what else your engine has, such as "canvas", "meshes" or "loss". */
 export const kinds: Kinds = [];
 
+const VERTEX_SHADER = `#version 300 es
+out vec2 uv;
+void main() {
+  uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+  gl_Position = vec4(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0, 1);
+}`;
+const FRAGMENT_SHADER = `#version 300 es
+precision highp float;
+uniform sampler2D map;
+in vec2 uv;
+out vec4 color;
+void main() { color = texture(map, uv); }`;
 const SHADERS = new Map([
-  [WebGL2RenderingContext.VERTEX_SHADER, "void main() { gl_Position = vec4(0, 0, 0, 1); }"],
-  [
-    WebGL2RenderingContext.FRAGMENT_SHADER,
-    "uniform lowp sampler2D map; void main() { gl_FragColor = texture2D(map, vec2(0)); }",
-  ],
+  [WebGL2RenderingContext.VERTEX_SHADER, VERTEX_SHADER],
+  [WebGL2RenderingContext.FRAGMENT_SHADER, FRAGMENT_SHADER],
 ]);
 
 export function createWebGLEngine(gl: WebGL2RenderingContext): Adapter<WebGLTexture> {
@@ -30,14 +39,12 @@ export function createWebGLEngine(gl: WebGL2RenderingContext): Adapter<WebGLText
 
   return {
     texture: {
-      create({ width, height, data, sampling }) {
+      create({ width, height, data }) {
         const texture = gl.createTexture();
         gl.bindTexture(gl.TEXTURE_2D, texture);
         gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, data[0]);
-        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, sampling.gl.magFilter);
-        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, sampling.gl.minFilter);
-        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, sampling.gl.wrapS);
-        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, sampling.gl.wrapT);
+        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
         textures.add(texture);
         return texture;
       },
@@ -46,16 +53,21 @@ export function createWebGLEngine(gl: WebGL2RenderingContext): Adapter<WebGLText
         gl.bindTexture(gl.TEXTURE_2D, texture);
         gl.texSubImage2D(gl.TEXTURE_2D, 0, x, y, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
       },
-      // Draw one frame, in any way that binds this texture and no other. gpuconform reads it back.
-      draw(texture) {
-        gl.useProgram(program);
-        gl.bindTexture(gl.TEXTURE_2D, texture);
-        gl.drawArrays(gl.TRIANGLES, 0, 3);
-      },
       dispose(texture) {
         textures.delete(texture);
         gl.deleteTexture(texture);
       },
+    },
+    // Draw one frame with your engine's own sprites. If it has its own canvas, return that.
+    show({ height, sprites }) {
+      gl.clearColor(0, 0, 0, 1);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      gl.useProgram(program);
+      for (const sprite of sprites) {
+        gl.viewport(sprite.x, height - sprite.y - sprite.height, sprite.width, sprite.height);
+        gl.bindTexture(gl.TEXTURE_2D, sprite.texture);
+        gl.drawArrays(gl.TRIANGLES, 0, 3);
+      }
     },
     close() {
       for (const texture of textures) gl.deleteTexture(texture);

@@ -1,4 +1,4 @@
-from conformance.kit.starters import gpuconform_adapter as starter
+from examples import draw as starter
 
 
 class Textures(starter.Textures):
