@@ -1,6 +1,6 @@
 """Whichever GL context is current, which may be one that the engine has opened for itself."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
 from ctypes import c_uint
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from conformance.observe.python.gl import library as gl_library
 from conformance.observe.python.gl import queries as gl_queries
 from conformance.observe.python.gl import targets as gl_targets
 from conformance.observe.python.gl.contexts import Context
+from conformance.observe.python.gl.destruction import destruction_test
 from conformance.observe.python.gl.watcher import GlWatcher
 from conformance.observe.python.resources import Resource, State
 from refmodel.resources.requests import Reads, ReadsBuffer, ReadsTexture
@@ -34,8 +35,8 @@ ERRORS = {
 }
 
 CONTEXT_IS_GONE = (
-    "the engine's GL context is no longer current, and compiled code may have destroyed it with its storage."
-    " Keep the context open and current in `close`, and destroy it when the next engine starts"
+    "the engine's GL context is no longer current, and is not known to be destroyed, so its storage cannot be"
+    " counted. In `close`, leave the context current or destroy it"
 )
 
 GL_WATCHER = GlWatcher(WATCHER)
@@ -62,6 +63,8 @@ class GlGpu:
         self._tools: WeakKeyDictionary[Context, _Tools] = WeakKeyDictionary()
         self._counted: Context | None = None
         """The one that this engine's storage was last counted in."""
+        self._is_destroyed: Callable[[], bool] = lambda: False
+        """Asks the window system about that context."""
         self._has_unheard_storage = False
         self._errors: list[int] = []
 
@@ -123,8 +126,10 @@ class GlGpu:
     def unheard_storage(self, heard: Collection[Resource], *, is_thorough: bool) -> list[Held]:
         context, last = GL_WATCHER.contexts.current(), self._counted
         if last and not last.device.is_lost and (not context or context.device is not last.device):
+            if self._is_destroyed() and not self._shares_with_current(last):
+                WATCHER.lose_device(last.device)
             # A context that was heard being made would be heard being destroyed.
-            if self._has_unheard_storage or (heard and not last.display):
+            elif self._has_unheard_storage or (heard and not last.display):
                 raise Unseen(CONTEXT_IS_GONE)
             return []
         if not context:
@@ -135,7 +140,7 @@ class GlGpu:
             tools = self._tools_here()
             known = {*(each.name for each in own), *(tools.reader.storage if tools.reader else ())}
             found = tools.census.storage(known, is_thorough=is_thorough)
-        self._counted = context
+        self._counted, self._is_destroyed = context, destruction_test()
         self._has_unheard_storage |= bool(found)
         # Compiled code may have freed what was heard being made.
         for each in own:
@@ -174,6 +179,10 @@ class GlGpu:
         if not (context := GL_WATCHER.contexts.current()):
             raise ValueError("the engine left no GL context current")
         return context
+
+    def _shares_with_current(self, context: Context) -> bool:
+        """Its storage then outlives it."""
+        return bool(gl_library.current_context()) and self._tools[context].census.is_current
 
     def _reader(self) -> GlReader:
         tools = self._tools_here()
