@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the software drivers and browsers that are missing, on Debian or Ubuntu.
-# The arguments name the extras to install for. With none, it is all of them.
+# The arguments name the extras to install for, or sdl2 for examples/sdl2.c. With none, it is all of them.
 set -euo pipefail
 
 if ! command -v apt-get >/dev/null; then
@@ -8,11 +8,12 @@ if ! command -v apt-get >/dev/null; then
   exit 0
 fi
 
-wanted=" ${*:-moderngl wgpu chromium firefox} "
+wanted=" ${*:-moderngl wgpu chromium firefox raylib sdl2} "
 packages=()
 [[ $wanted != *" moderngl "* && $wanted != *" firefox "* ]] || packages+=(libegl1 libgl1 libgl1-mesa-dri)
 [[ $wanted != *" wgpu "* && $wanted != *" firefox "* ]] || packages+=(libvulkan1 mesa-vulkan-drivers)
-[[ $wanted != *" firefox "* ]] || packages+=(xvfb)
+[[ $wanted != *" firefox "* && $wanted != *" raylib "* ]] || packages+=(xvfb)
+[[ $wanted != *" sdl2 "* ]] || packages+=(gcc libc6-dev pkg-config libsdl2-dev libcjson-dev)
 
 missing=()
 for package in "${packages[@]}"; do

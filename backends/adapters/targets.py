@@ -71,8 +71,9 @@ def pyglet() -> type:
 
 def raylib() -> type:
     _require("raylib")
-    from backends.adapters.raylib import RaylibTarget
+    from backends.adapters.raylib import RaylibTarget, require_display
 
+    require_display()
     return RaylibTarget
 
 

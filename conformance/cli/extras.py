@@ -13,7 +13,10 @@ from conformance.platforms import BROWSERS
 from conformance.workers.targets import Target
 
 BY_PYTHON_API = {"webgl": "moderngl", "moderngl": "moderngl", "opengl": "moderngl", "wgpu": "wgpu"}
-BY_NAME = {"moderngl": "moderngl", "vispy": "moderngl", "wgpu": "wgpu", "pygfx": "wgpu"}
+BY_NAME = dict.fromkeys(("moderngl", "vispy", "pyglet", "raylib"), "moderngl") | {
+    "wgpu": "wgpu",
+    "pygfx": "wgpu",
+}
 
 
 def main(*arguments: str) -> None:
