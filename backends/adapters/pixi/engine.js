@@ -1,10 +1,12 @@
-// The engine of the `content` and `lifetime` profiles, for either of pixi's renderers.
+// The engine of the `picture`, `content` and `lifetime` profiles, for either of pixi's renderers.
 
 import * as PIXI from "pixi.js";
 
+import { meshPart } from "./colored-meshes.js";
 import { bufferMesh, copyMesh, destroyMesh, textureMesh } from "./meshes.js";
 import { renderTarget } from "./scene.js";
 import * as sources from "./sources.js";
+import { Stage, styles } from "./stage.js";
 
 /** @import { Adapter, BufferDescription, TextureDescription } from "gpuconform" */
 /** @import { Mesh } from "./meshes.js" */
@@ -17,13 +19,17 @@ const USAGES = { vertex: VERTEX, index: INDEX, uniform: UNIFORM };
 
 /**
  * @param {PIXI.Renderer} renderer
- * @returns {Adapter<DrawnTexture, DrawnBuffer, DrawnTarget>}
+ * @returns {Adapter<DrawnTexture, DrawnBuffer, DrawnTarget, Mesh>}
  */
 export function engineOf(renderer) {
   const [scratch, copy] = [renderTarget(), copyMesh()];
   const draw = (/** @type {{mesh: Mesh}} */ { mesh }) =>
     renderer.render({ container: mesh, target: scratch });
+  const stage = new Stage(renderer);
   return {
+    styles,
+    show: (frame) => stage.show(frame),
+    mesh: meshPart(),
     texture: {
       create: newTexture,
       update({ source }, change) {

@@ -15,6 +15,8 @@ export const kinds = [
   ...["premultiply-images", "premultiply-arrays"],
   ...["vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
   ...["redefinition", "loss", "while-lost"],
+  ...["translucent-sprites", "scaled-sprites", "tiled-sprites", "render-layers"],
+  ...["meshes", "byte-colors", "instances"],
 ];
 
 /** @param {string[]} names @param {string} reason */
