@@ -5,6 +5,8 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 
 import { buffers } from "./buffers.js";
 import { FORMATS } from "./formats.js";
+import { meshes } from "./meshes.js";
+import { Picture, STYLES } from "./picture.js";
 import { Stage } from "./stage.js";
 import { textures } from "./textures.js";
 
@@ -19,6 +21,15 @@ export const KINDS = [
   ...["views", "canvas", "bitmap", "image", "flip-images", "flip-arrays", "premultiply-images"],
   ...["shared-sources", "late-data", "vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
   ...["redefinition", "loss", "while-lost"],
+  ...[
+    "translucent-sprites",
+    "scaled-sprites",
+    "tiled-sprites",
+    "meshes",
+    "byte-colors",
+    "instances",
+    "render-layers",
+  ],
 ];
 
 /** @param {string[]} kinds @param {string} reason */
@@ -51,10 +62,15 @@ export function adapt(engine) {
   const stage = new Stage(engine);
   /** @type {Promise<unknown> | undefined} */
   let restored;
+  /** @type {Picture | undefined} */
+  let picture;
   return {
     texture: textures(stage),
     buffer: buffers(stage),
     target: targets(stage),
+    mesh: meshes(stage.scene),
+    styles: STYLES,
+    show: (frame) => (picture ??= new Picture(stage)).show(frame),
     lost() {
       restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
     },

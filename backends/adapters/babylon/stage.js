@@ -14,7 +14,7 @@ import { GLSL, WGSL } from "./shaders.js";
 /** @import { Sources } from "./shaders.js" */
 
 const COVERING_TRIANGLE = [-1, -1, 0, 3, -1, 0, -1, 3, 0];
-const READY_TIMEOUT_MS = 10_000;
+const READY_TIMEOUT_MS = 60_000;
 
 // Otherwise a shader is compiled again whenever its last material has been disposed of.
 Effect.PersistentMode = true;
@@ -68,15 +68,25 @@ export class Stage {
 
   /** @param {import("@babylonjs/core").AbstractMesh} mesh @param {{render(): void}} [pass] */
   async draw(mesh, pass = this.scene) {
-    const deadline = performance.now() + READY_TIMEOUT_MS;
-    while (!mesh.isReady(true)) {
-      if (performance.now() > deadline) throw new Error("the mesh never became ready");
-      await new Promise((resolve) => setTimeout(resolve));
-    }
+    await waitUntil(() => mesh.isReady(true));
     mesh.isVisible = true;
+    this.render(pass);
+    mesh.isVisible = false;
+  }
+
+  /** @param {{render(): void}} [pass] */
+  render(pass = this.scene) {
     this.engine.beginFrame();
     pass.render();
     this.engine.endFrame();
-    mesh.isVisible = false;
+  }
+}
+
+/** Babylon leaves out of a frame whatever is still loading or compiling. @param {() => boolean} isReady */
+export async function waitUntil(isReady) {
+  const deadline = performance.now() + READY_TIMEOUT_MS;
+  while (!isReady()) {
+    if (performance.now() > deadline) throw new Error("the mesh never became ready");
+    await new Promise((resolve) => setTimeout(resolve));
   }
 }

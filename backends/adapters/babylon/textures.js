@@ -58,6 +58,7 @@ function fromImage(scene, t) {
   if (t.image instanceof HTMLCanvasElement) {
     const texture = new DynamicTexture("canvas", t.image, scene, generates, mode);
     texture.update(t.flipY, t.premultiply);
+    texture.metadata = { isPremultiplied: t.premultiply };
     return texture;
   }
   return new Texture(newUrl(), scene, {

@@ -2,6 +2,8 @@
 
 import { buffers } from "./buffers.js";
 import { FORMATS } from "./constants.js";
+import { meshes } from "./meshes.js";
+import { Picture, STYLES } from "./picture.js";
 import { Stage } from "./stage.js";
 import { targets } from "./targets.js";
 import { textures } from "./textures.js";
@@ -17,6 +19,15 @@ export const KINDS = [
   ...["views", "canvas", "bitmap", "image", "flip-images", "premultiply-images", "premultiply-arrays"],
   ...["shared-sources", "late-data", "vertex-buffers", "index-buffers", "render-targets"],
   ...["redefinition", "loss", "while-lost"],
+  ...[
+    "translucent-sprites",
+    "scaled-sprites",
+    "tiled-sprites",
+    "meshes",
+    "byte-colors",
+    "instances",
+    "render-layers",
+  ],
 ];
 
 export const LACKS = {
@@ -31,6 +42,8 @@ export function adapterFor(device) {
   const stage = new Stage(device);
   /** @type {Promise<unknown> | undefined} */
   let restored;
+  /** @type {Picture | undefined} */
+  let picture;
   device.on("devicelost", () => {
     restored = new Promise((resolve, reject) => {
       device.once("devicerestored", resolve);
@@ -41,6 +54,9 @@ export function adapterFor(device) {
     texture: textures(stage),
     buffer: buffers(stage),
     target: targets(stage),
+    mesh: meshes(device),
+    styles: STYLES,
+    show: (frame) => (picture ??= new Picture(stage)).show(frame),
     restore: async () => void (await restored),
     close: () => stage.close(),
   };

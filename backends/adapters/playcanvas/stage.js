@@ -10,7 +10,6 @@ const VERTICES = 64;
 export class Stage {
   /** @type {Map<string, pc.ShaderMaterial>} */
   #materials = new Map();
-  #app;
   #layer = new pc.Layer({ name: "stage" });
   /** It keeps the mesh that all textures share, which would go with its last instance. */
   #keeper;
@@ -20,12 +19,12 @@ export class Stage {
     this.device = device;
     const options = new pc.AppOptions();
     options.graphicsDevice = device;
-    options.componentSystems = [pc.CameraComponentSystem];
-    const app = (this.#app = new pc.AppBase(device.canvas));
+    options.componentSystems = [pc.CameraComponentSystem, pc.SpriteComponentSystem];
+    const app = (this.app = new pc.AppBase(device.canvas));
     app.init(options);
     app.scene.clusteredLightingEnabled = false;
     app.scene.layers.pushOpaque(this.#layer);
-    const camera = new pc.Entity();
+    const camera = (this.camera = new pc.Entity());
     camera.addComponent("camera", { layers: [this.#layer.id] });
     app.root.addChild(camera);
     this.#keeper = this.instanceOfBuffers(null, null);
@@ -60,12 +59,17 @@ export class Stage {
     return instance;
   }
 
-  /** These are the two calls of the engine's own loop, which would wait for the display. @param {pc.MeshInstance} instance */
+  /** These are the two calls of the engine's own loop, which would wait for the display. */
+  render() {
+    this.app.update(0);
+    this.app.render();
+  }
+
+  /** @param {pc.MeshInstance} instance */
   draw(instance) {
     this.#layer.addMeshInstances([instance]);
     try {
-      this.#app.update(0);
-      this.#app.render();
+      this.render();
     } finally {
       this.#layer.removeMeshInstances([instance]);
     }
@@ -74,7 +78,7 @@ export class Stage {
   close() {
     this.#keeper.destroy();
     for (const material of this.#materials.values()) material.destroy();
-    this.#app.destroy();
+    this.app.destroy();
   }
 
   /** @param {pc.Mesh} mesh @param {typeof PLAIN} shader */

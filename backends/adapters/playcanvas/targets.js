@@ -2,6 +2,7 @@
 
 import * as pc from "playcanvas";
 import { COPY } from "./shaders.js";
+import { dispose } from "./textures.js";
 
 /** @import { TargetPart } from "gpuconform" */
 /** @import { Stage } from "./stage.js" */
@@ -14,7 +15,8 @@ export function targets(stage) {
     create({ width, height }) {
       const texture = new pc.Texture(device, { width, height, mipmaps: false });
       const instance = stage.instanceOfTexture(texture, { dimension: "2d", format: "rgba8unorm" });
-      return { texture, instance, target: new pc.RenderTarget({ colorBuffer: texture }) };
+      const target = new pc.RenderTarget({ colorBuffer: texture, origin: pc.RENDERTARGET_ORIGIN_TOP });
+      return { texture, instance, looks: new Map(), target };
     },
     redefine: ({ target }, { width, height }) => target.resize(width, height),
     fill({ target }, { texture }) {
@@ -23,10 +25,9 @@ export function targets(stage) {
       pc.drawQuadWithShader(device, target, pc.ShaderUtils.createShader(device, COPY));
     },
     draw: ({ instance }) => stage.draw(instance),
-    dispose({ texture, instance, target }) {
-      instance.destroy();
-      target.destroy();
-      texture.destroy();
+    dispose(textured) {
+      textured.target.destroy();
+      dispose(textured);
     },
   };
 }

@@ -5,23 +5,24 @@ import { FORMATS, samplingOptions } from "./constants.js";
 
 /** @import { TextureDescription, TexturePart } from "gpuconform" */
 /** @import { Stage } from "./stage.js" */
-/** @typedef {{texture: pc.Texture, instance: pc.MeshInstance}} Textured */
+/** @typedef {{texture: pc.Texture, instance: pc.MeshInstance, looks: Map<string, pc.Material | pc.Sprite>}} Textured */
 
 /** @param {ArrayBufferView} view */
 export const bytesOf = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+
+/** @param {Textured} textured */
+export function dispose({ texture, instance, looks }) {
+  for (const look of looks.values()) look.destroy();
+  instance.destroy();
+  texture.destroy();
+}
 
 /** @param {Stage} stage @returns {TexturePart<Textured>} */
 export function textures(stage) {
   /** @param {TextureDescription} t */
   function create(t) {
     const texture = new pc.Texture(stage.device, optionsFor(t));
-    return { texture, instance: stage.instanceOfTexture(texture, t) };
-  }
-
-  /** @param {Textured} textured */
-  function dispose({ texture, instance }) {
-    instance.destroy();
-    texture.destroy();
+    return { texture, instance: stage.instanceOfTexture(texture, t), looks: new Map() };
   }
 
   return {
