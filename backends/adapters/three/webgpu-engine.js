@@ -97,9 +97,11 @@ class WebGPUPainter extends Stage {
 }
 
 /** @param {GPUDevice} device */
-function start(device) {
+async function start(device) {
   // Frames are counted by draws, not by the display.
-  return Object.assign(new THREE.WebGPURenderer({ device }), { frameAutoUpdate: false }).init();
+  const renderer = Object.assign(new THREE.WebGPURenderer({ device }), { frameAutoUpdate: false });
+  await renderer.init();
+  return renderer;
 }
 
 /** @param {GPUDevice} device @returns {Promise<Adapter>} */

@@ -55,8 +55,10 @@ class WebGPURenderer extends Renderer {
 }
 
 /** @param {GPUDevice} device */
-function start(device) {
-  return new THREE.WebGPURenderer({ device }).init();
+async function start(device) {
+  const renderer = new THREE.WebGPURenderer({ device });
+  await renderer.init();
+  return renderer;
 }
 
 /** @param {GPUDevice} device */
