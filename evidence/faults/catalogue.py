@@ -19,6 +19,10 @@ WEB_MEMBERS = (
     "Scene, Texture, createWebGLEngine, createWebGLRenderer, createWebGPUEngine, createWebGPURenderer, "
     "liveTextureCount, readCounters, textureDimensions, textureMemoryBytes, wrapWebGL, wrapWebGPU"
 )
+WEB_TARGETS = {
+    "chromium": ("backends/web/index.js", WEB_MEMBERS),
+    "webgl1": ("evidence/faults/sprites/engine.js", "createWebGLEngine"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,12 +64,12 @@ class Variant:
         # The browser is served only the directory of the entry module.
         for part in ("backends/web", "evidence/faults"):
             shutil.copytree(ROOT / part, directory / part, ignore=shutil.ignore_patterns("*.py*", "*.toml"))
-        entry = directory / "variant.js"
+        entry, (host, members) = directory / "variant.js", WEB_TARGETS[self.target]
         entry.write_text(
-            'export * from "./backends/web/index.js";\n'
-            'import * as backend from "./backends/web/index.js";\n'
+            f'export * from "./{host}";\n'
+            f'import * as backend from "./{host}";\n'
             f'import variants from "./{self.module}";\n'
-            f"export const {{ {WEB_MEMBERS} }} = {{ ...backend, ...variants[{json.dumps(self.name)}]() }};\n",
+            f"export const {{ {members} }} = {{ ...backend, ...variants[{json.dumps(self.name)}]() }};\n",
             encoding="utf-8",
         )
         return Target(str(entry))
@@ -105,7 +109,7 @@ class Pair(Variant):
         )
         if len(drivers) > 1 or len({*olds}) < len(olds) or classes & {*olds} or faults[0] is faults[1]:
             return None
-        if is_of_a_target and len({fault.target for fault in faults}) > 1:
+        if (is_of_a_target or "sprites" in drivers) and len({fault.target for fault in faults}) > 1:
             return None
         name = " + ".join(fault.name for fault in faults)
         return cls(name=name, target=next(iter(drivers), "python"), module="", faults=faults)

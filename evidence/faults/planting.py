@@ -1,6 +1,7 @@
 """Plants a Python variant: in the worker's own process, parts of backends/ give way to their replacements."""
 
 import importlib
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,7 +13,10 @@ PYTHON_TARGETS = {
     "python": "backends.targets.common:CommonTarget",
     "moderngl": "backends.targets.moderngl:ModernglTarget",
     "wgpu": "backends.targets.wgpu:WgpuTarget",
+    "sprites": "evidence.faults.sprites.engine:SpriteTarget",
 }
+# designs.py holds replacements, so like a variant's own module it keeps what they replace.
+_HOSTS = re.compile(r"backends(\.|$)|evidence\.faults\.sprites\.(?!designs)")
 
 
 @dataclass(frozen=True)
@@ -75,9 +79,9 @@ def plant(parts: Iterable[tuple[str, str]], target: str) -> object:
 
 
 def loaded_holders() -> Iterator[object]:
-    """The loaded modules of backends/, with their classes and their tables."""
+    """The loaded modules of backends/ and of the sprite engine, with their classes and their tables."""
     for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] == "backends":
+        if _HOSTS.match(name):
             yield module
             for key, value in vars(module).items():
                 is_table = isinstance(value, dict) and not key.startswith("__")

@@ -45,6 +45,8 @@ RIGHT_BACKENDS = {
     "moderngl": ("moderngl",),
     "wgpu": ("wgpu",),
     "chromium": ("chromium", LAYERED_WEB),
+    "sprites": ("Sprites are packed in an atlas, and batched",),
+    "webgl1": ("Sprites are packed, premultiplied and batched on WebGL1",),
 }
 
 # No round should be planned twice.

@@ -35,7 +35,7 @@ def _load(kind: type[Kind], directory: str) -> Iterator[Kind]:
         elif path.suffix == ".toml":
             script = path.with_suffix(".js").relative_to(ROOT).as_posix()
             for name, fields in tomllib.loads(path.read_text(encoding="utf-8")).items():
-                yield kind(name=name, target="chromium", module=script, **fields)
+                yield kind(name=name, module=script, **{"target": "chromium", **fields})
 
 
 def _independent_faults() -> Iterator[Fault]:
