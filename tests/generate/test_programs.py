@@ -34,10 +34,12 @@ def episode(*steps):
 @pytest.mark.parametrize(
     ("profile", "offer", "beyond"),
     [
-        ("content", Offer(), {"cycle-sizes"}),
-        ("lifetime", Offer(), set()),
-        ("content", PLAIN, {"cycle-sizes", "layers", "buffer-bytes", "index"}),
-        ("lifetime", PLAIN, {"layers", "buffer-bytes", "index"}),
+        ("picture", Offer(), {"cycle-sizes", "layers"}),
+        ("content", Offer(), {"cycle-sizes", "sprites"}),
+        ("lifetime", Offer(), {"sprites"}),
+        ("picture", PLAIN, {"cycle-sizes", "layers", "buffer-bytes", "index"}),
+        ("content", PLAIN, {"cycle-sizes", "sprites", "layers", "buffer-bytes", "index"}),
+        ("lifetime", PLAIN, {"sprites", "layers", "buffer-bytes", "index"}),
     ],
 )
 def test_a_default_run_climbs_every_ladder_of_the_specification(profile, offer, beyond):
@@ -46,7 +48,7 @@ def test_a_default_run_climbs_every_ladder_of_the_specification(profile, offer, 
         assert offer.has(*each.needs)
         for ladder, rung in each.reach.items():
             reach.climb(ladder, rung)
-    assert len(REACH) == 12
+    assert len(REACH) == 13
     assert {ladder for ladder, top in REACH.items() if reach.get(ladder, 0) < top} == beyond
 
 

@@ -17,23 +17,25 @@ SHOWN = {"profile": "picture", "steps": [TEXTURE, SHOW, UPDATE, SHOW | {"width":
 END_OF_SHOW = "    },\n    close()"
 START = "  const program = gl.createProgram();"
 SIZED = {"show({ height, sprites }) {": "show({ width, height, sprites }) {"}
-OWN_CANVAS = {
-    "show({ height, sprites }) {": "show({ width, height, sprites }) { Object.assign(gl.canvas, { width, height });",
+OWN_CANVAS = SIZED | {
+    "gl.clearColor(": "Object.assign(gl.canvas, { width, height });$",
     END_OF_SHOW: "return gl.canvas;$",
 }
 TOP_DOWN = {"1.0 - uv.y * 2.0": "uv.y * 2.0 - 1.0"}
-WEBGL1 = """
+WEBGL1_START = """
   gl = document.createElement("canvas").getContext("webgl", { antialias: false });
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
   gl.bufferData(gl.ARRAY_BUFFER, new Float32Array([0, 0, 2, 0, 0, 2]), gl.STATIC_DRAW);
   gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
   gl.enableVertexAttribArray(0);
-  const varying = "precision highp float; varying vec2 uv;";
-  const vertex = "attribute vec2 p; void main() { uv = p; gl_Position = vec4(p * vec2(2, -2) + vec2(-1, 1), 0, 1); }";
-  SHADERS.set(gl.VERTEX_SHADER, varying + vertex);
-  SHADERS.set(gl.FRAGMENT_SHADER, varying + "uniform sampler2D m; void main() { gl_FragColor = texture2D(m, uv); }");
+  SHADERS.set(gl.VERTEX_SHADER, `attribute vec2 p; varying vec2 uv;
+    void main() { uv = p; gl_Position = vec4(p * vec2(2, -2) + vec2(-1, 1), 0, 1); }`);
+  SHADERS.set(gl.FRAGMENT_SHADER, `varying highp vec2 uv; uniform sampler2D map;
+    void main() { gl_FragColor = texture2D(map, uv); }`);
 $"""
-CLAMPED = "for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, axis, gl.CLAMP_TO_EDGE);$"
+CLAMPED = """for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T])
+  gl.texParameteri(gl.TEXTURE_2D, axis, gl.CLAMP_TO_EDGE);$"""
+WEBGL1 = OWN_CANVAS | {START: WEBGL1_START, "textures.add(texture);": CLAMPED, "gl.RGBA8": "gl.RGBA"}
 READ_PIXELS = (
     "const bytes = new Uint8Array(4 * width * height);"
     "gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes); return bytes;$"
@@ -50,7 +52,7 @@ FORGETFUL = {
 }
 WAYS = {
     "its own canvas": (PAGE, OWN_CANVAS | {START: 'gl = new OffscreenCanvas(1, 1).getContext("webgl2");$'}),
-    "WebGL1": (PAGE, OWN_CANVAS | {START: WEBGL1, "textures.add(texture);": CLAMPED}),
+    "WebGL1": (PAGE, WEBGL1),
     "bytes in a page": (PAGE, SIZED | PAGE_TOP_DOWN | {END_OF_SHOW: READ_PIXELS}),
     "a texture in a page": (PAGE, SIZED | {END_OF_SHOW: COPY_TO_TEXTURE}),
     "the bound framebuffer": (SCRIPT, {"return self.screen": "pass"}),
@@ -74,7 +76,7 @@ def test_a_frame_is_judged_however_it_is_handed_over(tmp_path, way):
         (PAGE, {END_OF_SHOW: "return new OffscreenCanvas(3, 3);$"}, "3×3"),
         (SCRIPT, SCRIPT_TOP_DOWN, "its plainest frame is upside down"),
         (SCRIPT, {"return self.screen": "return bytes(5)"}, "show() returned 5 bytes"),
-        (SCRIPT, {"return self.screen": "return 'done'"}, "show() returned"),
+        (SCRIPT, {"return self.screen": "return 'done'"}, "str is not a GL name"),
     ],
 )
 def test_a_mistake_of_the_adapter_is_not_blamed_on_the_engine(tmp_path, target, changes, remedy):
@@ -84,10 +86,16 @@ def test_a_mistake_of_the_adapter_is_not_blamed_on_the_engine(tmp_path, target, 
     assert (result.returncode, remedy in output, report.get("causes") or []) == (2, True, []), output
 
 
+def test_an_error_on_webgl1_is_seen(tmp_path):
+    write(tmp_path, PAGE, WEBGL1 | {"gl.texSubImage2D(": "gl.enable(0);$"})
+    status, output = replay(tmp_path, PAGE, SHOWN)
+    assert (status, "PICT-11" in output, "INVALID_ENUM" in output) == (1, True, True), output
+
+
 def test_a_fault_of_one_style_is_shrunk_to_one_sprite_and_named(tmp_path):
     changes = {
         "class Engine:": '$\n    styles = ("unlit", "lit")\n',
-        "sprite.texture.use()": '$\n            sprite.texture.swizzle = "BGRA" if sprite.style == "lit" else "RGBA"',
+        "sprite.texture.use()": '$; sprite.texture.swizzle = "BGRA" if sprite.style == "lit" else "RGBA"',
     }
     write(tmp_path, SCRIPT, changes)
     result, report = certify(tmp_path, SCRIPT, "--profile=picture")

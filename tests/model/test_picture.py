@@ -96,7 +96,7 @@ def test_the_wrong_sprite_is_named_with_its_style_and_both_frames_are_pictured()
     mismatch = mismatches(steps, a, styles=["unlit", "lit"])["PICT-1"]
     assert mismatch.expected == f"{b} at pixel (1, 1), in sprite 2 (texture “b”), in the style lit"
     assert mismatch.actual == f"{a[3]} (1 of 4 differ)"
-    _, expected, actual = vars(mismatch.images).values()
+    _, expected, actual = mismatch.images
     assert (list(expected[12:15]), list(actual[12:15]), expected[:12]) == (b, a[3], actual[:12])
 
 

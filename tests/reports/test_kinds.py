@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from conformance.files.spec import KINDS
+from conformance.files.spec import kinds_for
 from tests.reports.targets import RIGHT, certify, refusal, report_in, target_in
 from tests.reports.test_versions import NEW_TEXTURE_CLAUSES, built
 from tests.support import gpuconform
@@ -95,7 +95,7 @@ def test_a_target_written_for_cache_covers_2d_rgba8_only(tmp_path):
     for text in (result.stdout, *files):
         assert "content (covers 2D RGBA8 only)" in text
     [kinds] = [binding["kinds"] for binding in target_in(tmp_path)["bindings"]]
-    assert sorted([*kinds["covered"], *kinds["lacking"]]) == sorted(KINDS)
+    assert sorted([*kinds["covered"], *kinds["lacking"]]) == sorted(kinds_for("content"))
     assert "rgba8unorm-srgb" in kinds["covered"]
     assert ("astc-8x5-unorm" in result.stdout, "astc-8x5-unorm" in files[0]) == (False, True)
     covered = ElementTree.parse(tmp_path / "junit.xml").find(".//*[@name='covered by content on moderngl']")

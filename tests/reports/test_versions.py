@@ -21,10 +21,12 @@ def built(name, directory):
     return variant.build(directory).label
 
 
-def test_the_first_version_has_every_clause_but_the_new_ones():
-    new = {id for id, clause in CLAUSES.items() if clause.profile in ("content", "lifetime")}
-    assert CLAUSES.keys() - clauses_of("1.0").keys() == new | NEW_TEXTURE_CLAUSES | {"FRAME-8"}
-    assert clauses_of("1.1") == clauses_of("2.0") == CLAUSES
+def test_each_version_has_every_clause_but_the_later_ones():
+    picture = {id for id, clause in CLAUSES.items() if clause.profile == "picture"}
+    engine = {id for id, clause in CLAUSES.items() if clause.profile in ("content", "lifetime")}
+    assert CLAUSES.keys() - clauses_of("1.0").keys() == picture | engine | NEW_TEXTURE_CLAUSES | {"FRAME-8"}
+    assert CLAUSES.keys() - clauses_of("1.1").keys() == picture
+    assert clauses_of("1.2") == clauses_of("2.0") == CLAUSES
 
 
 def test_the_setting_limits_the_run_and_every_output_names_the_version(tmp_path):
