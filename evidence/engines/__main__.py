@@ -7,11 +7,13 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 import click
 
+from conformance.browser.display import virtual_display
 from conformance.reports.store import read_report
 from evidence.engines import sightings
 from evidence.engines.firefox import unexplained_causes
@@ -71,7 +73,12 @@ def _certify(name: str, out: Path, options: Sequence[str], sample: int) -> subpr
     if name in ENGINES:
         arguments.append(f"--shard=1/{sample}")
     # Only the merged report goes into a job summary.
-    return _gpuconform("certify", run.target, *arguments, **run.environment, GITHUB_STEP_SUMMARY="")
+    environment = run.environment | {"GITHUB_STEP_SUMMARY": ""}
+    with ExitStack() as stack:
+        # Without Xvfb the target itself says what to do.
+        if run.needs_display and shutil.which("Xvfb"):
+            environment["DISPLAY"] = stack.enter_context(virtual_display(name))
+        return _gpuconform("certify", run.target, *arguments, **environment)
 
 
 def _judge_in_firefox(name: str, options: Sequence[str], sample: int) -> bool:

@@ -18,13 +18,14 @@ class Run:
     environment: dict[str, str] = field(default_factory=dict)
     has_wrong_mip_sums: bool = False
     repeats_instance_uploads: bool = False
+    needs_display: bool = False
 
 
 ON_BOTH_APIS = ("babylon", "playcanvas", "three", "pixi", "luma")
 ON_THE_WEB = (*(f"{engine}-{api}" for engine in ON_BOTH_APIS for api in ("webgl", "webgpu")), "phaser")
 ENGINES = (*ON_THE_WEB, "pygfx", "vispy", "pyglet", "raylib")
 RUNS = {
-    **{name: Run(name) for name in ENGINES},
+    **{name: Run(name, needs_display=name == "raylib") for name in ENGINES},
     "three-old-webgpu": Run("three-webgpu", ("--profile=frame",), OLD_THREE, repeats_instance_uploads=True),
     "three-memory": Run("three-memory", MEMORY_CLAUSES),
     "three-old-memory": Run("three-memory", MEMORY_CLAUSES, OLD_THREE, has_wrong_mip_sums=True),

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from conformance.browser.bundling import bundle
+from conformance.browser.display import virtual_display
 from conformance.browser.launching import open_browser
 from conformance.browser.server import serve
 from evidence.engines.libraries import DEFECTS, libraries
@@ -28,6 +29,12 @@ OLD_THREE = {"three": "three-old"}
 def browser():
     with open_browser("--js-flags=--expose-gc") as browser:
         yield browser
+
+
+@pytest.fixture(scope="module")
+def display():
+    with virtual_display("raylib") as name:
+        yield name
 
 
 def printed_by(browser, file, directory, aliases=None):
@@ -53,8 +60,10 @@ def test_every_reproducer_is_in_the_catalogue_and_needs_only_its_engine():
 
 
 @pytest.mark.parametrize("defect", TRIED, ids=lambda defect: defect.id)
-def test_a_defect_shows(browser, defect, tmp_path, monkeypatch):
+def test_a_defect_shows(browser, display, defect, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
+    if defect.targets == ["raylib"]:
+        monkeypatch.setenv("DISPLAY", display)
     assert not is_as_expected(defect.prints)
     aliases = OLD_THREE if defect.fixed else {}
     assert printed_by(browser, defect.reproducer, tmp_path, aliases) == defect.prints
