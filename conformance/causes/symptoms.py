@@ -11,7 +11,7 @@ from typing import NamedTuple
 from conformance.causes.grouping import Group, Table, split
 from conformance.causes.traits import CORNER_CASES, Traits, subject_of, traits_of
 from conformance.files.programs import Program
-from conformance.judge.compare import Violation
+from conformance.judge.compare import ERROR_FIELDS, Violation
 
 # The few very long programs would otherwise outvote all the rest.
 MOST_PASSING_STEPS = 60
@@ -61,8 +61,11 @@ class Symptom:
 
 def manner_of(violation: Violation) -> Traits:
     """The traits that a failure has besides those of its step."""
-    expected, actual = violation.mismatch[:2]
-    if violation.is_error and actual != "null":
+    return manner(violation.field, *violation.mismatch[:2])
+
+
+def manner(field: str, expected: str, actual: str) -> Traits:
+    if field in ERROR_FIELDS and actual != "null":
         return frozenset({"says " + re.sub(r"0x\w+|\d+", "#", actual)[:MESSAGE_LENGTH]})
     numbers = [re.findall(r"-?\d+", text) for text in (expected, actual)]
     if all(len(each) == 1 for each in numbers):

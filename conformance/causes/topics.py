@@ -8,10 +8,10 @@ from refmodel.core import observations as seen
 
 class Topic(Enum):
     PICTURE = "the wrong data is drawn"
-    FREED = "storage is drawn after it was freed"
+    FREED = "freed storage is drawn"
     LEAK = "what was given up is not freed"
     CRASH = "the target crashes or hangs"
-    ERROR = "an error is raised, or a due one is not"
+    ERROR = "an error is raised"
     SAMPLER = "the filter or wrap is wrong"
     WASTE = "more is uploaded or drawn than is needed"
     BYTES = "bytes are miscounted"

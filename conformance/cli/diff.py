@@ -10,8 +10,7 @@ from conformance.files.audit import Audit
 from conformance.files.reading import read_json
 from conformance.files.records import validated
 from conformance.messages.errors import CannotJudge
-from conformance.messages.text import printable
-from conformance.reports.compare import changes
+from conformance.reports.compare import comparison
 from conformance.reports.store import MAX_REPORT_BYTES, checked_report, report_file
 
 
@@ -34,8 +33,6 @@ def diff(old: Path, new: Path) -> None:
         text, is_worse = diff_audits(*audits)
         click.echo(text)
         sys.exit(int(is_worse))
-    found = changes(*map(checked_report, documents, paths))
-    for heading, is_regression in (("Regressions", True), ("Fixes", False)):
-        lines = [f"  {printable(str(change))}" for change in found if change.is_regression == is_regression]
-        click.echo("\n".join([f"{heading}:", *lines]) if lines else f"{heading}: none")
-    sys.exit(int(any(change.is_regression for change in found)))
+    lines, is_worse = comparison(*map(checked_report, documents, paths))
+    click.echo("\n".join(lines))
+    sys.exit(int(is_worse))

@@ -32,6 +32,7 @@ GL_ERRORS = {
 
 NO_REPLY = "reply"
 """The field of a violation that is a crash or a hang."""
+ERROR_FIELDS = (ERROR.name, UNCAUGHT.name, NO_REPLY)
 
 
 class Violation(NamedTuple):
@@ -42,20 +43,20 @@ class Violation(NamedTuple):
 
     @property
     def is_error(self) -> bool:
-        return self.field in (ERROR.name, UNCAUGHT.name, NO_REPLY)
+        return self.field in ERROR_FIELDS
 
     @property
     def leaks(self) -> frozenset[str]:
         """What was left and where it was made, without the line numbers that any edit changes."""
-        return frozenset(map(_origin, self.mismatch.leaked))
+        return frozenset(map(leak_origin, self.mismatch.leaked))
 
     def leaking(self, leaks: Collection[str]) -> "Violation":
         """With only those of its leaks."""
-        own = tuple(each for each in self.mismatch.leaked if _origin(each) in leaks)
+        own = tuple(each for each in self.mismatch.leaked if leak_origin(each) in leaks)
         return self._replace(mismatch=self.mismatch._replace(leaked=own))
 
 
-def _origin(leaked: str) -> str:
+def leak_origin(leaked: str) -> str:
     return leaked.partition(" at ")[0]
 
 

@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 from conformance.files.report import Report, TargetResult
 from conformance.messages.errors import CannotJudge
+from conformance.messages.text import printable
+from conformance.reports.cause_changes import CauseChange, Fate, cause_changes
 from conformance.reports.coverage import kinds_of
+from conformance.reports.terminal import step_lines
 from conformance.reports.verdict import shallowness
+from conformance.reports.wording import title
 
 NOT_RUN = "not run"
 # Besides a pass. To stop testing a clause, or to opt out of one that was met, is a regression.
@@ -24,21 +28,49 @@ class Change(NamedTuple):
         return f"{self.target} {self.subject}: {self.old} → {self.new}"
 
 
-def changes(old: Report, new: Report) -> list[Change]:
+def comparison(old: Report, new: Report) -> tuple[list[str], bool]:
+    """Its lines, and whether anything got worse."""
+    changes, causes = list[Change](), list[CauseChange]()
+    for earlier, later in _pairs(old, new):
+        if later:
+            changes += target_changes(earlier, later)
+            causes += cause_changes(earlier, later)
+        else:
+            changes.append(Change(earlier.name, "target", "present", "absent", True))
+
+    def of_causes(fate: Fate) -> list[str]:
+        return [line for each in causes if each.fate is fate for line in _cause_lines(each)]
+
+    worse = [printable(f"  {each}") for each in changes if each.is_regression] + of_causes(Fate.NEW)
+    better = [printable(f"  {each}") for each in changes if not each.is_regression] + of_causes(Fate.FIXED)
+    lines = [*_section("Regressions", worse), *_section("Fixes", better)]
+    for heading, fate in (("Unchanged", Fate.UNCHANGED), ("Not seen, but perhaps not tried", Fate.UNTRIED)):
+        if own := of_causes(fate):
+            lines += _section(heading, own)
+    return lines, bool(worse)
+
+
+def _section(heading: str, lines: list[str]) -> list[str]:
+    return [f"{heading}:", *lines] if lines else [f"{heading}: none"]
+
+
+def _cause_lines(change: CauseChange) -> Iterator[str]:
+    target, cause, _ = change
+    yield printable(f"  {target.name} {', '.join(cause.clauses)}: {title(target, cause)}")
+    yield from (f"  {line}" for line in step_lines(cause.failure.program))
+
+
+def _pairs(old: Report, new: Report) -> list[tuple[TargetResult, TargetResult | None]]:
     """Targets are paired by name. Two reports of one target each are paired whatever the names."""
     for target in (*old.targets, *new.targets):
         # An earlier release gave these, and their loss is no change of the target.
         target.certified = [] if shallowness(target) else target.certified
     if len(old.targets) == len(new.targets) == 1:
-        return target_changes(old.targets[0], new.targets[0])
+        return [(old.targets[0], new.targets[0])]
     later = {target.name: target for target in new.targets}
     if not later.keys() & {target.name for target in old.targets}:
         raise CannotJudge("the two reports have no target in common")
-    found = []
-    for target in old.targets:
-        gone = [Change(target.name, "target", "present", "absent", True)]
-        found += target_changes(target, later[target.name]) if target.name in later else gone
-    return found
+    return [(target, later.get(target.name)) for target in old.targets]
 
 
 def target_changes(old: TargetResult, new: TargetResult) -> list[Change]:

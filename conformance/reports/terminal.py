@@ -20,11 +20,11 @@ from conformance.files.spec import CLAUSES
 from conformance.messages.text import counted, printable
 from conformance.reports.coverage import brief, coverages
 from conformance.reports.depth import depths, programs_run
+from conformance.reports.titles import checked
 from conformance.reports.verdict import absent_profiles
 from conformance.reports.wording import (
     WHOLE_CLAUSES,
     cause_name,
-    checked,
     clauses_by_outcome,
     doubt,
     drivers,
@@ -77,9 +77,9 @@ def failure_lines(name: str, id: str, failure: Failure) -> Iterator[str]:
     yield _heading(id) + printable(f" ({name}, on {failure.api})")
     if failure.before:
         yield f"  after {counted(len(failure.before), 'program')} in the same process, ending with:"
-        yield from _step_lines(failure.before[-1])
+        yield from step_lines(failure.before[-1])
         yield "  and then, in a new program:"
-    yield from _step_lines(failure.program)
+    yield from step_lines(failure.program)
     yield printable(f"  {checked(failure)} at step {len(failure.program['steps'])}")
     yield printable(f"  expected: {failure.expected}")
     yield printable(f"  actual:   {failure.actual}")
@@ -97,7 +97,7 @@ def _heading(id: str) -> str:
     return f"{style(word, fg=color, bold=True)} {id} {CLAUSES[id].title}"
 
 
-def _step_lines(program: Program) -> Iterator[str]:
+def step_lines(program: Program) -> Iterator[str]:
     for number, step in list(enumerate(program["steps"], 1))[-MAX_STEPS_SHOWN:]:
         yield printable(f"  {number:>2}  {json.dumps(step)}")
 

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from conformance.causes.topics import Topic, topic_of
 from conformance.files.report import (
     Cause,
     ClauseResult,
@@ -18,6 +17,7 @@ from conformance.messages.text import counted
 from conformance.platforms import join_words
 from conformance.reports.causes import causes_of
 from conformance.reports.coverage import extent
+from conformance.reports.titles import checked, titles
 from conformance.reports.verdict import (
     CONFORMANT,
     NOT_CONFORMANT,
@@ -30,7 +30,6 @@ from conformance.reports.verdict import (
     shortfalls,
     why_incomplete,
 )
-from refmodel.core.observations import COUNTER_NAMES
 
 OUTCOMES = ("passed", "failed", "stale", "warned", "known", "not applicable", "not exercised")
 UNCONFIRMED = "This was not tried again in a fresh process."
@@ -127,18 +126,16 @@ def new_causes(target: TargetResult) -> list[Cause]:
     return [cause for cause in causes_of(target) if cause.known is None]
 
 
-def title(cause: Cause) -> str:
-    topic = topic_of(cause.failure.field)
-    return (
-        f"the wrong {checked(cause.failure).removeprefix('added to ')} is reported"
-        if topic is Topic.OTHER
-        else topic.value
-    )
+def title(target: TargetResult, cause: Cause) -> str:
+    return titles(causes_of(target))[_place(target, cause)]
 
 
 def cause_name(target: TargetResult, cause: Cause) -> str:
-    number = next(number for number, each in enumerate(causes_of(target), 1) if each is cause)
-    return f"Cause {number}: {title(cause)}"
+    return f"Cause {_place(target, cause) + 1}: {title(target, cause)}"
+
+
+def _place(target: TargetResult, cause: Cause) -> int:
+    return next(place for place, each in enumerate(causes_of(target)) if each is cause)
 
 
 def least(failure: Failure) -> str | None:
@@ -168,13 +165,6 @@ def remark(result: ClauseResult) -> str:
     if result.stale:
         return stale_advice(result)
     return result.known.reason if result.known else result.reason or ""
-
-
-def checked(failure: Failure) -> str:
-    """What the expected and actual values are of."""
-    field = failure.field
-    is_counter = failure.program["profile"] == "counters" and field in COUNTER_NAMES
-    return f"added to {COUNTER_NAMES[field]}" if is_counter else field
 
 
 def mismatch(failure: Failure) -> str:

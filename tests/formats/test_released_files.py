@@ -117,8 +117,9 @@ def test_the_known_failures_still_excuse_the_same_clauses(project):
     assert (result.returncode, new) == (0, old), result.stdout
 
 
-def test_the_diff_is_the_same(project):
-    assert gpuconform("diff", "report", "known", cwd=project).stdout == (ENGINE / "diff.txt").read_text()
+def test_the_diff_is_the_same_but_for_its_causes(project):
+    printed = gpuconform("diff", "report", "known", cwd=project).stdout
+    assert printed.startswith((ENGINE / "diff.txt").read_text())
 
 
 def test_an_audit_of_a_page_reads_as_it_did():

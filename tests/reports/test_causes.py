@@ -81,6 +81,25 @@ def test_a_new_defect_under_the_clause_of_a_known_one_fails_the_run(tmp_path, ol
     assert "known" not in target["clauses"]["BYTE-7"]
 
 
+def test_diff_tells_the_causes_of_one_clause_apart(tmp_path):
+    for out, faults, seed in [("both", EMPTY_COPY, 0), ("one", "", 0), ("elsewhere", "", 4)]:
+        certify_counters(tmp_path, COMPRESSED_ROWS + faults, f"--out={out}", f"--seed={seed}")
+    [empty] = [each for each in target_in(tmp_path / "both")["causes"] if each["failure"]["expected"] == "0"]
+    steps = [json.dumps(each) for each in empty["failure"]["program"]["steps"]]
+
+    def diff(old, new):
+        result = gpuconform("diff", old, new, cwd=tmp_path)
+        sections = dict(re.findall(r"^(\S[^:]*):(.*\n(?:  .*\n)*)", result.stdout, re.M))
+        counts = {name: text.count("BYTE-7: bytes are miscounted") for name, text in sections.items()}
+        [with_steps] = [name for name, text in sections.items() if all(each in text for each in steps)]
+        return result.returncode, {name: count for name, count in counts.items() if count}, with_steps
+
+    assert diff("both", "one") == (0, {"Fixes": 1, "Unchanged": 1}, "Fixes")
+    assert diff("one", "both") == (1, {"Regressions": 1, "Unchanged": 1}, "Regressions")
+    untried = "Not seen, but perhaps not tried"
+    assert diff("both", "elsewhere") == (0, {"Unchanged": 1, untried: 1}, untried)
+
+
 def test_an_entry_of_format_1_covers_its_clause_and_says_how_to_tighten_it(tmp_path):
     entry = "[[known]]\nclause = 'BYTE-7'\ntarget = 'mine.py:Mine'\nreason = 'Ticket 7'\n"
     (tmp_path / "known.toml").write_text(f"format = 1\n{entry}")

@@ -101,11 +101,13 @@ def test_a_command_is_never_taken_from_a_report(project):
 def test_diff_lists_regressions_and_fixes(passing, failing):
     worse, better = (gpuconform("diff", a.out, b.out) for a, b in [(passing, failing), (failing, passing)])
     assert worse.returncode == 1
-    assert worse.stdout.splitlines() == [
+    *lines, step, last = worse.stdout.splitlines()
+    assert ('"op": "create"' in step, last) == (True, "Fixes: none")
+    assert lines == [
         "Regressions:",
         f"  {TARGET} TEX-1: passed → failed",
         f"  {TARGET} texture: certified → not certified",
-        "Fixes: none",
+        f"  {TARGET} TEX-1: the wrong id is reported when a texture is defined",
     ]
     assert better.returncode == 0
     assert better.stdout.splitlines()[:3] == [

@@ -12,7 +12,8 @@ from conformance.judge import plan
 from conformance.messages.errors import CannotJudge
 from conformance.messages.text import visible
 from conformance.reports.narration import narrated
-from conformance.reports.wording import checked, drivers, libraries, title
+from conformance.reports.titles import checked
+from conformance.reports.wording import drivers, libraries, title
 
 INSTALL_ROOT = Path(__file__).parents[3]
 OWN_PACKAGES = ("conformance", "refmodel", "backends")
@@ -59,7 +60,7 @@ def contents_of(target: TargetResult, cause: Cause) -> Contents:
         facts.append(f"Libraries: {libraries(target)}")
     facts += (f"Driver: {driver}" for driver in drivers(target))
     return Contents(
-        visible(f"{target.name}: {title(cause)}"),
+        visible(f"{target.name}: {title(target, cause)}"),
         list(map(visible, facts)),
         [(_shortened(request, usual), visible(narrated(step))) for request, step in steps],
         {
