@@ -17,7 +17,7 @@ class Screen:
 
     @cached_property
     def _stage(self) -> Stage:
-        return Stage(self._canvas)
+        return Stage(self._canvas, is_opaque=False)
 
     def show(self, frame: Frame) -> object:
         for layer in frame.layers:
@@ -31,7 +31,8 @@ class Screen:
 class Layer:
     def __init__(self, width: int, height: int) -> None:
         texture = gfx.Texture(dim=2, size=(width, height, 1), format="rgba8unorm", colorspace="tex-srgb")
-        self.map, self.stage = gfx.TextureMap(texture, filter="nearest", wrap="clamp"), Stage(texture)
+        self.map = gfx.TextureMap(texture, filter="nearest", wrap="clamp")
+        self.stage = Stage(texture, is_opaque=True)
 
 
 class Layers:

@@ -20,8 +20,9 @@ CORNERS = np.array([(0, 0, 0), (0, 1, 0), (1, 1, 0), (1, 0, 0)], np.float32)
 
 
 class Stage:
-    def __init__(self, target: object) -> None:
-        """`target` is a canvas or a Texture."""
+    def __init__(self, target: object, *, is_opaque: bool) -> None:
+        """`target` is a canvas or a Texture. Unless it `is_opaque`, its alpha does not matter."""
+        self._is_opaque = is_opaque
         self._renderer = gfx.WgpuRenderer(target, pixel_scale=1, ppaa="none")
         self._camera = gfx.OrthographicCamera(maintain_aspect=False)
         self._camera.local.scale_y = -1
@@ -39,9 +40,8 @@ class Stage:
             self._sprites.clear()
             self._sprites.add(*objects)
         # pygfx clears to transparent black, which only blending can tell from opaque black.
-        self._backdrop.visible = any(sprite.translucent for sprite in sprites)
-        self._camera.width, self._camera.height = width, height
-        self._camera.depth_range = 0, len(sprites) + 1
+        self._backdrop.visible = self._is_opaque or any(sprite.translucent for sprite in sprites)
+        _change(self._camera, width=width, height=height, depth_range=(0, len(sprites) + 1))
         self._camera.local.position = width / 2, height / 2, len(sprites)
         self._renderer.render(self._scene, self._camera)
 
@@ -50,7 +50,7 @@ class Stage:
         if sprite.mesh:
             if style not in self._vertex_materials:
                 self._vertex_materials[style] = MESH_MATERIALS[style](color_mode="vertex", alpha_mode="solid")
-            sprite.mesh.material = self._vertex_materials[style]
+            _change(sprite.mesh, material=self._vertex_materials[style])
             sprite.mesh.local.position = sprite.x, sprite.y, depth
             return sprite.mesh
         pool = self._pools[style]
@@ -58,7 +58,7 @@ class Stage:
             pool.append(_new_object(style))
         pooled = pool[used[style]]
         used[style] += 1
-        pooled.material.alpha_mode = "blend" if sprite.translucent else "solid"
+        _change(pooled.material, alpha_mode="blend" if sprite.translucent else "solid")
         if style == "image":
             _set_image(pooled, sprite, depth)
         else:
@@ -73,13 +73,21 @@ class Stage:
                 normals=facing_the_camera(len(CORNERS)),
                 texcoords=CORNERS[:, :2] * sprite.tiles,
             )
-        quad.geometry, quad.material.map = self._quads[sprite.tiles], _map_of(sprite)
+        _change(quad, geometry=self._quads[sprite.tiles])
+        _change(quad.material, map=_map_of(sprite))
         quad.local.position = sprite.x, sprite.y, depth
         quad.local.scale = sprite.width, sprite.height, 1
 
 
 def facing_the_camera(count: int) -> np.ndarray:
     return np.tile(np.array([0, 0, 1], np.float32), (count, 1))
+
+
+def _change(owner: object, **values: object) -> None:
+    """Setting what is already so is slow, and could refresh what has gone stale."""
+    for name, value in values.items():
+        if getattr(owner, name, None) != value:
+            setattr(owner, name, value)
 
 
 def _map_of(sprite: Sprite) -> gfx.TextureMap:
@@ -109,7 +117,8 @@ def _new_object(style: str) -> gfx.WorldObject:
 
 def _set_image(image: gfx.Image, sprite: Sprite, depth: int) -> None:
     map = _map_of(sprite)
-    image.geometry.grid, image.material.interpolation = map.texture, map.mag_filter
+    _change(image.geometry, grid=map.texture)
+    _change(image.material, interpolation=map.mag_filter)
     across, down = sprite.width / map.texture.size[0], sprite.height / map.texture.size[1]
     # Its origin is the centre of the first texel.
     image.local.position = sprite.x + across / 2, sprite.y + down / 2, depth
