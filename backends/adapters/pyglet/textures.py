@@ -69,8 +69,8 @@ class Textures:
             gl.glTexParameteri(native.texture.target, parameter, constant)
 
     def dispose(self, native: Picture, texture: EngineTexture) -> None:
+        """pyglet frees a texture when its last reference goes."""
         self._forget(native.texture)
-        native.texture.delete()
 
 
 class Targets:

@@ -51,6 +51,8 @@ class Textures:
         native = rl.LoadTextureFromImage(
             (pixels, texture.width, texture.height, levels, FORMATS[texture.format])
         )
+        if not rl.IsTextureValid(native):
+            raise ValueError("raylib did not load the texture")
         _generate_mips(native, texture)
         self.set_sampling(native, texture.sampling, texture)
         return native
