@@ -14,7 +14,6 @@ import { waitUntil } from "./stage.js";
 /** @import { Stage } from "./stage.js" */
 
 export const STYLES = ["unlit", "lit", "sprite"];
-const [FRAME_MASK, LAYER_MASK] = [1, 2];
 
 export class Picture {
   #stage;
@@ -25,8 +24,11 @@ export class Picture {
   constructor(stage) {
     const { scene } = (this.#stage = stage);
     const materials = new Materials(scene);
-    this.#frame = new Sheet(scene, materials, FRAME_MASK);
-    this.#layers = new Reusable(() => new Sheet(scene, materials, LAYER_MASK));
+    // A render target has no list of sprite managers, so each camera's mask picks its own.
+    let count = 0;
+    const createSheet = () => new Sheet(scene, materials, 1 << count++);
+    this.#frame = createSheet();
+    this.#layers = new Reusable(createSheet);
     scene.activeCamera = this.#frame.camera;
     scene.autoClear = scene.autoClearDepthAndStencil = true;
     scene.clearColor = new Color4(0, 0, 0, 1);
@@ -58,7 +60,6 @@ export class Picture {
     target.activeCamera = sheet.camera;
     target.renderList = [...sheet.meshes];
     target.renderSprites = true;
-    target.spriteManagerList = sheet.managers;
     return sheet;
   }
 
