@@ -37,8 +37,8 @@ export const meshes = (scene) => ({
     if (attribute === "indices") mesh.updateIndices(indices);
     if (!matrices) return;
     if (attribute === "offsets") {
-      const { first, count } = moveInstances(matrices, change);
-      mesh.thinInstancePartialBufferUpdate("matrix", count, first);
+      moveInstances(matrices, change);
+      mesh.thinInstanceBufferUpdated("matrix");
     }
     mesh.thinInstanceRefreshBoundingInfo(true);
   },
