@@ -2,7 +2,7 @@
 
 export const MATRIX_LENGTH = 16;
 
-/** @param {Float32Array} offsets Of x, y and z for each instance. */
+/** @param {Float32Array<ArrayBuffer>} offsets Of x, y and z for each instance. */
 export function matricesOf(offsets) {
   const matrices = new Float32Array((offsets.length / 3) * MATRIX_LENGTH);
   for (let at = 0; at < matrices.length; at += MATRIX_LENGTH) {

@@ -99,7 +99,7 @@ def _effect(failure: Failure) -> str:
         return f"the wrong {checked(failure).removeprefix('added to ')} is reported"
     if topic is Topic.ERROR and failure.actual == "null":
         return "a due error is not raised"
-    return topic.value
+    return str(topic.value)
 
 
 def _unrolled(steps: object) -> Iterator[JsonObject]:

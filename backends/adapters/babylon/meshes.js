@@ -21,7 +21,8 @@ export function meshInPixels(scene) {
 /** @param {Scene} scene @returns {MeshPart<Shape>} */
 export const meshes = (scene) => ({
   create({ positions, colors, colorSize, indices, offsets }) {
-    const mesh = meshInPixels(scene).setVerticesData(VertexBuffer.PositionKind, positions, true);
+    const mesh = meshInPixels(scene);
+    mesh.setVerticesData(VertexBuffer.PositionKind, positions, true);
     const layout = { updatable: true, size: colorSize, normalized: colors instanceof Uint8Array };
     mesh.setVerticesBuffer(new VertexBuffer(scene.getEngine(), colors, VertexBuffer.ColorKind, layout));
     mesh.setIndices(indices, null, true);

@@ -28,7 +28,7 @@ export class Stage {
     scene.lights.enable().setAmbientColor(0xffffff);
   }
 
-  /** Makes these the visible objects of the scene, and returns them. @param {Sprite<Texture, never, Texture>[]} sprites */
+  /** Makes these the visible objects of the scene, and returns them. @param {Sprite<Texture, unknown, Texture>[]} sprites */
   arrange(sprites) {
     this.#pool.rewind();
     for (const object of this.#pool) object.setVisible(false);
@@ -44,7 +44,7 @@ export class Stage {
     for (const object of this.#pool) if (object.texture === texture) setTexture(object, BLANK);
   }
 
-  /** @param {Sprite<Texture, never, Texture>} sprite */
+  /** @param {Sprite<Texture, unknown, Texture>} sprite */
   #objectFor({ texture, layer, width, height, style }) {
     const { key } = texture ?? layer;
     const frame = (texture ?? layer).get();

@@ -88,5 +88,5 @@ function setFilters(texture, { mag, min, gl }) {
     texture.source[0].glTexture
   );
   const { pixels, width, height, flipY, wrapS, wrapT, format } = wrapper;
-  wrapper.update(pixels, width, height, flipY, wrapS, wrapT, gl.minFilter, gl.magFilter, format);
+  wrapper.update(pixels ?? undefined, width, height, flipY, wrapS, wrapT, gl.minFilter, gl.magFilter, format);
 }

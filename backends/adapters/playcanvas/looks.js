@@ -56,7 +56,7 @@ export function spriteOf({ texture, looks }) {
     // Only the setter has it follow the atlas.
     sprite = Object.assign(new pc.Sprite(texture.device), { frameKeys: ["whole"], atlas });
     looks.set("sprite", sprite);
-  } else if (!sprite.atlas.frames.whole.rect.equals(frame.rect)) {
+  } else if (!Object.values(sprite.atlas.frames)[0].rect.equals(frame.rect)) {
     sprite.atlas.setFrame("whole", frame);
   }
   return sprite;
