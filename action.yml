@@ -1,7 +1,7 @@
 name: gpuconform
 description: Certifies a renderer's CPU-to-GPU uploads on software drivers, and uploads the report.
 
-# An empty input leaves the choice to [tool.gpuconform] in pyproject.toml.
+# An empty input leaves the choice to gpuconform.toml, or to [tool.gpuconform] in pyproject.toml.
 inputs:
   targets:
     description: The targets, one a line.

@@ -15,6 +15,7 @@ from conformance.generate.calls import Validity, upload_call
 from conformance.generate.choices import Choices, drawn
 from conformance.judge import plan
 from conformance.judge.compare import judge
+from conformance.judge.counting import arguments_of, assert_counted
 from conformance.machines.drawing import MACHINES, program_of
 from refmodel import Region, TextureSource
 from refmodel.core.arguments import UNITS
@@ -24,7 +25,9 @@ from refmodel.textures.named_textures import texture_source
 
 __all__ = [
     "ENTRY_POINTS",
+    "arguments_of",
     "assert_allowed",
+    "assert_counted",
     "calls",
     "programs",
     "regions",

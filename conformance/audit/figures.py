@@ -12,6 +12,7 @@ MEASURES = {
     "payload": "payload",
     "redundant_calls": "redundant calls",
     "redundant_bytes": "redundant bytes",
+    "wasted_bytes": "wasted bytes",
     "unchecked_bytes": "bytes not compared",
     "draws": "draws",
     "passes": "render passes",
@@ -23,7 +24,7 @@ MEASURES = {
 }
 LEVELS = ("live_bytes", "live_objects")
 """They say what is held at a frame's end. The others count what happened in it."""
-NEED_COMPARING = ("redundant_calls", "redundant_bytes", "findings")
+NEED_COMPARING = ("redundant_calls", "redundant_bytes", "wasted_bytes", "findings")
 
 Frame = dict[str, int]
 

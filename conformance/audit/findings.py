@@ -79,15 +79,16 @@ def _growth(timeline: Timeline, locate: Locate) -> Iterator[tuple[Sighting, int]
     sizes, counts, stacks = Counter[tuple[str, str]](), Counter[tuple[str, str]](), {}
     for each in (allocation for batch in timeline.steady_batches() for allocation in batch.allocations):
         place = each.kind, user_site(locate(each.made))
-        stacks[place] = locate(each.made)
+        stacks[place] = locate(each.made), each.data_made
         sizes[place] += each.bytes
         counts[place] += each.objects
     amounts = sizes if growth["live_bytes"] else counts
     for rank, (place, amount) in enumerate(amounts.most_common()):
         if rank == 0 or amount >= LEAST_SHARE_OF_GROWTH * (+amounts).total():
-            size, count, stack = max(sizes[place], 0), max(counts[place], 0), stacks[place]
+            size, count, (stack, data_made) = max(sizes[place], 0), max(counts[place], 0), stacks[place]
             described = place[0], "", size // max(count, 1), "", stack
-            yield Sighting("growing", *described, 0, count, size, max(count, 1)), len(timeline.steady)
+            grown = Sighting("growing", *described, 0, count, size, max(count, 1), data_made=data_made)
+            yield grown, len(timeline.steady)
 
 
 def _finding(waste: _Waste, locate: Locate) -> dict[str, Any]:

@@ -68,7 +68,8 @@ class Realm:
                 for each in [Sighting._make(row)]
             )
             allocations = (
-                Allocation(kind, stacks[made], *sums) for kind, made, *sums in batch["allocations"]
+                Allocation(kind, stacks[made], size, objects, stacks[data_made])
+                for kind, made, size, objects, data_made in batch["allocations"]
             )
             self.timeline.add(list(map(_frame, batch["frames"])), sightings, allocations)
         return any(batch["filling"] for batch in batches)

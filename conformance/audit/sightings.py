@@ -36,6 +36,8 @@ class Allocation(NamedTuple):
     made: Stack
     bytes: int
     objects: int
+    data_made: Stack = ()
+    """Of the last of them."""
 
 
 def label_pattern(label: str) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from conformance.audit.figures import LEVELS, MEASURES, NEED_COMPARING
+from conformance.audit.findings import LIBRARY_CODE
 from conformance.files.audit import Audit, BudgetLine, Finding, Frame
 from conformance.messages.text import counted, printable
 
@@ -76,11 +77,19 @@ def describe_limit(line: BudgetLine, audit: Audit) -> tuple[str, str]:
 
 def places(finding: Finding) -> dict[str, str]:
     """By what happened there."""
-    if finding.symptom == "growing":
-        return {"made": finding.site}
-    first = "rendered" if finding.symptom == "rerendered" else "sent"
-    named = {first: finding.site, "made": finding.made, f"{finding.source or 'data'} made": finding.data_made}
-    return {what: place for what, place in named.items() if place}
+    first = {"growing": "made", "rerendered": "rendered"}.get(finding.symptom, "sent")
+    named = {"made": finding.made, f"{finding.source or 'data'} made": finding.data_made}
+    return {first: finding.site} | {what: place for what, place in named.items() if place}
+
+
+def missing_line(finding: Finding) -> str | None:
+    """What to know if no place is the line that the user must change."""
+    if all(LIBRARY_CODE.search(place) or place == "unknown" for place in places(finding).values()):
+        return "No line of yours was found. A library does this later, in a task or a Worker of its own."
+    is_made_by_a_library = bool(finding.stack and LIBRARY_CODE.search(finding.stack[0]))
+    if finding.symptom == "growing" and is_made_by_a_library and not finding.data_made:
+        return "A library makes it inside that call. The line of yours that made its data was not found."
+    return None
 
 
 def summaries(audit: Audit) -> dict[str, Frame]:
@@ -97,7 +106,7 @@ def audit_text(audit: Audit) -> str:
     rows = [["", *summaries(audit)]]
     for measure, name in MEASURES.items():
         figures = [column[measure] for column in summaries(audit).values()]
-        if any(figures) or measure not in ("unchecked_bytes", "dispatches", *LEVELS):
+        if any(figures) or measure not in ("wasted_bytes", "unchecked_bytes", "dispatches", *LEVELS):
             rows.append([f"  {name}" if name.startswith("to ") else name, *(f"{n:,}" for n in figures)])
     lines = [f"{audit.target}: {describe_sight(audit)}", describe_run(audit), "", *table(rows), ""]
     standing = [each for each in audit.findings if each.ignored is None]
@@ -107,6 +116,7 @@ def audit_text(audit: Audit) -> str:
             f"    {describe_resource(finding)}",
             f"    {describe_waste(finding)}",
             *(f"    {what} at {place}" for what, place in places(finding).items()),
+            *(f"    {note}" for note in filter(None, [missing_line(finding)])),
             *textwrap.wrap(finding.cure, 100, initial_indent="    Cure: ", subsequent_indent=" " * 10),
             "",
         ]

@@ -11,6 +11,8 @@ from conformance.audit.figures import LEVELS, Frame
 from conformance.audit.sightings import Allocation, Sighting, joined, label_pattern
 
 LEAST_STEADY_FRAMES = 2
+# These uploads change something, so their waste is not among the redundant bytes.
+PARTLY_NEEDED = ("oversized", "split-group")
 
 
 class Batch(NamedTuple):
@@ -41,6 +43,12 @@ class Timeline:
         for each in sightings:
             alike[each[:4], label_pattern(each.label), each.stack, each.source].append(each)
         self.batches.append(Batch(len(self.frames), list(map(joined, alike.values())), list(allocations)))
+        for place, frame in enumerate(frames):
+            seen = (each for each in self.batches[-1].sightings if each.frames >> place & 1)
+            partly = sum(
+                each.bytes // each.frames.bit_count() for each in seen if each.symptom in PARTLY_NEEDED
+            )
+            frame["wasted_bytes"] = frame["redundant_bytes"] + partly
         self.ended = time.monotonic()
         self.began = self.began or self.ended
         self.frames += frames

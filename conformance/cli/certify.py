@@ -2,7 +2,7 @@
 
 import re
 import sys
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +13,6 @@ from click.core import ParameterSource
 
 from conformance.cli.options import (
     PATH,
-    Progress,
     Seconds,
     TargetOptions,
     WithSettings,
@@ -22,14 +21,22 @@ from conformance.cli.options import (
     profile_option,
     spec_option,
     target_options,
+    verbose_option,
 )
-from conformance.files.output import REPORT_FILES, clear, clear_reproducers, whole_or_not_at_all
+from conformance.files.output import (
+    DEFAULT_DIRECTORY,
+    REPORT_FILES,
+    clear,
+    clear_reproducers,
+    whole_or_not_at_all,
+)
 from conformance.files.report import MAX_SHARDS, Report
 from conformance.files.reproducers import file_stem
 from conformance.files.spec import KINDS, find_clause, spelled
 from conformance.files.versions import require_in
 from conformance.generate import DEFAULT_ROUNDS
 from conformance.messages.errors import CannotJudge, CannotWrite
+from conformance.messages.progress import shown_progress
 from conformance.messages.text import printable
 from conformance.reports.build import build_report
 from conformance.reports.known_failures import write_known_failures
@@ -42,7 +49,6 @@ from conformance.run.known_failures import read_known_failures
 from conformance.run.schedule import ProgramLog, Schedule, program_log_in
 from conformance.workers.targets import Target
 
-DEFAULT_DIRECTORY = Path("gpuconform-out")
 BUILT_IN_LIBRARIES = {"moderngl": "moderngl", "wgpu": "wgpu", "chromium": "playwright"}
 
 
@@ -120,8 +126,9 @@ def _shard(context: click.Context, parameter: click.Parameter, text: str) -> tup
     metavar="FILE",
     help="Record this run's failures as known.",
 )
+@verbose_option
 @target_options
-def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOptions]) -> None:
+def certify(out: Path | None, record_to: Path | None, verbose: bool, **given: Unpack[CertifyOptions]) -> None:
     """Certifies each TARGET: a built-in or installed name, file.py:Class, module:Class or file.mjs.
 
     With none, it certifies the built-in targets whose extras are installed.
@@ -162,7 +169,7 @@ def certify(out: Path | None, record_to: Path | None, **given: Unpack[CertifyOpt
     try:
         _write(report, out)
     finally:
-        click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY)))
+        click.echo("\n".join(report_lines(report, out or DEFAULT_DIRECTORY, is_verbose=verbose)))
     write_job_summary(report, out or DEFAULT_DIRECTORY)
     if record_to and report.complete:
         for gone in write_known_failures(record_to, report, certification.runs, known, known_file):
@@ -186,9 +193,9 @@ def _write(report: Report, out: Path | None) -> None:
 
 
 def _run(targets: list[Target], options: Options, schedule: Schedule, out: Path | None) -> Certification:
-    with program_log_in(out) if out else nullcontext(ProgramLog()) as log, closing(Progress()) as progress:
+    with program_log_in(out) if out else nullcontext(ProgramLog()) as log, shown_progress() as progress:
         certification = Certification(targets, options, log)
-        certification.run(schedule.batches, progress)
+        certification.run(schedule.batches, progress, schedule.count)
     return certification
 
 

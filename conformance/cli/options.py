@@ -1,10 +1,7 @@
-"""The options that several commands share, and their defaults in [tool.gpuconform]."""
+"""The options that several commands share, and their defaults in the settings."""
 
 import math
-import sys
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
@@ -16,11 +13,10 @@ from conformance.files.report import (
     TargetResult,
 )
 from conformance.files.reproducers import Reproducer
-from conformance.files.settings import read_settings
+from conformance.files.settings import project_settings
 from conformance.files.spec import APIS, PROFILES, VERSION
 from conformance.files.versions import VERSIONS, profiles_of, require_in
 from conformance.messages.errors import CannotJudge
-from conformance.messages.text import printable
 from conformance.platforms import BROWSERS, join_words
 from conformance.workers.session import DEFAULT_TIMEOUT
 from conformance.workers.targets import Target
@@ -28,7 +24,6 @@ from conformance.workers.targets import Target
 Command = TypeVar("Command", bound=Callable[..., object])
 
 PATH = click.Path(path_type=Path)
-PROGRESS_SECONDS = 10
 
 
 class BrowserOptions(TypedDict):
@@ -51,7 +46,7 @@ class TargetOptions(BrowserOptions):
 
 
 class WithSettings(click.Command):
-    """Takes its defaults from ./pyproject.toml."""
+    """Takes its defaults from the settings in the current directory."""
 
     def make_context(
         self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
@@ -60,7 +55,7 @@ class WithSettings(click.Command):
         taken = {"certify": None, "audit": shared}.get(
             str(self.name), shared | {"spec", "timeout", "root", "adapter"}
         )
-        settings = read_settings(Path("pyproject.toml")).model_dump(include=taken, exclude_none=True)
+        settings = project_settings().model_dump(include=taken, exclude_none=True)
         return super().make_context(info_name, args, parent, default_map=settings, **extra)
 
 
@@ -136,6 +131,10 @@ def spec_option(command: Command) -> Command:
     )(command)
 
 
+def verbose_option(command: Command) -> Command:
+    return click.option("--verbose", is_flag=True, help="List every clause, kind and ladder too.")(command)
+
+
 def in_order(profiles: tuple[str, ...], version: str = VERSION) -> tuple[ProfileName, ...]:
     require_in(version, profiles)
     return tuple(profile for profile in profiles_of(version) if profile in (profiles or PROFILES))
@@ -172,30 +171,3 @@ def recorded_target(record: Reproducer | TargetResult, label: str | None, option
     return make_target(
         record.target, options | {"root": root, "adapter": options["adapter"] or record.adapter}
     )
-
-
-class Progress:
-    """One changing line on a terminal; a line now and then in a log."""
-
-    def __init__(self) -> None:
-        self._started = self._shown = time.monotonic()
-        self._is_terminal = bool(sys.stderr and sys.stderr.isatty())
-
-    def __call__(self, text: str) -> None:
-        now = time.monotonic()
-        line = f"{now - self._started:.0f} s: {printable(text)}"
-        if self._is_terminal:
-            _show(f"\r\x1b[K{line[:79]}")
-        elif now - self._shown >= PROGRESS_SECONDS:
-            self._shown = now
-            _show(f"{line}\n")
-
-    def close(self) -> None:
-        if self._is_terminal:
-            _show("\r\x1b[K")
-
-
-def _show(progress: str) -> None:
-    """A terminal that has gone must not cost the run its report."""
-    with suppress(OSError):
-        click.echo(progress, nl=False, err=True)

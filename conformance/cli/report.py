@@ -6,9 +6,8 @@ from pathlib import Path
 
 import click
 
-from conformance.cli.certify import DEFAULT_DIRECTORY
-from conformance.cli.options import PATH
-from conformance.files.output import REPORT_FILES, claim, clear, whole_or_not_at_all
+from conformance.cli.options import PATH, verbose_option
+from conformance.files.output import DEFAULT_DIRECTORY, REPORT_FILES, claim, clear, whole_or_not_at_all
 from conformance.reports.merge import merge
 from conformance.reports.programs import copy_programs
 from conformance.reports.render import write_job_summary
@@ -27,7 +26,8 @@ from conformance.reports.verdict import EXIT_STATUS
     metavar="DIR",
     help="Where the merged reports go.",
 )
-def report(paths: tuple[Path, ...], out: Path) -> None:
+@verbose_option
+def report(paths: tuple[Path, ...], out: Path, verbose: bool) -> None:
     """Merges shards, or runs of different targets. A REPORT is a report.json or its directory."""
     sources = [report_file(path).parent.resolve() for path in paths]
     # A report that is read is not stale, and may be the only copy.
@@ -37,6 +37,6 @@ def report(paths: tuple[Path, ...], out: Path) -> None:
     with nullcontext() if is_a_source else whole_or_not_at_all(out, REPORT_FILES):
         copy_programs(merged, sources, out)
         write_report(merged, out, sources)
-    click.echo("\n".join(report_lines(merged, out)))
+    click.echo("\n".join(report_lines(merged, out, is_verbose=verbose)))
     write_job_summary(merged, out)
     sys.exit(EXIT_STATUS[merged.verdict])

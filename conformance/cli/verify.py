@@ -1,7 +1,6 @@
 """`gpuconform verify`"""
 
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import Unpack
 
@@ -9,7 +8,6 @@ import click
 
 from conformance.cli.options import (
     PATH,
-    Progress,
     TargetOptions,
     WithSettings,
     recorded_target,
@@ -21,6 +19,7 @@ from conformance.files.report import (
 )
 from conformance.judge import InvalidProgram
 from conformance.messages.errors import CannotJudge
+from conformance.messages.progress import shown_progress
 from conformance.messages.text import printable
 from conformance.reports.recheck import changed_circumstances, contradictions, differences, refutations, rerun
 from conformance.reports.store import read_report, report_file
@@ -55,7 +54,7 @@ def _verify_target(
 ) -> int:
     target = recorded_target(old, label, given)
     try:
-        with closing(Progress()) as progress:
+        with shown_progress() as progress:
             circumstances = target, report_file(path).parent, given["timeout"], progress
             new = rerun(report, old, *circumstances)
             found = differences(old, new) or refutations(old, *circumstances)

@@ -23,6 +23,8 @@ class Frame(Record):
     mapped_bytes: Count
     uniform_bytes: Count
 
+    wasted_bytes: Count | None = None
+    """The redundant bytes, and the needless part of other uploads. An older audit lacks it."""
     live_bytes: Count | None = None
     """Of the buffers and textures that are not freed at the frame's end. An older audit lacks both."""
     live_objects: Count | None = None

@@ -8,3 +8,5 @@ RELOAD = b'{"type": "reload"}\n'
 """The line that has the harness load a page again, in a new renderer process."""
 OWN_FAILURE = "own-failure"
 """The type of the reply with which a harness says that it has failed, and the target has not."""
+CLOSELY = "closely"
+"""The `trace` of a step whose guilty call and adapter's lines are wanted. Such a program is not judged."""

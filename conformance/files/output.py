@@ -9,9 +9,11 @@ from tempfile import TemporaryFile
 
 from conformance.messages.errors import CannotJudge, CannotWrite
 
+DEFAULT_DIRECTORY = Path("gpuconform-out")
 REPORT_FILES = ("badge.svg", "report.json", "junit.xml", "index.html")
 AUDIT_FILES = ("audit.json", "index.html")
 REPRODUCERS = "reproducers"
+BUG_REPORT_MARK = "<!-- Written by gpuconform. -->"
 
 _REPRODUCER = r"[a-z0-9-]+-[A-Z]+-\d+(\.[a-z])?(-\d+)?"
 _SUPPORT_CODE = r"The rest is support code, written by gpuconform\."
@@ -24,6 +26,7 @@ SIGNATURES = {
     r"index\.html": r"content=.default-src 'none'[^>]*>\s*<title>Upload (conformance:|audit of) ",
     rf"{_REPRODUCER}\.json": r'\A\{\s*"format": \d+,\s*"kind": "reproducer"',
     rf"{_REPRODUCER}\.(html|py)": _SUPPORT_CODE,
+    rf"{_REPRODUCER}\.md": re.escape(BUG_REPORT_MARK),
     r"[a-z0-9-]*[0-9a-f]{6}-adapter\.js": "",
 }
 

@@ -1,9 +1,8 @@
 """The lines of the process protocol. docs/protocol.md describes them."""
 
-import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, InstanceOf, model_validator
+from pydantic import ConfigDict, Field, InstanceOf
 
 from conformance.files.programs import JsonObject, ProfileName
 from conformance.files.records import WHOLE, Count, Items, Record, Text
@@ -73,13 +72,6 @@ class Loading(Record):
     is_bundled: Annotated[bool, Field(alias="isBundled")] = False
     imports: Parts = Field(default_factory=dict)
     """The file of each bare import, or its directory with a slash at the end."""
-
-    @model_validator(mode="after")
-    def _follow_the_adapters(self) -> Self:
-        """A stored report may name them by the folder that they used to have."""
-        if self.is_built_in:
-            self.module = re.sub(r"^(backends.)engines", r"\1adapters", self.module)
-        return self
 
 
 class Handshake(Loaded):

@@ -12,7 +12,7 @@ from conformance.files.protocol import ApiName, Lacks, Limits, Loading, Parts, S
 from conformance.files.records import WHOLE, Count, Record, StoredProgram
 
 MAX_SHARDS = 1000
-MOST_CALLS, MOST_LEAKS = 100, 20
+MOST_CALLS, MOST_LINES, MOST_LEAKS = 100, 200, 20
 DIGITS_PER_TEXEL = 8
 MAX_IMAGE_LENGTH = 256 * 256 * DIGITS_PER_TEXEL
 
@@ -72,11 +72,24 @@ class Failure(Record):
     images: Images | None = None
 
 
+class Guilty(Record):
+    """The call that raised an error."""
+
+    call: str
+    message: str
+    """In the driver's own words, where it has any."""
+
+
 class Trace(Record):
     """What was seen when a failure's program ran once more."""
 
     calls: Annotated[list[Annotated[list[str], Field(max_length=MOST_CALLS)]], Field(max_length=100)]
     """For each of the last steps, the calls that the target made to its GPU API."""
+    lines: (
+        Annotated[list[Annotated[list[str], Field(max_length=MOST_LINES)]], Field(max_length=100)] | None
+    ) = None
+    """For the same steps, the lines of the adapter that ran, each as FILE:LINE:TEXT."""
+    guilty: Guilty | None = None
     stack: str | None = None
     """Of what the last step threw."""
     check: JsonObject | None = None
@@ -102,6 +115,11 @@ class Cause(Record):
     trace: Trace | None = None
     standalone: str | None = None
     """The page or script that shows it without gpuconform, from the report's directory."""
+
+    @property
+    def bug_report(self) -> str:
+        """The file that has it in Markdown, unless it is known."""
+        return self.reproducer.removesuffix(".json") + ".md"
 
 
 class Known(Record):
@@ -179,6 +197,8 @@ class Kinds(Record):
     """A program that needs the kind ran, and was judged to its end."""
     unexercised: KindNames
     """The binding opted in to the kind, but no such program did."""
+    failed: KindNames | None = None
+    """Those of `unexercised` whose programs ran and failed."""
     lacking: Lacks
     """The reason for each kind that the binding did not opt in to."""
 

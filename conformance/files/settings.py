@@ -1,4 +1,4 @@
-"""The [tool.gpuconform] table of pyproject.toml. docs/ci.md describes it."""
+"""gpuconform.toml, or the [tool.gpuconform] table of pyproject.toml. docs/ci.md describes them."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +10,7 @@ from conformance.files.reading import at, read_toml, respelled
 from conformance.files.records import WHOLE, Count, Record, validated
 from conformance.files.spec import APIS, PROFILES, spelled
 from conformance.files.versions import VERSIONS
+from conformance.messages.errors import CannotJudge
 from conformance.platforms import BROWSERS
 
 # No argument, path or environment variable can hold a NUL.
@@ -19,7 +20,7 @@ AS_TEXT = BeforeValidator(lambda value: str(value) if type(value) is float else 
 
 
 class Settings(Record):
-    """The [tool.gpuconform] table, which holds defaults for the options of the same names."""
+    """Defaults for the options of the same names, in gpuconform.toml or in [tool.gpuconform]."""
 
     model_config = ConfigDict(extra="forbid", alias_generator=lambda name: name.replace("_", "-"))
 
@@ -44,11 +45,28 @@ class Settings(Record):
 
 
 KEYS = [name.replace("_", "-") for name in Settings.model_fields]
+OWN_FILE, PYPROJECT = Path("gpuconform.toml"), Path("pyproject.toml")
+
+
+def project_settings() -> Settings:
+    """Those of the current directory."""
+    if not OWN_FILE.is_file():
+        return read_settings(PYPROJECT)
+    if _table_in(PYPROJECT):
+        raise CannotJudge(f"both {OWN_FILE} and [tool.gpuconform] of {PYPROJECT} have settings; keep one")
+    return _settings(read_toml(OWN_FILE), str(OWN_FILE))
 
 
 def read_settings(path: Path) -> Settings:
-    table = _member(_member(read_toml(path) if path.is_file() else {}, "tool"), "gpuconform") or {}
-    place = f"{path} [tool.gpuconform]"
+    """From a pyproject.toml."""
+    return _settings(_table_in(path), f"{path} [tool.gpuconform]")
+
+
+def _table_in(pyproject: Path) -> object:
+    return _member(_member(read_toml(pyproject) if pyproject.is_file() else {}, "tool"), "gpuconform") or {}
+
+
+def _settings(table: object, place: str) -> Settings:
     with at(place):
         table = respelled(table, KEYS, "setting") if isinstance(table, dict) else table
     settings = validated(table, Settings, place)

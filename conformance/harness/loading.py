@@ -16,6 +16,7 @@ from gpuconform import PREFIX, load
 from conformance.adapter import BrowserModule, NotInstalled
 from conformance.browser.bundling import BUILT_SUFFIXES, PLAIN_SUFFIXES
 from conformance.files.spec import spelled
+from conformance.harness.python.close_look import CloseLook
 from conformance.messages.errors import CannotJudge
 
 ENTRY_POINT_GROUP = "gpuconform.targets"
@@ -39,6 +40,7 @@ def open_target(target: str, root: Path | None, stack: ExitStack) -> tuple[Harne
         raise CannotJudge(f"{target} is not a class")
     from conformance.harness.python.harness import PythonHarness
 
+    CloseLook.module = Path(getattr(sys.modules.get(loaded.__module__), "__file__", None) or "")
     return PythonHarness(loaded), _loading_of_class(target, loaded)
 
 
@@ -48,7 +50,7 @@ def _loading_of_module(module: BrowserModule, *, is_bundled: bool) -> dict[str, 
         "language": "javascript",
         "module": _relative(module.path, INSTALL_ROOT if is_built_in else Path.cwd()),
         "isBuiltIn": is_built_in,
-        "isBundled": is_bundled and not is_built_in,
+        "isBundled": is_bundled,
         "imports": {
             name: _relative(path, Path.cwd()) + ("/" if path.is_dir() else "")
             for name, path in module.imports.items()

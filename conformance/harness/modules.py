@@ -65,6 +65,9 @@ class ServedModule:
         addresses = rf"(file://|{re.escape(self.origin)})/[^\s():\"']+"
         return re.sub(addresses, self._file_of, self._source_maps.applied_to(text))
 
+    def file_at(self, url: str) -> Path | None:
+        return file_for(unquote(urlsplit(url).path), self._mounts) if url.startswith(self.origin) else None
+
     def _file_of(self, address: re.Match[str]) -> str:
         path = unquote(urlsplit(address[0]).path)
         if address[1] == "file://":

@@ -12,14 +12,15 @@ from conformance.browser.bundling import BUILT_SUFFIXES, NoEsbuild
 from conformance.browser.choice import BrowserChoice
 from conformance.browser.launching import open_browser
 from conformance.browser.stacks import in_one_form
-from conformance.files.harness_messages import RELOAD
+from conformance.files.harness_messages import CLOSELY, RELOAD
 from conformance.files.spec import KINDS
+from conformance.harness.adapter_lines import AdapterLines
 from conformance.harness.modules import OWN_MOUNTS, ServedModule
 from conformance.harness.python.progress import PROGRESS
 from conformance.messages.errors import CannotJudge
 from conformance.observe import web as watchers
 
-POSTED = "posted"
+POSTED, WANTS_LINES = "posted", "lines?"
 ROOT_HINT = "only {root} is served; --root DIR serves a wider directory"
 # Such an error comes before any of the module's code has run, and so has no stack.
 LINKING_ERROR = re.compile(
@@ -64,14 +65,16 @@ class PageHarness:
     def run(self, request: bytes) -> bytes:
         try:
             if request == RELOAD:
-                self._page.context.close()
-                self._import()
-                self._bind()
+                self._reload()
                 return b'{"type": "reloaded"}'
-            reply = self._evaluate(f"harness.run({json.dumps(request.decode())})")
-            while not reply:
+            if self._has_devtools and not self._lines and f'"{CLOSELY}"'.encode() in request:
+                self._reload(counts_lines=True)
                 PROGRESS.tell()
-                reply = self._evaluate("harness.resume()")
+            reply = self._evaluate(f"harness.run({json.dumps(request.decode())})")
+            while reply in ("", WANTS_LINES):
+                PROGRESS.tell()
+                seen = self._lines.take() if reply and self._lines else None
+                reply = self._evaluate(f"harness.answer({json.dumps(seen)})" if seen else "harness.resume()")
         except CannotJudge as error:
             _die(self._for_the_user(str(error)))
         if reply == POSTED:
@@ -82,6 +85,11 @@ class PageHarness:
         if (loaded := self._module.newly_loaded()) or self._module.origin in result:
             result = json.dumps(self._with_source_places(json.loads(result)) | loaded)
         return result.encode()
+
+    def _reload(self, *, counts_lines: bool = False) -> None:
+        self._page.context.close()
+        self._import(counts_lines=counts_lines)
+        self._bind()
 
     def _bind(self) -> str:
         arguments = json.dumps([list(KINDS), os.environ.get("GPUCONFORM_API", "")])
@@ -112,14 +120,19 @@ class PageHarness:
         module.serve_bundle(built)
         return self._import()
 
-    def _import(self) -> None:
+    def _import(self, *, counts_lines: bool = False) -> None:
         """In a new page, whose cache cannot hold the module as it was before it was built."""
         page = self._page = self._browser.new_page()
         page.on("crash", lambda _: _die("the page crashed"))
         page.on("response", self._note_response)
         page.goto(self._module.origin)
         self._session = page.context.new_cdp_session(page) if self._has_devtools else None
+        self._lines = (
+            AdapterLines(page, self._session, self._module) if counts_lines and self._session else None
+        )
         self._evaluate('import("/harness/web/main.js").then((harness) => (self.harness = harness, ""))')
+        if self._lines:
+            self._evaluate('harness.countLines(), ""')
         arguments = json.dumps([watchers.format_tables(), self._module.inbox.path])
         self._evaluate(f'harness.prepare(...{arguments}), ""')
         self._evaluate(f'import({json.dumps(self._module.url)}).then((target) => (self.target = target, ""))')

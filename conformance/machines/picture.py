@@ -30,6 +30,8 @@ from refmodel.resources.textures import OPAQUE_SOURCES, EngineTexture
 FRAMES = {USUAL_FRAME: 5, (16, 32): 1, (32, 9): 1, (13, 16): 1, (71, 41): 1}
 # The model takes long over a filtered pixel.
 MOST_FILTERED_TEXELS, MOST_FILTERED_PIXELS = 64, 160
+# Each shows the one before it.
+LAYERS = (TARGET, "u")
 
 
 class PictureMachine(UnannouncedEdits):
@@ -51,17 +53,21 @@ class PictureMachine(UnannouncedEdits):
             return [self.frame(choices)]
         return super().next_steps(choices, actions)
 
+    @property
+    def drawable(self) -> list[str]:
+        return [name for name in super().drawable if name not in LAYERS]
+
     @action(3, when=lambda machine: machine.drawable and "render-layers" in machine.kinds)
-    def draw_through_a_layer(self, choices: Choices) -> Iterator[Step]:
-        present = self.resources.by_name.get(TARGET)
-        if not present or choices.chance(30):
-            yield from [DisposeResource(TARGET)] if present and "redefinition" not in self.kinds else []
-            yield DefineTarget(TARGET, choices.number(1, 20), choices.number(1, 12))
-        frame = self.frame(choices)
-        cut, layer = choices.below(len(frame.sprites) + 1), self._placed(choices, TARGET)
-        yield replace(
-            frame, sprites=(layer, *frame.sprites[:cut]), layers=(Layer(TARGET, frame.sprites[cut:]),)
-        )
+    def draw_through_layers(self, choices: Choices) -> Iterator[Step]:
+        names = LAYERS[: choices.number(1, len(LAYERS))]
+        for name in names:
+            present = self.resources.by_name.get(name)
+            if not present or choices.chance(30):
+                yield from [DisposeResource(name)] if present and "redefinition" not in self.kinds else []
+                yield DefineTarget(name, choices.number(1, 20), choices.number(1, 12))
+        frame = self._flat_frame(choices)
+        nest = [(self._placed(choices, name), choices.below(len(frame.sprites) + 1)) for name in names]
+        yield _nested(frame, nest)
 
     def creation(self, choices: Choices) -> ResourceStep:
         if "meshes" in self.kinds and choices.chance(50):
@@ -122,9 +128,17 @@ class PictureMachine(UnannouncedEdits):
 
     def frame(self, choices: Choices) -> Show:
         """Most are the last one again, as in an application. What has just changed is always in it."""
+        frame, last = self._flat_frame(choices), self._last
+        if any(each.name not in self.resources.by_name for each in last.layers) or choices.chance(15):
+            return frame
+        shown = [each for each in _every_sprite(last) if each.name in LAYERS]
+        counts = [sum(each.name not in LAYERS for each in layer.sprites) for layer in last.layers]
+        return _nested(frame, list(zip(shown, counts, strict=True)))
+
+    def _flat_frame(self, choices: Choices) -> Show:
         last, names = self._last, self.drawable
         width, height = choices.weighted(FRAMES) if choices.chance(12) else (last.width, last.height)
-        sprites = [each for each in last.sprites if each.name in names] if choices.chance(85) else []
+        sprites = [each for each in _every_sprite(last) if each.name in names] if choices.chance(85) else []
         if sprites and choices.chance(20):
             sprites = [replace(each, name=choices.pick(names)) for each in sprites]
         if choices.chance(20):
@@ -143,10 +157,15 @@ class PictureMachine(UnannouncedEdits):
         return Show(width, height, tuple(fitted))
 
     def _placed(self, choices: Choices, name: str) -> Sprite:
-        x, y = (choices.number(0, most) if choices.chance(92) else -choices.number(0, 3) for most in (14, 7))
-        sprite = Sprite(name, x, y, style=choices.below(MAX_STYLES))
-        if name == TARGET:
+        sprite = Sprite(name, choices.number(0, 14), choices.number(0, 7), style=choices.below(MAX_STYLES))
+        if name in LAYERS:
             return sprite
+        # So little of it is in view that an engine which culls must know its bounds exactly.
+        width, height = self._size(name)
+        if choices.chance(10):
+            sprite = replace(sprite, x=choices.number(0, 2) - width)
+        if choices.chance(10):
+            sprite = replace(sprite, y=choices.number(0, 2) - height)
         if "scaled-sprites" in self.kinds and choices.chance(60):
             magnify, minify = choices.pick(((2, 1), (3, 1), (4, 1), (1, 2), (1, 2), (1, 4)))
             sprite = replace(sprite, magnify=magnify, minify=minify)
@@ -159,6 +178,19 @@ class PictureMachine(UnannouncedEdits):
             return mesh.width, mesh.height
         texture = self.resources.named(name, EngineTexture).step
         return texture.width, texture.height
+
+
+def _every_sprite(frame: Show) -> list[Sprite]:
+    return [*(each for layer in frame.layers for each in layer.sprites), *frame.sprites]
+
+
+def _nested(frame: Show, nest: Sequence[tuple[Sprite, int]]) -> Show:
+    """Each of `nest` is the sprite of a layer, and how many of the frame's sprites move into that layer."""
+    rest, inner, layers = list(frame.sprites), list[Sprite](), []
+    for sprite, count in nest:
+        layers.append(Layer(sprite.name, (*inner, *rest[:count])))
+        rest, inner = rest[count:], [sprite]
+    return replace(frame, sprites=(*inner, *rest), layers=tuple(layers))
 
 
 def _with_factors_of(texture: EngineTexture, sprite: Sprite) -> Sprite:

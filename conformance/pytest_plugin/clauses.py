@@ -17,7 +17,8 @@ import pytest
 from click import ClickException, unstyle
 from filelock import FileLock, Timeout
 
-from conformance.cli.certify import DEFAULT_DIRECTORY, certify
+from conformance.cli.certify import certify
+from conformance.files.output import DEFAULT_DIRECTORY
 from conformance.files.report import (
     TargetResult,
 )
@@ -103,7 +104,7 @@ def _judged(arguments: tuple[str, ...], shared: Path, shards: int) -> TargetResu
         if not (directory / "report.json").exists():
             return (directory / "log").read_text(errors="replace")
     report = merge([read_report(directory) for directory in directories.values()])
-    write_reproducers(report, DEFAULT_DIRECTORY)
+    write_reproducers(report, DEFAULT_DIRECTORY, list(directories.values()))
     return report.targets[0]
 
 

@@ -67,6 +67,9 @@ def _binding_record(binding: Binding, results: Results, version: str) -> Binding
             unexercised=[name for name in names if name not in covered and name not in binding.lacks],
             lacking={name: binding.lacks[name] for name in (*names, *together) if name in binding.lacks},
         )
+        record.kinds.failed = [
+            name for name in record.kinds.unexercised if name in coverage.needs_of_failures
+        ] or None
     return record
 
 

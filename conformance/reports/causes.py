@@ -39,7 +39,8 @@ def arrange_causes(target: TargetResult) -> None:
         elif numbers[clause] == 1:
             numbers[clause] += 1
         cause.reproducer = reproducer_path(target.name, clause, numbers[clause])
-        if target.loading:
+        cause.standalone = None
+        if target.loading and cause.known is None:
             suffix = ".py" if target.loading.language == "python" else ".html"
             cause.standalone = cause.reproducer.removesuffix(".json") + suffix
     target.causes = causes

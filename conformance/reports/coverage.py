@@ -9,6 +9,7 @@ from conformance.files.spec import KINDS, kinds_for
 
 PLAIN_ONLY = "covers 2D RGBA8 only"
 UNEXERCISED = "opted in to, but no program that needs it was judged to its end"
+FAILED = "its programs failed"
 MOST_NAMED = 6
 
 
@@ -21,10 +22,17 @@ class Coverage(NamedTuple):
     def covered(self) -> str:
         return ", ".join(["2D RGBA8", *self.kinds.covered])
 
+    def failed(self) -> list[str]:
+        return self.kinds.failed or []
+
+    def untested(self) -> list[str]:
+        return [name for name in (*self.kinds.unexercised, *self.kinds.lacking) if name not in self.failed()]
+
     def not_covered(self) -> dict[str, list[str]]:
         """The kinds for each reason."""
         by_reason = defaultdict(list)
-        for name, reason in (dict.fromkeys(self.kinds.unexercised, UNEXERCISED) | self.kinds.lacking).items():
+        reasons = dict.fromkeys(self.kinds.unexercised, UNEXERCISED) | dict.fromkeys(self.failed(), FAILED)
+        for name, reason in (reasons | self.kinds.lacking).items():
             by_reason[reason].append(name)
         return by_reason
 
@@ -82,10 +90,10 @@ def abridged(names: Iterable[str]) -> str:
 
 def brief(coverage: Coverage) -> str:
     """One line that stays short, however many kinds and reasons there are."""
-    kinds = coverage.kinds
-    missing = [*kinds.unexercised, *kinds.lacking]
+    covered, missing = coverage.kinds.covered, coverage.untested()
+    failed = f"; failed with {abridged(coverage.failed())}" if coverage.failed() else ""
     if not missing:
-        return f"{coverage.subject}: every kind"
-    if len(missing) <= MOST_NAMED + 1 < len(kinds.covered):
-        return f"{coverage.subject}: every kind but {abridged(missing)}"
-    return f"{coverage.subject}: {abridged(['2D RGBA8', *kinds.covered])}; not {abridged(missing)}"
+        return f"{coverage.subject}: every kind{failed}"
+    if len(missing) <= MOST_NAMED + 1 < len(covered):
+        return f"{coverage.subject}: every kind but {abridged(missing)}{failed}"
+    return f"{coverage.subject}: {abridged(['2D RGBA8', *covered])}; not {abridged(missing)}{failed}"

@@ -15,7 +15,7 @@ from conformance.files.report import (
 )
 from conformance.files.spec import CLAUSES, PROFILES, Clause
 from conformance.messages.text import counted, visible
-from conformance.reports import coverage, depth, verdict, wording
+from conformance.reports import coverage, depth, particulars, verdict, wording
 from conformance.reports.causes import causes_of
 from conformance.reports.narration import narrated
 from conformance.reports.pictures import DIFFERENT, SAME, pictures
@@ -39,7 +39,12 @@ def report_html(report: Report, directory: Path) -> str:
         pictures=pictures,
     )
     environment.globals.update(
-        coverage=coverage, depth=depth, verdict=verdict, wording=wording, directory=directory
+        coverage=coverage,
+        depth=depth,
+        particulars=particulars,
+        verdict=verdict,
+        wording=wording,
+        directory=directory,
     )
     colors = {"same": f"rgb{SAME[:3]}", "different": f"rgb{DIFFERENT[:3]}"}
     environment.globals.update(
@@ -94,7 +99,7 @@ def _untested(target: TargetResult) -> Iterator[str]:
         if status in ("not applicable", "not exercised"):
             yield f"{', '.join(ids)}: {note}"
     for each in coverage.coverages(target):
-        if missing := [*each.kinds.unexercised, *each.kinds.lacking]:
+        if missing := each.untested():
             yield f"in {each.subject}: {coverage.abridged(missing)}"
 
 

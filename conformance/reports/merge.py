@@ -84,6 +84,8 @@ def _with_all_covered(binding: BindingRecord, parts: list[BindingRecord]) -> Bin
         alike = [each.kinds for each in own]
         kinds.covered = [name for name in KINDS if any(each and name in each.covered for each in alike)]
         kinds.unexercised = [name for name in kinds.unexercised if name not in kinds.covered]
+        failed = {name for each in alike if each for name in each.failed or ()}
+        kinds.failed = [name for name in kinds.unexercised if name in failed] or None
     return merged
 
 

@@ -1,6 +1,9 @@
-"""A step as a sentence, for a reader who does not know the form of programs. Its JSON has the details."""
+"""A step as a sentence, for a reader who does not know the form of programs."""
 
+import json
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from pydantic import JsonValue
 
@@ -38,27 +41,70 @@ SENTENCES = {
     "mesh": "Define mesh {name}",
     "attribute": "Change some {attribute} of mesh {name}",
     "show": "Show a frame with {sprites}",
-    "repeat": "Repeat these steps many times",
+    "repeat": "Repeat many times: {steps}",
     "idle": "Let {frames} frames pass that draw something else",
     "collect": "Draw some idle frames, and collect garbage",
     "close": "Close the engine",
 }
+# The sentence has these, or they only pick the data.
+UNSAID = {"op", "name", "texture", "buffer", "material", "host", "what", "since", "of", "frames", "reader"}
+UNSAID |= {"sprites", "steps", "brief", "data", "x", "y", "width", "height"}
+FLAGS = {
+    "inPlace": "edited in place",
+    "resizes": "with a new size in each cycle",
+    "flipY": "flipped",
+    "premultiply": "premultiplied",
+}
+LONGEST_DETAIL = 80
 
 
 def narrated(step: JsonObject) -> str:
     if "call" in step:
-        return f"Call {step['call']}"
+        return f"Call {step['call']} with {json.dumps(step.get('args', []))[1:-1]}"
     words = defaultdict(str, {key: f"“{value}”" for key, value in step.items()})
     words["part"] = "a part of " if "region" in step or "offset" in step else ""
     words["attribute"] = str(step.get("of", "colors")).replace("colors", "colours")
-    words["sprites"] = _sprites(step.get("sprites"))
-    sentence = SENTENCES.get(str(step.get("op")), "").format_map(words)
+    words["frames"] = str(step.get("frames"))
+    words["sprites"] = abridged(map(_sprite, _objects(step.get("sprites")))) or "no sprite"
+    inner = map(narrated, _objects(step.get("steps")))
+    words["steps"] = "; ".join(each[:1].lower() + each[1:] for each in inner)
+    sentence = SENTENCES.get(str(step.get("op")), "").format_map(words) + _in_brackets(step)
     return f"{sentence} on the second backend" if step.get("reader") else sentence
 
 
-def _sprites(sprites: JsonValue) -> str:
-    listed = [each for each in sprites if isinstance(each, dict)] if isinstance(sprites, list) else []
-    names = [
-        f"“{each.get('name')}”" + (f" {each['times']} times" if "times" in each else "") for each in listed
-    ]
-    return abridged(names) or "no sprite"
+def _objects(value: JsonValue) -> list[JsonObject]:
+    """A stored report may hold anything."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def _sprite(sprite: JsonObject) -> str:
+    return f"“{sprite.get('name')}”{_in_brackets(sprite)}"
+
+
+def _in_brackets(members: JsonObject) -> str:
+    details = ", ".join(_details(members))
+    return f" ({details})" if details else ""
+
+
+def _details(members: JsonObject) -> Iterator[str]:
+    if "width" in members and "height" in members:
+        yield f"{members['width']}×{members['height']}"
+    if "x" in members or "y" in members:
+        yield f"at {members.get('x', 0)}, {members.get('y', 0)}"
+    if members.get("data", 1) is None:
+        yield "no data yet"
+    for key, value in members.items():
+        name = re.sub("[A-Z]", lambda found: f" {found[0].lower()}", key)
+        if key in UNSAID:
+            continue
+        if isinstance(value, dict):
+            yield from _details(value)
+        elif key == "layers" and (layers := _objects(value)):
+            for layer in layers:
+                sprites = abridged(map(_sprite, _objects(layer.get("sprites")))) or "nothing"
+                yield f"after drawing {sprites} into “{layer.get('name')}”"
+        elif isinstance(value, bool):
+            yield FLAGS.get(key, name) if value else f"not {FLAGS.get(key, name)}"
+        else:
+            shown = "/".join(map(str, value)) if isinstance(value, list) else str(value)
+            yield f"{name} {shown:.{LONGEST_DETAIL}}"

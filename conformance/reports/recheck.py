@@ -1,6 +1,6 @@
 """Reruns a report's programs, and finds where the report and the rerun part."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -18,6 +18,7 @@ from conformance.files.spec import CLAUSES, VERSION
 from conformance.files.versions import VERSIONS
 from conformance.judge.offers import Offer
 from conformance.messages.errors import CannotJudge
+from conformance.messages.progress import Progress
 from conformance.reports.build import build_report
 from conformance.reports.compare import target_changes
 from conformance.reports.programs import RecordedPrograms
@@ -50,7 +51,7 @@ def rerun(
     target: Target,
     directory: Path,
     timeout: float,
-    progress: Callable[[str], None],
+    progress: Progress,
 ) -> TargetResult:
     run = old.run
     schedule = Schedule(tuple(run.profiles), run.seed, run.rounds)
@@ -78,7 +79,7 @@ def rerun(
 
 
 def refutations(
-    old: TargetResult, target: Target, directory: Path, timeout: float, progress: Callable[[str], None]
+    old: TargetResult, target: Target, directory: Path, timeout: float, progress: Progress
 ) -> list[str]:
     """Anybody can write a record, so a certificate must also pass the suite's own programs."""
     run, record = old.run, directory / log_name(old.run.digest)

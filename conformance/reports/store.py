@@ -12,10 +12,12 @@ from conformance.files.report import (
 from conformance.files.reproducers import reproducer_of, reproducer_path, reproducer_text
 from conformance.files.spec import CAPABILITIES, CLAUSES, KINDS, parts_of
 from conformance.messages.errors import CannotJudge
+from conformance.reports.bug_report import bug_report
 from conformance.reports.causes import causes_of
 from conformance.reports.render import write_renderings
-from conformance.reports.standalone import write_standalones
+from conformance.reports.standalone import copy_standalones, write_standalones
 from conformance.reports.verdict import lacks_of
+from conformance.reports.wording import new_causes
 
 MAX_REPORT_BYTES = 32 << 20
 
@@ -46,12 +48,17 @@ def checked_report(document: object, path: Path) -> Report:
 
 def write_reproducers(report: Report, directory: Path, sources: Sequence[Path] | None = None) -> None:
     """`sources` are the directories that the report was read from, if it was."""
-    write_standalones(report, directory, sources)
+    if sources is None:
+        write_standalones(report, directory)
+    else:
+        copy_standalones(report, directory, sources)
     for target in report.targets:
         files = {reproducer_path(target.name, id): (id, failure) for id, failure in target.failures.items()}
         files |= {cause.reproducer: (cause.clauses[0], cause.failure) for cause in causes_of(target)}
         for path, (clause, failure) in files.items():
             write_atomically(directory / path, reproducer_text(reproducer_of(target, clause, failure)))
+        for cause in new_causes(target):
+            write_atomically(directory / cause.bug_report, bug_report(target, cause))
 
 
 def write_report(report: Report, directory: Path, sources: Sequence[Path] | None = None) -> None:

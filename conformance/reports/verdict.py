@@ -87,7 +87,7 @@ def shortfalls(target: TargetResult) -> list[str]:
 def obstacle(target: TargetResult, profile: str) -> str | None:
     """What keeps the target from this profile's certificate. With None it is earned."""
     if not target.complete:
-        return "the run was interrupted"
+        return f"the run was {why_incomplete(target)}"
     if profile not in offered_profiles(target):
         return "the target does not have it"
     clauses = clauses_of(target.run.spec).values()

@@ -16,7 +16,7 @@ from conformance.files.spec import CLAUSES, VERSION
 from conformance.messages.text import counted
 from conformance.platforms import join_words
 from conformance.reports.causes import causes_of
-from conformance.reports.coverage import extent
+from conformance.reports.coverage import abridged, extent
 from conformance.reports.titles import checked, titles
 from conformance.reports.verdict import (
     CONFORMANT,
@@ -28,10 +28,10 @@ from conformance.reports.verdict import (
     offered_profiles,
     shallowness,
     shortfalls,
-    why_incomplete,
 )
 
 OUTCOMES = ("passed", "failed", "stale", "warned", "known", "not applicable", "not exercised")
+SUITE_LIBRARIES = ("annotated_types", "click", "orjson", "psutil", "pydantic", "pydantic_core", "tomlkit")
 UNCONFIRMED = "This was not tried again in a fresh process."
 WHOLE_CLAUSES = (
     "a known failure without `covers` hides every new defect under its clause. To tie each to its cause, "
@@ -47,7 +47,7 @@ class Headline(NamedTuple):
 
 def headline(report: Report) -> Headline:
     targets = report.targets
-    if not report.complete:
+    if not report.complete and not any(target.failed_fast for target in targets):
         return Headline("incomplete", "bad" if report.verdict == NOT_CONFORMANT else "mixed")
     if report.verdict != CONFORMANT:
         return Headline(report.verdict, "mixed" if report.verdict == NOT_JUDGED else "bad")
@@ -68,19 +68,23 @@ def headline(report: Report) -> Headline:
         if any(target.run.kinds for target in targets):
             proviso += " (some kinds only)"
         return Headline(f"certified: {', '.join(earned)}{proviso}", "mixed" if withheld else "good")
-    return Headline("known failures" if any(map(_has_known, targets)) else "no certificate", "mixed")
+    return Headline(
+        "passed, with known failures" if any(map(_has_known, targets)) else "no certificate", "mixed"
+    )
 
 
 def summary(target: TargetResult) -> str:
     verdict: str = target.verdict
     if verdict == CONFORMANT and _has_known(target):
-        verdict = "no failures but the known ones"
+        verdict = "passed, with known failures"
     elif verdict == CONFORMANT and target.certified != offered_profiles(target):
         verdict = "no failures"
     if causes := new_causes(target):
         verdict += f", {counted(len(causes), 'cause')}"
-    if not target.complete:
-        verdict += f" ({why_incomplete(target)}, so incomplete)"
+    if target.failed_fast:
+        verdict += " (--fail-fast ended the run at the first failure)"
+    elif not target.complete:
+        verdict += " (interrupted, so incomplete)"
     if is_shard(target):
         return f"{shard_name(target)}: {verdict}; merge the shards for a certificate"
     certified = ", ".join(certificate(target, profile) for profile in target.certified) or "no profile"
@@ -92,6 +96,8 @@ def summary(target: TargetResult) -> str:
         certified += f", since {shallow}"
     proviso = f", observed by {observer(target)}" if is_self_reported(target) else ""
     calls = f"{counted(target.calls, 'call')} checked against specification {target.run.spec}"
+    if target.verdict == CONFORMANT and _has_known(target) and not target.certified:
+        return f"{verdict}{proviso}; {calls}"
     return f"{verdict}; certified for {certified}{proviso}; {calls}"
 
 
@@ -156,6 +162,27 @@ def libraries(target: TargetResult) -> str:
     return ", ".join(f"{name} {version}" for name, version in (target.libraries or {}).items())
 
 
+def engine_libraries(target: TargetResult) -> str:
+    """Without those that only the suite has loaded."""
+    own = (each for each in (target.libraries or {}).items() if each[0] not in SUITE_LIBRARIES)
+    return ", ".join(f"{name} {version}" for name, version in own)
+
+
+def standing(target: TargetResult, profile: str) -> Headline:
+    """How one profile has done, in a few words."""
+    if profile in target.certified:
+        covers = extent(target, profile)
+        return Headline(f"certified ({covers})" if covers else "certified", "good")
+    results = {id: each for id, each in target.clauses.items() if CLAUSES[id].profile == profile}
+    if failed := [id for id, each in results.items() if outcome(each) == "failed"]:
+        return Headline(f"failed: {abridged(failed)}", "bad")
+    if stale := [id for id, each in results.items() if each.stale]:
+        return Headline(f"has stale known failures: {abridged(stale)}", "bad")
+    if target.verdict == CONFORMANT and (known := [id for id, each in results.items() if each.known]):
+        return Headline(f"passed, with known failures of {abridged(known)}", "mixed")
+    return Headline(f"no certificate: {obstacle(target, profile)}", "mixed")
+
+
 def outcome(result: ClauseResult) -> str:
     """A clause's status, unless the list of known failures has the last word."""
     return "stale" if result.stale else "known" if result.known else result.status
@@ -196,8 +223,9 @@ def replay_command(target: TargetResult, reproducer: str, directory: Path) -> st
     return join_words(["gpuconform", "replay", os.path.relpath(directory / reproducer), *named])
 
 
-def drivers(target: TargetResult) -> list[str]:
-    return list(dict.fromkeys(binding.driver for binding in target.bindings if binding.driver))
+def drivers(target: TargetResult, api: str | None = None) -> list[str]:
+    own = (binding for binding in target.bindings if api in (None, binding.api))
+    return list(dict.fromkeys(binding.driver for binding in own if binding.driver))
 
 
 def is_self_reported(target: TargetResult) -> bool:

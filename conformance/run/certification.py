@@ -15,6 +15,7 @@ from conformance.files.programs import ProfileName
 from conformance.files.spec import CLAUSES, VERSION
 from conformance.judge import Plan, plan
 from conformance.judge.offers import Offer
+from conformance.messages.progress import Progress, unshown
 from conformance.run.batches import BatchRunner
 from conformance.run.conclusion import TargetRun
 from conformance.run.known_failures import KnownFailure, KnownFailures
@@ -64,7 +65,8 @@ class Certification:
     def run(
         self,
         batches_for: Callable[[Offers], Iterable[Batch]],
-        progress: Callable[[str], None] = lambda _: None,
+        progress: Progress = unshown,
+        count_for: Callable[[Offers], int] = lambda _: 0,
     ) -> None:
         """After Ctrl-C it returns with what it has, and no process left."""
         started = time.monotonic()
@@ -75,7 +77,13 @@ class Certification:
             stack.callback(self._stop.set)
             _wait([threads.submit(run.session.start) for run in self.runs])
             # Drawing here could lose a Ctrl-C, in Hypothesis's callback for the garbage collector.
-            _wait([threads.submit(self._run_batches, batches_for(self._offers), progress)])
+            _wait(
+                [
+                    threads.submit(
+                        self._run_batches, batches_for(self._offers), progress, count_for(self._offers)
+                    )
+                ]
+            )
             arguments = time.monotonic() - started, self.options.is_recording, progress
             if self._is_over():
                 self.has_failed_fast = True
@@ -110,8 +118,14 @@ class Certification:
     def _offers(self, profile: ProfileName) -> list[Offer]:
         return [each.offer for run in self.runs for each in run.session.bindings if each.profile == profile]
 
-    def _run_batches(self, batches: Iterable[Batch], progress: Callable[[str], None]) -> None:
+    def _run_batches(self, batches: Iterable[Batch], progress: Progress, total: int) -> None:
         queued: list[list[Future[object]]] = []
+
+        def tell() -> None:
+            # A time budget may go past the total.
+            done = max(self.log.batches - len(queued), 0)
+            progress("running batches of programs:", done, total and max(total, self.log.batches))
+
         # Much of a ladder is the same for every offer.
         planned = lru_cache(PLANS_KEPT)(lambda text: plan(orjson.loads(text)))
         for batch in self._own_parts(batches):
@@ -122,15 +136,12 @@ class Certification:
             if self.options.clauses:
                 plans = [each for each in plans if not each.exercises.keys().isdisjoint(self.options.clauses)]
             queued.append([self._submit(run, batch, plans, bindings) for run, bindings in takers])
+            tell()
             while len(queued := _unfinished(queued)) >= BATCHES_AHEAD:
-                self._wait_for_one(queued, progress)
+                _wait_for_one(queued)
         while queued := _unfinished(queued):
-            self._wait_for_one(queued, progress)
-
-    def _wait_for_one(self, queued: list[list[Future[object]]], progress: Callable[[str], None]) -> None:
-        calls = sum(run.results.calls for run in self.runs)
-        progress(f"{self.log.programs:,} programs drawn, {calls:,} calls checked")
-        wait([future for futures in queued for future in futures], return_when=FIRST_COMPLETED)
+            tell()
+            _wait_for_one(queued)
 
     def _bindings_for(self, batch: Batch, session: Session) -> list[Binding]:
         profile, digest = batch.programs[0]["profile"], self.options.offer_digest
@@ -166,6 +177,10 @@ def _unfinished(queued: list[list[Future[object]]]) -> list[list[Future[object]]
         if rest := [future for future in futures if future not in done]:
             unfinished.append(rest)
     return unfinished
+
+
+def _wait_for_one(queued: list[list[Future[object]]]) -> None:
+    wait([future for futures in queued for future in futures], return_when=FIRST_COMPLETED)
 
 
 def _wait(futures: Sequence[Future[Any]]) -> None:

@@ -1,7 +1,7 @@
 """What follows a target's programs: its known failures are replayed, and the other failures diagnosed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -10,6 +10,7 @@ from conformance.causes.symptoms import Sighting
 from conformance.files.spec import CLAUSES
 from conformance.judge.compare import Violation
 from conformance.messages.errors import CannotJudge
+from conformance.messages.progress import Progress, counting
 from conformance.run.diagnosis import Cause, Diagnosis
 from conformance.run.known_failures import KnownFailure, KnownFailures, uncovered_leaks
 from conformance.run.lanes import Lanes, lane_of
@@ -40,7 +41,7 @@ class TargetRun:
         return self.lanes.first
 
     def conclude(
-        self, clauses: Collection[str], seconds: float, is_recording: bool, progress: Callable[[str], None]
+        self, clauses: Collection[str], seconds: float, is_recording: bool, progress: Progress
     ) -> None:
         """Only `clauses` are judged. When `is_recording`, an entry for a whole clause hides no cause."""
         entries = [
@@ -54,7 +55,7 @@ class TargetRun:
         try:
             # The lanes ran side by side, and which came first must decide nothing.
             self.results.trials.sort(key=lambda trial: lane_of(trial.binding.profile), reverse=True)
-            replayed = self._replay_all([each for each in entries if each.plan], is_recording)
+            replayed = self._replay_all([each for each in entries if each.plan], is_recording, progress)
             self.stale = {each for each in entries if self.known.can_be_stale(each) and each not in replayed}
             hiding = {} if is_recording else {id: each for id, each in whole.items() if each in replayed}
             by_entry = self._sightings(clauses, hiding)
@@ -71,11 +72,11 @@ class TargetRun:
         self.causes = [*causes, *self._known_causes(shown, replayed, by_entry, clauses)]
 
         def trace(session: Session, cause: Cause) -> None:
-            progress(f"tracing {cause.finding.violation.clause} of {session.name}")
             cause.trace = traced(session, cause.finding)
 
+        new = [each for each in self.causes if each.known is None]
         with suppress(CannotJudge):
-            self.lanes.in_any_lane(trace, [each for each in self.causes if each.known is None])
+            self.lanes.in_any_lane(counting(trace, progress, "tracing causes:", len(new)), new)
 
     def first_failure(self, clauses: Collection[str]) -> str | None:
         """The first of these that has failed so as to fail the run."""
@@ -100,7 +101,9 @@ class TargetRun:
             )
             yield Cause({clause: finding}, self.results.failures[clause], known=next(reasons, None))
 
-    def _replay_all(self, entries: list[KnownFailure], is_recording: bool) -> dict[KnownFailure, Finding]:
+    def _replay_all(
+        self, entries: list[KnownFailure], is_recording: bool, progress: Progress
+    ) -> dict[KnownFailure, Finding]:
         """Its own reproducer decides whether a known failure is stale, so no seed or shard can."""
         restarted: set[Session] = set()
 
@@ -111,7 +114,8 @@ class TargetRun:
                 session.restart()
             return self._replay(session, known, is_recording)
 
-        replays = self.lanes.in_own_lanes(replay, entries, lambda each: CLAUSES[each.clause].profile)
+        counted = counting(replay, progress, "replaying known failures:", len(entries))
+        replays = self.lanes.in_own_lanes(counted, entries, lambda each: CLAUSES[each.clause].profile)
         return {each: found for each, found in zip(entries, replays, strict=True) if found}
 
     def _replay(self, session: Session, known: KnownFailure, is_recording: bool) -> Finding | None:

@@ -1,7 +1,7 @@
 """Turns a run's failures into causes, each with small reproducers that were tried in a fresh process."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,6 +16,7 @@ from conformance.files.programs import Program
 from conformance.files.report import Trace
 from conformance.files.spec import CLAUSES
 from conformance.judge import InvalidProgram, plan
+from conformance.messages.progress import Progress, counting, unshown
 from conformance.run.earlier_programs import with_its_history
 from conformance.run.lanes import Lanes
 from conformance.run.reproduce import afresh, examined, shrunk
@@ -50,18 +51,21 @@ class Diagnosis:
     seconds: float
     processes: int = 1
     """In how many fresh ones a cause must fail alike."""
-    progress: Callable[[str], None] = lambda _: None
+    progress: Progress = unshown
 
     def causes(self, sightings: Sequence[Sighting]) -> list[Cause]:
         symptoms = list(self._symptoms(sightings))
         seconds = min(max(self.seconds / max(len(symptoms), 1), SHRINK_SECONDS[0]), SHRINK_SECONDS[1])
-        specimen_of = partial(self._specimen, seconds=seconds)
+        specimen_of = counting(
+            partial(self._specimen, seconds=seconds), self.progress, "shrinking failures:", len(symptoms)
+        )
         self._shrunk = dict(self.lanes.in_own_lanes(specimen_of, symptoms, lambda each: each.profile))
         self._leftovers: list[tuple[list[Specimen], Sequence[Program]]] = []
         groups = [sorted(group, key=self._drawback) for group in join(list(self._shrunk))]
         # What is left in a process can fail anything later, so the first failure is traced first.
         groups.sort(key=lambda group: _first_sighting(group).trial)
-        examinations = zip(groups, self.lanes.in_any_lane(self._examine, groups), strict=True)
+        examine = counting(self._examine, self.progress, "confirming causes:", len(groups))
+        examinations = zip(groups, self.lanes.in_any_lane(examine, groups), strict=True)
         confirmed = [group for group, found in examinations if self._confirm(self.lanes.first, group, found)]
         return self.lanes.in_any_lane(self._cause, confirmed)
 
@@ -79,7 +83,6 @@ class Diagnosis:
             yield from symptoms_of(list(programs.values()))
 
     def _specimen(self, session: Session, symptom: Symptom, seconds: float) -> tuple[Specimen, Finding]:
-        self.progress(f"shrinking {symptom.clause} of {session.name}")
         seen = self._finding(symptom.best)
         small = shrunk(session, seen, SHRINK_SECONDS[1] if seen.crash else seconds)
         traits, beneath = last_traits(small.program), self._texture_fields(session, small.program)
@@ -107,7 +110,6 @@ class Diagnosis:
         )
 
     def _examine(self, session: Session, group: list[Specimen]) -> Finding:
-        self.progress(f"confirming {group[0].symptom.clause} of {session.name}")
         return examined(session, self._shrunk[group[0]], self.processes)
 
     def _confirm(self, session: Session, group: list[Specimen], found: Finding) -> bool:

@@ -113,6 +113,7 @@ class Coverage:
     needs: set[str] = field(default_factory=set)
     """Of the programs that were judged to their end, as is their reach."""
     reach: Reach = field(default_factory=Reach)
+    needs_of_failures: set[str] = field(default_factory=set)
 
     def climb(self, reach: Mapping[Ladder, int]) -> None:
         for ladder, rung in reach.items():
@@ -163,6 +164,7 @@ class Results:
                 self.failed_by_fixed_programs.update(outcome.judgement.violations)
             for clause, finding in findings(binding, outcome).items():
                 self.failures[clause] += 1
+                self.covered[binding].needs_of_failures |= finding.needs
                 self.shortest[clause] = min(self.shortest.get(clause, finding), finding, key=_drawback)
             self.keep(binding, outcome)
 

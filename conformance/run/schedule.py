@@ -67,6 +67,13 @@ class Schedule:
             yield from self.drawn(round, offers)
             yield from self.ladders(round, offers)
 
+    def count(self, offers: Offers) -> int:
+        """Of its batches, if no time budget adds to them."""
+        in_a_round = (
+            3 * len(_distinct(offers(each))) if each in ENGINE_PROFILES else 1 for each in self.profiles
+        )
+        return 3 * len(self.profiles) + self.rounds * sum(in_a_round)
+
     def corpus(self) -> Iterator[Batch]:
         programs = generate.corpus()
         for profile in self.profiles:
@@ -112,7 +119,7 @@ class ProgramLog:
     def __init__(self, file: IO[bytes] | None = None) -> None:
         self._hash = sha256()
         self._archive = file and gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0)
-        self.programs = self.rounds = 0
+        self.batches = self.programs = self.rounds = 0
         self.origins: Counter[Origin] = Counter()
         self.profiles: set[str] = set()
 
@@ -124,6 +131,7 @@ class ProgramLog:
         self._hash.update(line)
         if self._archive:
             self._archive.write(line)
+        self.batches += 1
         self.programs += len(batch.programs)
         self.profiles.update(program["profile"] for program in batch.programs)
         self.origins[batch.origin] += len(batch.programs)

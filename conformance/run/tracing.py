@@ -2,7 +2,10 @@
 
 from contextlib import suppress
 
-from conformance.files.report import MOST_CALLS, Trace
+from conformance.files.api_calls import most_telling
+from conformance.files.harness_messages import CLOSELY
+from conformance.files.programs import JsonObject
+from conformance.files.report import MOST_CALLS, MOST_LINES, Guilty, Trace
 from conformance.judge import plan
 from conformance.judge.restating import check_for
 from conformance.run.reproduce import run_before
@@ -12,6 +15,7 @@ from conformance.workers.session import Session
 
 MOST_TRACED_STEPS = 12
 FLAKY_TRIES = 10
+LONGEST_MESSAGE = 2000
 
 
 def traced(session: Session, finding: Finding) -> Trace | None:
@@ -24,33 +28,50 @@ def traced(session: Session, finding: Finding) -> Trace | None:
             if attempt == 1 or finding.before:
                 session.restart()
             if trace := _attempt(session, finding):
-                return trace
+                # A close look may start with a new page, in which nothing is left of earlier programs.
+                return trace if finding.before else _looked_at_closely(session, finding, trace)
     return None
 
 
 def _attempt(session: Session, finding: Finding) -> Trace | None:
-    planned, binding, wanted = plan(finding.program), finding.binding, finding.violation
-    untraced = max(len(planned.requests) - MOST_TRACED_STEPS, 0)
-    requests = [
-        *planned.requests[:untraced],
-        *(each | {"trace": True} for each in planned.requests[untraced:]),
-    ]
+    planned, wanted = plan(finding.program), finding.violation
     run_before(session, finding.before)
-    try:
-        [observations] = session.start().run([(binding.profile, binding.api, requests)], 2 * session.timeout)
-    except Crash:
-        session.close()
-        raise
-    for seen in session.judged(binding, planned, observations).judgement.every_violation:
+    observations = _observed(session, finding, True)
+    for seen in session.judged(finding.binding, planned, observations).judgement.every_violation:
         if (seen.step, seen.field) == (wanted.step, wanted.field) and (
             seen.is_error or seen.clause == wanted.clause
         ):
-            calls = [each.get("apiCalls") for each in observations[untraced:]]
             return Trace(
-                calls=[
-                    list(map(str, each[-MOST_CALLS:])) if isinstance(each, list) else [] for each in calls
-                ],
+                calls=[most_telling(each, MOST_CALLS) for each in _texts(observations, "apiCalls")],
                 stack=str(observations[-1].get("stack") or "") or None,
                 check=check_for(planned, observations, seen),
             )
     return None
+
+
+def _looked_at_closely(session: Session, finding: Finding, trace: Trace) -> Trace:
+    with suppress(Crash):
+        observations = _observed(session, finding, CLOSELY)
+        lines = [each[:MOST_LINES] for each in _texts(observations, "adapterLines")]
+        trace.lines = lines if any(lines) else None
+        guilty = observations[-1].get("guilty")
+        if finding.violation.is_error and isinstance(guilty, dict):
+            call, calls = str(guilty["call"]), _texts(observations, "apiCalls")
+            trace.guilty = Guilty(call=call, message=str(guilty["message"])[:LONGEST_MESSAGE].strip())
+            trace.calls = [most_telling(each, MOST_CALLS, call) for each in calls]
+    return trace
+
+
+def _observed(session: Session, finding: Finding, trace: bool | str) -> list[JsonObject]:
+    requests = plan(finding.program).requests
+    requests = [
+        *requests[:-MOST_TRACED_STEPS],
+        *(each | {"trace": trace} for each in requests[-MOST_TRACED_STEPS:]),
+    ]
+    [observations] = session.observe([(finding.binding, requests)], 2 * session.timeout)
+    return observations
+
+
+def _texts(observations: list[JsonObject], field: str) -> list[list[str]]:
+    values = (each.get(field) for each in observations[-MOST_TRACED_STEPS:])
+    return [list(map(str, each)) if isinstance(each, list) else [] for each in values]

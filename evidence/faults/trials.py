@@ -16,6 +16,7 @@ from conformance.files.programs import ProfileName
 from conformance.files.spec import CLAUSES, ENGINE_PROFILES
 from conformance.judge import Plan, plan
 from conformance.judge.offers import Offer
+from conformance.messages.progress import unshown
 from conformance.run.batches import BatchRunner
 from conformance.run.conclusion import TargetRun
 from conformance.run.diagnosis import SHRINK_SECONDS
@@ -124,7 +125,7 @@ def run_of(session: Session) -> TargetRun:
 
 
 def diagnose(run: TargetRun, clauses: Collection[str] = CLAUSES) -> None:
-    run.conclude(clauses, seconds=SHRINK_SECONDS[1], is_recording=False, progress=lambda _: None)
+    run.conclude(clauses, seconds=SHRINK_SECONDS[1], is_recording=False, progress=unshown)
 
 
 @cache

@@ -60,8 +60,13 @@ class PictureOracle:
     def _frame_shows_its_sprites(self, step: Show, request: ShowRequest) -> Iterator[Expectation]:
         """PICT-1 to PICT-10."""
         every = [*step.sprites, *(each for layer in step.layers for each in layer.sprites)]
-        names = dict.fromkeys(each.name for each in every)
-        histories = {name: self._history.clause_of(DrawResource(name, read=step.read)) for name in names}
+        # A sprite that lies outside the frame does not show that its texture is right.
+        in_view = {each.name for each in request.sprites if _is_in_view(each, request)}
+        in_view |= {each.name for layer in step.layers for each in layer.sprites}
+        histories = {
+            name: self._history.clause_of(DrawResource(name, read=step.read and name in in_view))
+            for name in dict.fromkeys(each.name for each in every)
+        }
         if not step.read:
             return
         layers: dict[str, list[RowRange]] = {}
@@ -108,6 +113,10 @@ class PictureOracle:
         if shown.step.translucent:
             return TRANSLUCENT
         return BY_HISTORY[history] if is_texel_for_pixel(shown, sprite) else FILTERED
+
+
+def _is_in_view(sprite: SpriteRequest, frame: ShowRequest) -> bool:
+    return -sprite.width < sprite.x < frame.width and -sprite.height < sprite.y < frame.height
 
 
 def _as_judged(row: RowRange) -> RowRange:

@@ -2,7 +2,7 @@
 /** @import { History } from "./history.js" */
 
 export const live = { live_bytes: 0, live_objects: 0 };
-/** By kind and stack, what this batch has added. @type {Map<string, [kind: string, made: number, bytes: number, objects: number]>} */
+/** By kind and stack, what this batch has added. @type {Map<string, [kind: string, made: number, bytes: number, objects: number, last: History]>} */
 const allocations = new Map();
 let hasAllocated = false;
 
@@ -14,7 +14,7 @@ export function recount(history) {
   const [more, objects] = [bytes - counted, Math.sign(bytes) - Math.sign(counted)];
   const kind = resource.kind === "buffer" ? "buffer" : "texture";
   const sums = allocations.get(kind + made) ?? [kind, made, 0, 0];
-  allocations.set(kind + made, [kind, made, sums[2] + more, sums[3] + objects]);
+  allocations.set(kind + made, [kind, made, sums[2] + more, sums[3] + objects, history]);
   history.counted = bytes;
   live.live_bytes += more;
   live.live_objects += objects;
@@ -23,7 +23,9 @@ export function recount(history) {
 
 export function takeAllocations() {
   const taken = {
-    allocations: [...allocations.values()].filter(([, , bytes, objects]) => bytes || objects),
+    allocations: [...allocations.values()]
+      .filter(([, , bytes, objects]) => bytes || objects)
+      .map(([kind, made, bytes, objects, last]) => [kind, made, bytes, objects, last.dataMade]),
     filling: hasAllocated,
   };
   allocations.clear();

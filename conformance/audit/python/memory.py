@@ -38,7 +38,7 @@ class LiveMemory:
 
     def take_allocations(self) -> list[Allocation]:
         added, self._added = self._added, defaultdict(lambda: [0, 0])
-        return [Allocation(*place, *sums) for place, sums in added.items() if any(sums)]
+        return [Allocation(*place, size, count) for place, (size, count) in added.items() if size or count]
 
     def _change(self, content: Content, size: int, objects: int, *, is_found: bool = False) -> None:
         self.bytes += size

@@ -10,6 +10,7 @@ from conformance.generate.enumerated.resources import CHAINS, PLAIN, changes
 from conformance.generate.sprites import USUAL_FRAME, as_shows
 from refmodel.core.steps import Lose, Restore, Step
 from refmodel.picture.stage import MAX_STYLES
+from refmodel.resources.meshes import EngineMesh
 from refmodel.resources.steps import (
     RGBA8,
     ChangeMesh,
@@ -66,7 +67,8 @@ def _places() -> Iterator[list[Step]]:
     yield [*TEXTURES, *(_show(*order) for order in permutations(overlapping)), _show()]
     width, height = USUAL_FRAME
     edges = Sprite("a", -2, -1), Sprite("b", width - 2, height - 1), Sprite("c", width, 3), Sprite("a", 9, 5)
-    yield [*TEXTURES, _show(*edges), Update("c"), _show(*edges), _show(*edges[:2], Sprite("c", 7, 3))]
+    inside = _show(*edges[:2], Sprite("c", 7, 3))
+    yield [*TEXTURES, _show(*edges), inside, Update("c"), _show(*edges), inside]
     yield [
         *TEXTURES,
         *(_show(Sprite(one, 1, 1), Sprite(other, 8, 1)) for one, other in ("ab", "ba", "bb", "ca")),
@@ -129,6 +131,9 @@ def _samplings() -> Iterator[list[Step]]:
         yield [texture, frame, Update("a", level=int(mipmaps == "supplied")), frame]
         if min_filter == "linear-mipmap-linear":
             yield [texture, frame, *LOSS, frame]
+        one_level = Sampling("nearest", min_filter.partition("-")[0])
+        unused, whole = replace(texture, sampling=one_level), _show(Sprite("a"))
+        yield [unused, whole, Update("a"), whole, SetSampling("a", texture.sampling), frame]
     for u, v in product(WORDS["wrap"], repeat=2):
         own, frame = Sampling(wrap=(u, v, u)), _show(Sprite("a", tiles=3))
         yield [DefineTexture("a", 3, 2, sampling=own), frame]
@@ -147,6 +152,13 @@ def _meshes() -> Iterator[list[Step]]:
         for attribute, name in product(attributes, "nm"):
             steps += [ChangeMesh(name, attribute, 1, 2, data=len(steps)), frame]
         yield steps
+    # Only a change brings the mesh into view.
+    for mesh, move, rows in (
+        (MESH, ChangeMesh("m", "positions", 5), 1),
+        (replace(MESH, instances=3), ChangeMesh("m", "offsets", 2), 2),
+    ):
+        edge = _show(Sprite("m", y=rows - EngineMesh(mesh).height))
+        yield [mesh, edge, move, edge]
     other, change = replace(MESH, name="n", data=3), ChangeMesh("m", first=5)
     first: list[Step] = [PLAIN, MESH, other]
     yield [*first, change, frame, ChangeMesh("m", data=4), replace(change, data=5), frame]
@@ -161,11 +173,7 @@ def _layers() -> Iterator[list[Step]]:
     emptier = replace(frame, layers=(Layer("t", (Sprite("c"),)),))
     yield [*TEXTURES, target, frame, Update("a"), frame, emptier]
     outer = Layer("u", (Sprite("t", 1, 2), Sprite("b", 5)))
-    yield [
-        *TEXTURES,
-        target,
-        DefineTarget("u", 11, 9),
-        _show(Sprite("u", 1), Sprite("t", 14), layers=[inner, outer]),
-    ]
+    both = _show(Sprite("u", 1), Sprite("t", 14), layers=[inner, outer])
+    yield [*TEXTURES, target, DefineTarget("u", 11, 9), both, Update("c"), both, Update("b"), both]
     yield [*TEXTURES, target, frame, replace(target, width=5), frame, replace(target, height=9), frame]
     yield [*TEXTURES, target, frame, *LOSS, frame]

@@ -16,6 +16,8 @@ from refmodel.resources.steps import ChangeMesh, DefineMesh, DisposeResource, Me
 SPRITES = (17, 129, 1100)
 # On both sides of what a batch can bind.
 TEXTURES = (9, 17, 33, CROWD)
+# Sides and counts of textures that fill more than an atlas of 512, 1,024 and 2,048 texels a side.
+CROWDS = ((60, 80), (120, 80), (250, 70))
 # The last has an index past 70,000.
 GRIDS = ((16, 17), (128, 127), (134, 131))
 INSTANCES = (65, 257, 1100)
@@ -30,6 +32,18 @@ def many_sprites(climber: Climber) -> Iterator[list[Step]]:
         yield [texture, last, frame, climber.some_part(texture), frame, Show(side, side, (Sprite("b"),))]
     for count in TEXTURES:
         yield _many_textures(climber, climber.offer.up_to("resources", climber.offer.up_to("sprites", count)))
+    for side, count in CROWDS:
+        yield _many_texels(
+            climber, side, climber.offer.up_to("resources", climber.offer.up_to("sprites", count))
+        )
+
+
+def _many_texels(climber: Climber, side: int, count: int) -> list[Step]:
+    """A strip of each is in view."""
+    textures = [climber.texture(side, side - index % 3, name=f"r{index}") for index in range(count)]
+    sprites = tuple(Sprite(each.name, 2 * at, 8 - each.height) for at, each in enumerate(textures))
+    frame = Show(2 * count, 8, sprites)
+    return [*textures, frame, frame, *(DisposeResource(each.name) for each in textures)]
 
 
 def _many_textures(climber: Climber, count: int) -> list[Step]:

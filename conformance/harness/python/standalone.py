@@ -17,6 +17,7 @@ from refmodel.core.rows import bytes_of
 
 Json = dict[str, Any]
 VERDICTS = {True: "It fails.", False: "It does not fail.", None: "Only `gpuconform replay` can judge that."}
+MOST_CALLS = 100
 SCALAR_CODES = {"float": "f", "uint": "I", "sint": "i", "byte": "B"}
 
 
@@ -36,7 +37,7 @@ def reproduce(adapter: Path | str, member: str, steps: list[Json], failure: Json
     print(f"actual:   {actual}\n\n{VERDICTS[fails]} The engine's calls were:")
     for number, (step, each) in enumerate(zip(steps, seen, strict=True), 1):
         lines = [
-            *(each["apiCalls"] or ["(no calls)"]),
+            *(each["apiCalls"][-MOST_CALLS:] or ["(no calls)"]),
             *filter(None, [each.get("error"), each.get("uncaught")]),
             *each.get("stack", "").splitlines(),
         ]

@@ -10,8 +10,9 @@ from functools import cache
 from numbers import Real
 from typing import Any, TypeVar
 
-from conformance.files.harness_messages import HALT, HALTED
+from conformance.files.harness_messages import CLOSELY, HALT, HALTED
 from conformance.harness.python import uncaught
+from conformance.harness.python.close_look import CloseLook
 from conformance.harness.python.tracing import Tracer
 
 AnyStep = TypeVar("AnyStep")
@@ -29,7 +30,8 @@ class Unfollowed(ValueError):
 
 def perform_all(steps: list[AnyStep], perform: Callable[[AnyStep, Observation], None]) -> list[Observation]:
     observations: list[Observation] = []
-    tracer, threads = Tracer(), threading.enumerate()
+    is_close = any(isinstance(step, dict) and step.get("trace") == CLOSELY for step in steps[-1:])
+    tracer, threads = CloseLook() if is_close else Tracer(), threading.enumerate()
     # What cleaning up has raised is judged where a program closes or disposes.
     uncaught.ERRORS.clear()
     for step in steps:

@@ -7,20 +7,24 @@ import traceback
 from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import is_dataclass
 from functools import lru_cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
-MOST_CALLS = 100
+MOST_CALLS = 2000
 LONGEST_CALL = 400
 LIBRARIES = ("moderngl", "wgpu")
 # A binding in Python has GL's own names. Of one in C, only the calls that the watcher diverts are seen.
 GL_CALL = re.compile(r"gl(?!Get|Is)[A-Z]\w*")
 DIVERTED = "entry_points.py", "observed"
 OWN_FOLDER = str(Path(__file__).parents[2])
-KIT = str(Path(__file__).with_name("profiles") / "engine/kit.py")
-ADAPTER_METHODS = ("create", "redefine", "update", "announce", "set_sampling", "fill", "draw", "dispose")
+ENGINE_RUNNER = str(Path(__file__).with_name("profiles") / "engine")
+ADAPTER_METHODS = (
+    *("create", "redefine", "update", "announce", "set_sampling", "fill", "draw", "dispose"),
+    *("show", "restore", "close"),
+)
 PASSED_THROUGH = ("OpenGL", "contextlib", "functools")
 OWN_LIBRARIES = ("playwright", "pydantic", "json", "glcontext", "refmodel", "gpuconform")
 
@@ -62,12 +66,13 @@ class Tracer:
     def _hear(self, frame: FrameType, event: str, _: object) -> None:
         if event == "return" and frame is self._open:
             self._open = None
+            self._after_call()
         elif event == "call" and _is_of_the_adapter(frame):
             # What came before the first was the engine's start.
             if not self._has_started:
-                self._calls.clear()
+                self._forget_the_start()
             self._made, self._has_started = (self._made if self._calls else 0) + 1, True
-            self._calls.append(f"{frame.f_code.co_qualname}:")
+            self._calls.append(self._adapter_call(frame))
         elif event == "call" and not self._open and (name := _api_name(frame)):
             self._open, caller = frame, _caller_of(frame)
             if caller and not caller.f_code.co_filename.startswith(OWN_FOLDER):
@@ -76,12 +81,30 @@ class Tracer:
                 self._calls.append(
                     f"{text:.{LONGEST_CALL}}  # {_place(caller.f_code.co_filename, caller.f_lineno)}"
                 )
+                self._before_call(frame, self._calls[-1])
+
+    def _adapter_call(self, frame: FrameType) -> str:
+        code = frame.f_code
+        given = [frame.f_locals[each] for each in _parameters(frame) if each != "self"]
+        # The last argument is the description, which only a definition changes.
+        if code.co_name not in ("create", "redefine", "show", "restore"):
+            given = given[:-1]
+        return f"adapter.{code.co_qualname}({', '.join(map(self._shown, given))}):"
+
+    def _forget_the_start(self) -> None:
+        self._calls.clear()
+
+    def _before_call(self, frame: FrameType, text: str) -> None:
+        """Of each call that is written down."""
+
+    def _after_call(self) -> None:
+        """Of each call to the API, written down or not."""
 
     def _call_text(self, name: str, frame: FrameType) -> str:
         code, values = frame.f_code, frame.f_locals
         if code.co_name == DIVERTED[1]:
             return f"{name}({', '.join(map(_number, values['arguments']))})"
-        given = {each: values[each] for each in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]}
+        given = {each: values[each] for each in _parameters(frame)}
         receiver = f"{self._shown(given.pop('self'))}." if "self" in given else ""
         arguments = (
             f"{key}={self._shown(each)}" for key, each in given.items() if key != "label" and each is not None
@@ -98,6 +121,9 @@ class Tracer:
             return (
                 "{" + ", ".join(f"{key}: {self._shown(each, depth + 1)}" for key, each in value.items()) + "}"
             )
+        if is_dataclass(value) and type(value).__module__.endswith("kit.descriptions"):
+            given = ((key, each) for key, each in vars(value).items() if each is not None)
+            return f"{kind}({', '.join(f'{key}={self._shown(each, depth + 1)}' for key, each in given)})"
         with suppress(TypeError, ValueError):
             return f"{kind}({memoryview(value).nbytes} bytes)"
         if not self._names.get(id(value), "").startswith(f"{kind}#"):
@@ -130,10 +156,12 @@ def _is_of_the_target(frame: FrameType) -> bool:
 
 
 def _is_of_the_adapter(frame: FrameType) -> bool:
-    is_from_the_kit = frame.f_back and frame.f_back.f_code.co_filename == KIT
-    return (
-        bool(is_from_the_kit) and frame.f_code.co_name in ADAPTER_METHODS and frame.f_code.co_filename != KIT
-    )
+    is_from_the_kit = frame.f_back and frame.f_back.f_code.co_filename.startswith(ENGINE_RUNNER)
+    return bool(is_from_the_kit) and frame.f_code.co_name in ADAPTER_METHODS and _is_of_the_target(frame)
+
+
+def _parameters(frame: FrameType) -> tuple[str, ...]:
+    return frame.f_code.co_varnames[: frame.f_code.co_argcount + frame.f_code.co_kwonlyargcount]
 
 
 def _api_name(frame: FrameType) -> str | None:

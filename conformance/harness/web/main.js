@@ -1,5 +1,6 @@
 /** The harness for a JavaScript module. page.py calls `prepare` and `bind` once, and then `run` for each program. */
 
+import { lines } from "./close-look.js";
 import { driverName } from "./gpu/contexts.js";
 import { engineAbilities, isOfKinds } from "./profiles/engine/binding.js";
 import { wrongExports } from "./profiles/engine/members.js";
@@ -97,12 +98,28 @@ let running;
 
 /** Starts a program, and gives what `resume` does. @param {string} request */
 export function run(request) {
+  nextQuestion();
   running = replyTo(request);
   return resume();
 }
 
-/** Gives the reply or, while a long program is getting on, an empty string. */
-export const resume = () => Promise.race([running, nextProgress()]);
+export const countLines = () => void (lines.areCounted = true);
+
+/** @param {import("./close-look.js").Seen} seen */
+export function answer(seen) {
+  question = null;
+  nextQuestion();
+  lines.answer(seen);
+  return resume();
+}
+
+/** It stays open while page.py is between two calls, or the question would be lost. @type {Promise<string> | null} */
+let question = null;
+const nextQuestion = () => (question ??= new Promise((resolve) => (lines.ask = resolve)));
+
+/** Gives the reply, a question or, while a long program is getting on, an empty string. */
+export const resume = () =>
+  Promise.race([running, nextProgress(), ...(lines.areCounted ? [nextQuestion()] : [])]);
 
 /**
  * Gives the console's lines, and then the result as one line of JSON.
@@ -122,12 +139,12 @@ async function resultOf(request) {
   // What cleaning up raises is judged where a program closes or disposes, and must not reach the next program.
   await settle();
   const result = { type: "result", id, observations };
-  const lines = log;
+  const logged = log;
   log = "";
   try {
-    return lines + JSON.stringify(result);
+    return logged + JSON.stringify(result);
   } catch {
     // A BigInt is for the judge to see, like any wrong value.
-    return lines + JSON.stringify(result, (_, value) => (typeof value === "bigint" ? `${value}n` : value));
+    return logged + JSON.stringify(result, (_, value) => (typeof value === "bigint" ? `${value}n` : value));
   }
 }

@@ -15,6 +15,7 @@ const VERDICTS = {
   false: "It does not fail.",
   null: "Only `gpuconform replay` can judge that.",
 };
+const MOST_CALLS = 100;
 const ARRAYS = { float: Float32Array, uint: Uint32Array, sint: Int32Array, byte: Uint8Array };
 
 /** @param {() => Promise<object>} loadAdapter @param {Json[]} steps @param {Json} failure @param {(line: string) => void} print */
@@ -35,7 +36,7 @@ export async function reproduce(loadAdapter, steps, failure, print) {
   print(`\n${VERDICTS[`${fails}`]} The engine's calls were:`);
   seen.forEach(({ apiCalls, error, uncaught, stack }, index) => {
     const lines = [
-      ...(apiCalls.length ? apiCalls : ["(no calls)"]),
+      ...(apiCalls.length ? apiCalls.slice(-MOST_CALLS) : ["(no calls)"]),
       error,
       uncaught,
       ...(stack ?? "").split("\n"),

@@ -1,6 +1,7 @@
 /** What every profile's runner does with a step. */
 
 import { nextTask } from "./clocks.js";
+import { CloseLook } from "./close-look.js";
 import { forgetNames, stackOf, startTracing, stopTracing } from "./tracing.js";
 import { hearUncaught, isRaising, settle } from "./uncaught.js";
 
@@ -32,7 +33,8 @@ export async function performAll(steps, perform) {
     const seen = {};
     observations.push((current = seen));
     hearUncaught((error) => (seen.uncaught ??= describe(error).slice(0, 2000)));
-    if (step.trace) startTracing();
+    const look = step.trace === "closely" ? await CloseLook.begin() : null;
+    if (step.trace) startTracing(look?.oversee ?? null);
     try {
       const pending = perform(step, seen);
       if (pending) await pending;
@@ -41,6 +43,7 @@ export async function performAll(steps, perform) {
       if (step.trace) seen.stack = stackOf(error).join("\n");
     }
     if (step.trace) seen.apiCalls = stopTracing();
+    if (look) Object.assign(seen, await look.end());
     if (observations.length === steps.length) await settle();
     else if (isRaising()) await nextTask().then(nextTask);
   }

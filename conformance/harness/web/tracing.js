@@ -1,43 +1,44 @@
 /** Writes down the API calls that a target makes, each with the line of the target's that made it. */
 
-const MOST_CALLS = 100;
-const LONGEST_CALL = 400;
+import { callShown, forgetNumbers, valueShown } from "./showing.js";
+
+const MOST_CALLS = 2000;
 const QUERIES = /^(get(?!Error$|MappedRange$)|is[A-Z]|checkFramebufferStatus$)/;
 /** Firefox's stacks go on into the code by which Playwright called the harness. */
 const OWN_CODE = /\/(harness|observe)\/web\/|:\d+\/( line |:\d)|@debugger eval/;
 const PLACE = /[^\s(@]+:\d+:\d+/;
-/** Below this, a number is more likely a size than an enum. */
-const LEAST_ENUM = 0x500;
-const MODES = "POINTS LINES LINE_LOOP LINE_STRIP TRIANGLES TRIANGLE_STRIP TRIANGLE_FAN".split(" ");
-const ENUMS = new Map(Object.entries(WebGL2RenderingContext).map(([name, number]) => [number, name]));
 
 /** @type {string[] | null} */
 let calls = null;
 let isInsideACall = false;
 let hasStarted = false;
-/** @type {WeakMap<object, string>} */
-let names = new WeakMap();
-/** @type {Record<string, number>} */
-let counts = {};
+/** It makes a call, and notes an error that the call raises. @type {Overseer | null} */
+let overseer = null;
+
+/** @typedef {(call: () => unknown, receiver: any, name: string, line: () => string) => unknown} Overseer */
 
 export const isTracing = () => calls !== null && !isInsideACall;
 
+export const isLookingClosely = () => calls !== null && overseer !== null;
+
 /** Objects are numbered afresh in each program. */
 export function forgetNames() {
-  [names, counts, hasStarted] = [new WeakMap(), {}, false];
+  forgetNumbers();
+  hasStarted = false;
 }
 
-export function startTracing() {
-  calls = [];
+/** @param {Overseer | null} next */
+export function startTracing(next) {
+  [calls, overseer] = [[], next];
   Reflect.set(Error, "stackTraceLimit", 40);
 }
 
-/** Says which of the adapter's methods the next calls come from. @param {string} method */
-export function noteAdapterCall(method) {
+/** Says which of the adapter's methods the next calls come from. @param {string} method @param {unknown[]} args */
+export function noteAdapterCall(method, ...args) {
   // What came before the first was the engine's start.
   if (!hasStarted) calls?.splice(0);
   hasStarted = true;
-  calls?.push(`adapter.${method}:`);
+  calls?.push(`adapter.${method}(${args.map((each) => valueShown(each, "adapter")).join(", ")}):`);
 }
 
 export function stopTracing() {
@@ -77,46 +78,18 @@ export function originHere() {
 /** The watchers make calls of their own inside one, which are left out. @param {() => unknown} call @param {any} receiver @param {string} name @param {unknown[]} args */
 export function traced(call, receiver, name, args) {
   const place = QUERIES.test(name) ? undefined : stackOf(new Error())[0]?.replace(/^at /, "");
-  const isGl = "TEXTURE_2D" in Object(receiver);
-  const text =
-    place &&
-    `${isGl ? "gl" : shown(receiver, false)}.${name}(${args.map((each, at) => (!at && isGl && /^draw(Arr|Ele|Ran)/.test(name) && MODES[Number(each)]) || shown(each, isGl)).join(", ")})`;
+  const text = place && callShown(receiver, name, args);
+  /** @type {unknown} */
   let result;
+  function line() {
+    const made = Object(result) === result && !(result instanceof Promise) ? ` → ${valueShown(result)}` : "";
+    return `${text}${made}  // ${place}`;
+  }
   isInsideACall = true;
   try {
-    return (result = call());
+    return text && overseer ? overseer(() => (result = call()), receiver, name, line) : (result = call());
   } finally {
     isInsideACall = false;
-    const made =
-      Object(result) === result && !(result instanceof Promise) ? ` → ${shown(result, false)}` : "";
-    if (text)
-      calls?.push(
-        `${text.length > LONGEST_CALL ? `${text.slice(0, LONGEST_CALL)}…` : text}${made}  // ${place}`,
-      );
-  }
-}
-
-/** @param {any} value @param {boolean} isGl @returns {string} */
-function shown(value, isGl, depth = 0) {
-  try {
-    if (typeof value === "string")
-      return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
-    if (Object(value) !== value) return (isGl && value >= LEAST_ENUM && ENUMS.get(value)) || String(value);
-    if (depth > 4) return "…";
-    const type = value.constructor?.name ?? "Object";
-    if ("byteLength" in value) return `${type}(${value.length ?? value.byteLength})`;
-    if (Array.isArray(value))
-      return `[${value
-        .slice(0, 8)
-        .map((each) => shown(each, isGl, depth + 1))
-        .join(", ")}]`;
-    if (!(Symbol.toStringTag in value)) {
-      const members = Object.entries(value).filter(([key, each]) => each !== undefined && key !== "label");
-      return `{${members.map(([key, each]) => `${key}: ${shown(each, isGl, depth + 1)}`).join(", ")}}`;
-    }
-    if (!names.has(value)) names.set(value, `${type}#${(counts[type] = (counts[type] ?? 0) + 1)}`);
-    return String(names.get(value));
-  } catch {
-    return "an unreadable value";
+    if (text) calls?.push(line());
   }
 }

@@ -7,6 +7,7 @@ import { makeStorageCopyable } from "./gpu/copy-usage.js";
 import { excuseExternalTextures } from "./gpu/browser-bugs.js";
 import { EngineWatch, engineListener, watchEngines } from "./profiles/engine/watch.js";
 import { pollWhileWaiting } from "./gpu/polling.js";
+import { learnEnums } from "./showing.js";
 import { countCallsOn, counted, spyOn } from "./spy.js";
 import { listener } from "./traffic.js";
 
@@ -35,6 +36,7 @@ function countExtensionCalls() {
     if (extension && !seen.has(extension)) {
       seen.add(extension);
       countCallsOn(extension);
+      learnEnums(extension);
     }
     return extension;
   });

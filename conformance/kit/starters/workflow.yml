@@ -10,6 +10,3 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-{installs}      - uses: {action}
-        with:
-          targets: {target}

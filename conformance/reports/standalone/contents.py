@@ -1,6 +1,5 @@
 """What a standalone reproducer says, in either language."""
 
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,14 +8,15 @@ from conformance.files.programs import JsonObject, Program
 from conformance.files.report import Cause, TargetResult
 from conformance.files.spec import CLAUSES, ENGINE_PROFILES
 from conformance.judge import plan
-from conformance.messages.errors import CannotJudge
 from conformance.messages.text import visible
 from conformance.reports.narration import narrated
+from conformance.reports.particulars import adapter_listing
 from conformance.reports.titles import checked
-from conformance.reports.wording import drivers, libraries, title
+from conformance.reports.wording import drivers, engine_libraries, title
 
 INSTALL_ROOT = Path(__file__).parents[3]
 OWN_PACKAGES = ("conformance", "refmodel", "backends")
+MOST_ADAPTER_LINES = 150
 ALWAYS_SPELT = ("op", "name", "width", "height", "data", "role", "offset", "length")
 PLAINEST: Program = {
     "profile": "content",
@@ -34,6 +34,8 @@ class Contents(NamedTuple):
     facts: list[str]
     steps: list[tuple[JsonObject, str]]
     """Each request, without the fields that are as usual, and its sentence."""
+    adapter: list[str]
+    """Its methods that the steps call, and the lines that those run."""
     failure: dict[str, Any]
 
 
@@ -56,13 +58,14 @@ def contents_of(target: TargetResult, cause: Cause) -> Contents:
         f"Reported on {failure.api}: expected {failure.expected}, got {failure.actual}",
         *(f"Leaked: {each}" for each in failure.leaked or ()),
     ]
-    if target.libraries:
-        facts.append(f"Libraries: {libraries(target)}")
-    facts += (f"Driver: {driver}" for driver in drivers(target))
+    if versions := engine_libraries(target):
+        facts.append(f"Libraries: {versions}")
+    facts += (f"Driver: {driver}" for driver in drivers(target, failure.api))
     return Contents(
         visible(f"{target.name}: {title(target, cause)}"),
         list(map(visible, facts)),
         [(_shortened(request, usual), visible(narrated(step))) for request, step in steps],
+        list(map(visible, adapter_listing(cause, MOST_ADAPTER_LINES))),
         {
             **failure.model_dump(include={"api", "field", "expected", "actual"}),
             "profile": profile,
@@ -74,20 +77,6 @@ def contents_of(target: TargetResult, cause: Cause) -> Contents:
             "usual": usual,
         },
     )
-
-
-def seen_from(reproducer: Path, path: str) -> str:
-    return Path(os.path.relpath(path, reproducer.parent)).as_posix() + "/" * path.endswith("/")
-
-
-def own_file(name: str) -> Path:
-    """A report may name any file, and only gpuconform's own are ever copied."""
-    file = (INSTALL_ROOT / name).resolve()
-    if not (
-        any(file.is_relative_to(INSTALL_ROOT.resolve() / each) for each in OWN_PACKAGES) and file.is_file()
-    ):
-        raise CannotJudge(f"{name!r:.200} is no file of this gpuconform")
-    return file
 
 
 @cache

@@ -1,92 +1,80 @@
-"""A standalone reproducer for a JavaScript target."""
+"""A standalone reproducer for a JavaScript target: a page that holds every module that it needs."""
 
+import gzip
+import json
 import os
-import posixpath
 import re
-from functools import cache
+from base64 import b64encode
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import quote
 
-from conformance.browser.bundling import bundle, esbuild_flags
+from conformance.browser.bundling import PLAIN_SUFFIXES, bundle
 from conformance.files.protocol import Loading
-from conformance.files.reading import write_atomically
 from conformance.files.report import Cause, TargetResult
-from conformance.files.reproducers import reproducer_path
-from conformance.messages.text import visible
 from conformance.observe.web import format_tables
-from conformance.platforms import join_words
-from conformance.reports.standalone.contents import contents_of, own_file, seen_from
+from conformance.reports.standalone.contents import INSTALL_ROOT, OWN_PACKAGES, contents_of
 from conformance.reports.standalone.rendering import rendered
 
-RUNTIME = "conformance/harness/web/standalone.js"
-# Only gpuconform's own modules are read with this.
-RELATIVE_IMPORT = re.compile(r'^((?:import|export|\}) (?:[^\n"]*\bfrom )?")(\.[^"]+)";$', re.M)
+RUNTIME = INSTALL_ROOT / "conformance/harness/web/standalone.js"
+# A match in a comment or a string does no harm, since only the name of a module that exists is replaced.
+RELATIVE_IMPORT = re.compile(r"""(\b(?:from|import)\s*\(?\s*)(["'])(\.\.?/[^"'\n]+)\2""")
 
 
-def bundle_path(target: TargetResult) -> str:
-    return reproducer_path(target.target, "adapter").removesuffix(".json") + ".js"
+class Pages:
+    def __init__(self, target: TargetResult, loading: Loading) -> None:
+        self._target = target
+        entry = _absolute(INSTALL_ROOT / loading.module if loading.is_built_in else Path(loading.module))
+        files = {name: _absolute(Path(path)) for name, path in loading.imports.items()}
+        self._adapter = _name_of(entry)
+        if loading.is_bundled:
+            with TemporaryDirectory() as scratch:
+                built = bundle(entry, files, Path(scratch)).file.read_text(encoding="utf-8")
+            modules = _with_imports([RUNTIME]) | {self._adapter: built}
+            self._imports = {}
+        else:
+            modules = _with_imports([RUNTIME, entry, *files.values()])
+            self._imports = {name: _name_of(file) for name, file in files.items()}
+        self._held = [name for name in modules if not name.startswith("gpuconform/conformance/")]
+        self._packed = b64encode(gzip.compress(json.dumps(modules).encode(), 5, mtime=0)).decode()
+
+    def text(self, cause: Cause, path: Path) -> str:
+        contents = contents_of(self._target, cause)
+        return rendered(
+            "page.html.jinja",
+            contents=contents._replace(failure=contents.failure | {"formats": format_tables()}),
+            adapter=self._adapter,
+            imports=self._imports,
+            held=self._held,
+            packed=self._packed,
+            runtime=_name_of(RUNTIME),
+        )
 
 
-def write_bundle(target: TargetResult, directory: Path) -> None:
-    """A browser cannot load TypeScript or bare imports, so all the target's pages share one build."""
-    assert target.loading
-    aliases = {name: Path(path).absolute() for name, path in target.loading.imports.items()}
-    with TemporaryDirectory() as scratch:
-        built = bundle(Path(target.loading.module), aliases, Path(scratch))
-        write_atomically(directory / bundle_path(target), built.file.read_bytes())
+def _absolute(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))
 
 
-def page_text(target: TargetResult, loading: Loading, cause: Cause, path: Path) -> str:
-    contents, modules, rebuild = contents_of(target, cause), _with_imports(RUNTIME), None
-    imports = {
-        name + "/" * file.endswith("/"): seen_from(path, file) for name, file in loading.imports.items()
-    }
-    if loading.is_built_in:
-        adapter, modules = f"support/{loading.module}", _with_imports(loading.module) | modules
-    elif loading.is_bundled:
-        adapter, imports = f"./{posixpath.basename(bundle_path(target))}", {}
-        output = os.path.relpath(path.with_name(adapter[2:]))
-        words = [
-            "npx",
-            "esbuild",
-            f"./{loading.module}",
-            *esbuild_flags(loading.imports),
-            f"--outfile={output}",
-        ]
-        rebuild = visible(join_words(words))
-    else:
-        adapter = _url(seen_from(path, loading.module))
-    imports = {name: _url(file) for name, file in imports.items()}
-    levels = max(url.count("../") for url in [adapter, *imports.values()])
-    return rendered(
-        "page.html.jinja",
-        contents=contents._replace(failure=contents.failure | {"formats": format_tables()}),
-        adapter=adapter,
-        imports=imports,
-        rebuild=rebuild,
-        served="../" * levels or ".",
-        address=quote("/".join(path.absolute().parts[-levels - 1 :])),
-        modules=modules,
-        runtime=RUNTIME,
-    )
+def _name_of(file: Path) -> str:
+    """It is no address, and does not tell where the project lies."""
+    if any(file.is_relative_to(INSTALL_ROOT / each) for each in OWN_PACKAGES):
+        return f"gpuconform/{file.relative_to(INSTALL_ROOT).as_posix()}"
+    return "project/" + Path(os.path.relpath(file)).as_posix().replace("../", "up/")
 
 
-def _url(path: str) -> str:
-    return quote(path if path.startswith("../") else f"./{path}", safe="/@")
-
-
-@cache
-def _with_imports(entry: str) -> dict[str, str]:
+def _with_imports(entries: Iterable[Path]) -> dict[str, str]:
     """The text of each module by its name. A module in a page has no address, so its imports become bare."""
-    modules, waiting = dict[str, str](), [entry]
+    modules, waiting = dict[str, str](), list(entries)
     while waiting:
-        if (name := waiting.pop()) in modules:
+        if _name_of(file := waiting.pop()) in modules:
             continue
 
-        def renamed(found: re.Match[str], folder: str = posixpath.dirname(name)) -> str:
-            waiting.append(posixpath.normpath(posixpath.join(folder, found[2])))
-            return f'{found[1]}support/{waiting[-1]}";'
+        def renamed(found: re.Match[str], folder: Path = file.parent) -> str:
+            imported = _absolute(folder / found[3])
+            if imported.suffix.lower() not in PLAIN_SUFFIXES or not imported.is_file():
+                return found[0]
+            waiting.append(imported)
+            return found[1] + json.dumps(_name_of(imported))
 
-        modules[name] = RELATIVE_IMPORT.sub(renamed, own_file(name).read_text(encoding="utf-8"))
+        modules[_name_of(file)] = RELATIVE_IMPORT.sub(renamed, file.read_text("utf-8-sig", "replace"))
     return modules

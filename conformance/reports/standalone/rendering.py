@@ -1,7 +1,6 @@
 """Fills in a standalone reproducer's template. A filter keeps each value data in that language."""
 
 import json
-import re
 from pathlib import Path
 
 
@@ -17,8 +16,7 @@ def rendered(template: str, **values: object) -> str:
     )
     environment.filters.update(
         javascript=lambda value: json.dumps(value).replace("<", "\\u003c"),
-        in_script=lambda text: re.sub(r"(?i)<(?=/script|!--)", r"<\\", text),
+        in_pre=lambda text: text.replace("&", "&amp;").replace("<", "&lt;"),
         python=ascii,
-        python_block=lambda text: ascii(text) if "'''" in text else f"r'''{text}'''",
     )
     return environment.get_template(template).render(values)

@@ -58,7 +58,9 @@ export class KitResource {
 
   /** @param {string} method @param {unknown[]} args */
   #call(method, ...args) {
-    noteAdapterCall(`${this.#step().op}.${method}`);
+    // The last argument is the description, which only a definition changes.
+    const isDefinition = method === "create" || method === "redefine";
+    noteAdapterCall(`${this.#step().op}.${method}`, ...(isDefinition ? args : args.slice(0, -1)));
     return this.#part[method](...args);
   }
 

@@ -2,6 +2,7 @@
 
 import { Holdings } from "./holdings.js";
 import { IMAGE_MAKERS, bytesOf, makeArray, paint, repaint } from "./sources.js";
+import { noteAdapterCall } from "../../tracing.js";
 import { KitResource, usesTheKit } from "./kit.js";
 import { unpacked } from "../../rows.js";
 
@@ -163,6 +164,7 @@ export class EngineResource {
 /** @param {any} engine @param {keyof Engine} method An optional one. @param {unknown[]} args */
 export function callEngine(engine, method, ...args) {
   if (!engine[method]) throw new Error(`the engine has no ${method}()`);
+  noteAdapterCall(method, ...args);
   return Reflect.apply(engine[method], engine, args);
 }
 

@@ -3,6 +3,8 @@
 import { resourceOf } from "../../../../observe/web/resources.js";
 import { Answers } from "../../gpu/answers.js";
 import { nextTask } from "../../clocks.js";
+import { takeLines } from "../../close-look.js";
+import { isLookingClosely } from "../../tracing.js";
 import { CacheBridge } from "./bridge.js";
 import { Frame } from "./frame.js";
 import { retainedAmong } from "./holdings.js";
@@ -124,6 +126,8 @@ class Program {
     const gpu = this.#gpu;
     const engine = await this.#makeEngine(gpu.given);
     if (engine instanceof CacheBridge) this.#bridge = engine;
+    // The lines that start the engine are no step's.
+    if (isLookingClosely()) await takeLines();
     this.#extensionsAtStart = this.#watch.extensions.size;
     // A new engine may try out what the driver can do, and handle the errors.
     this.#watch.takenErrors.length = 0;

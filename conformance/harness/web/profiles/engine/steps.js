@@ -221,6 +221,6 @@ export class EngineSteps {
     const engine = this.#engine;
     this.#engine = null;
     this.#resources.clear();
-    await engine?.close();
+    if (engine) await callEngine(engine, "close");
   }
 }
