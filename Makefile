@@ -69,7 +69,7 @@ engines: python system node
 
 matrix: engines
 	$(BIN)/python -m evidence.engines --firefox
-	$(BIN)/python -m evidence.engines.matrix
+	$(BIN)/python -m evidence.engines.matrix --firefox
 
 bench: python system node
 	$(BIN)/python -m evidence.bench $(ARGS)

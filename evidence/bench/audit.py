@@ -1,4 +1,4 @@
-"""What an audit costs, on a frame of 2,315 writes and 4.1 MB.
+"""What an audit costs: the frame rate of the examples, and a frame of 2,315 writes and 4.1 MB.
 
 The frame is that of a wasteful game: 62 instance buffers sent unchanged, and 2,253 small uniform writes, of
 which a third are unchanged, a third carry one camera, and a third are each their own.
@@ -8,7 +8,8 @@ import gc
 import json
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,21 @@ from conformance.audit.rules import BATCH_FRAMES, Settings
 from conformance.browser.launching import open_browser
 from conformance.browser.server import serve
 from evidence.bench.figures import Figure
+from evidence.engines.runs import ROOT
 
 SIZES = [64_000] * 62 + [64] * 1491 + [48] * 762
 ROUNDS = 11
+EXAMPLES = ("instances", "dynamic-usage", "split-group", "shadow-filter", "rtt", "video", "game", "map")
+EXAMPLE_ROUNDS = 3
+# The browser gives an animation frame only when the page and the GPU have finished the last.
+FRAME_RATE = """async () => {
+  const frame = () => new Promise(bareAnimationFrame);
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  const start = await frame();
+  let [frames, now] = [0, start];
+  for (; now - start < 1500; frames++) now = await frame();
+  return frames / (now - start);
+}"""
 
 PAGE = f"""<script type="module">
 const device = await (await navigator.gpu.requestAdapter()).requestDevice();
@@ -55,11 +68,37 @@ def measure() -> list[Figure]:
     page_time, page_memory = _in_chromium()
     python_time, python_memory = _on_wgpu_py()
     return [
-        Figure("audited frame / bare frame, Chromium WebGPU", page_time, "≤ 1.2"),
-        Figure("audited frame / bare frame, wgpu-py", python_time, "≤ 1.5"),
+        *_frame_rates(),
+        Figure("audited / bare frame of 2,315 writes, Chromium WebGPU", page_time),
+        Figure("audited / bare frame of 2,315 writes, wgpu-py", python_time),
         Figure("audit memory after ten times the frames, Chromium", [page_memory], "≤ 1.1"),
         Figure("audit memory after ten times the frames, wgpu-py", [python_memory], "≤ 1.1"),
     ]
+
+
+def _frame_rates() -> Iterator[Figure]:
+    settings = Settings(frames=100_000)
+    with open_browser() as browser, serve({"/": ROOT}) as origin:
+
+        def rate(example: str, realm: Realm | None) -> float:
+            with browser.new_page() as page:
+                page.add_init_script("window.bareAnimationFrame = requestAnimationFrame")
+                if realm:
+                    page.on("console", partial(_hear, realm))
+                    page.add_init_script(agent_script(settings))
+                page.goto(f"{origin}/examples/audit/{example}.html")
+                frames_per_ms: float = page.evaluate(FRAME_RATE)
+            assert not realm or any(each["draws"] for each in realm.timeline.frames), example
+            return frames_per_ms
+
+        for example in EXAMPLES:
+            ratios = [rate(example, None) / rate(example, Realm(settings)) for _ in range(EXAMPLE_ROUNDS)]
+            yield Figure(f"bare / audited frame rate, {example}.html", ratios, "≤ 1.2")
+
+
+def _hear(realm: Realm, message: Any) -> None:
+    if message.text.startswith(MARK):
+        realm.receive(json.loads(message.text.removeprefix(MARK)))
 
 
 def _interleaved(bare: Callable[[], float], audited: Callable[[], float]) -> list[float]:
@@ -86,13 +125,9 @@ def _in_chromium() -> tuple[list[float], float]:
     realm = Realm(settings)
     with open_browser() as browser, serve({"/": PAGE}) as origin:
 
-        def hear(message: Any) -> None:
-            if message.text.startswith(MARK):
-                realm.receive(json.loads(message.text.removeprefix(MARK)))
-
         def open_page(*scripts: str) -> Any:
             page = browser.new_page()
-            page.on("console", hear)
+            page.on("console", partial(_hear, realm))
             page.add_init_script(";".join(["window.bareAnimationFrame = requestAnimationFrame", *scripts]))
             page.goto(origin)
             page.wait_for_function("'run' in window")

@@ -1,4 +1,4 @@
-"""Where a driver is known to differ from the model. docs/drivers.md explains each.
+"""Where a driver is known to differ from the model. README.md explains each.
 
 Each function gives exactly what the driver does instead, or None for a call that it says nothing about.
 """

@@ -20,6 +20,8 @@ from evidence.engines.firefox import unexplained_causes
 from evidence.engines.runs import (
     ENGINES,
     FIREFOX_OUT,
+    FIREFOX_SPEC,
+    IN_FIREFOX,
     KNOWN_FAILURES,
     MEMORY_CLAUSES,
     ON_THE_WEB,
@@ -47,7 +49,7 @@ PINS = [
 @click.option("--sample", type=click.IntRange(1), default=1, help="Give an engine only every Nth program.")
 @click.option("--firefox", is_flag=True, help="Run the engines of the web in Firefox.")
 def main(names: Sequence[str], seed: int, time_budget: float, jobs: int, sample: int, firefox: bool) -> None:
-    names = list(dict.fromkeys(names or (ON_THE_WEB if firefox else RUNS)))
+    names = list(dict.fromkeys(names or (IN_FIREFOX if firefox else RUNS)))
     if firefox and not set(names) <= set(ON_THE_WEB):
         raise click.UsageError(f"--firefox is for {', '.join(ON_THE_WEB)}")
     os.chdir(ROOT)
@@ -84,7 +86,7 @@ def _certify(name: str, out: Path, options: Sequence[str], sample: int) -> subpr
 def _judge_in_firefox(name: str, options: Sequence[str], sample: int) -> bool:
     """The known failures are Chromium's, so a failure that is not one of them needs an explanation."""
     out = FIREFOX_OUT / name
-    done = _certify(name, out, [*options, "--browser=firefox"], sample)
+    done = _certify(name, out, [*options, "--browser=firefox", f"--spec={FIREFOX_SPEC}"], sample)
     if done.returncode not in (0, 1):
         click.echo(f"{name:17} was NOT JUDGED\n{done.stdout}{done.stderr}")
         return False

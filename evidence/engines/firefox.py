@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from conformance.files.report import Cause, TargetResult
+from conformance.files.versions import clauses_of
 from evidence.engines.libraries import Strict, defects_named_in
+from evidence.engines.runs import FIREFOX_SPEC
 
 EXPLANATIONS = Path(__file__).with_name("firefox.toml")
 
@@ -49,6 +51,7 @@ def unexplained(chromium: TargetResult, firefox: TargetResult) -> Iterator[str]:
     missed = {
         defect
         for cause in chromium.causes or ()
+        if cause.clauses[0] in clauses_of(FIREFOX_SPEC)
         if any(lacking.isdisjoint(needs) for needs in cause.needs or [[]])
         for defect in defects_named_in(cause.known or "")
     } - seen

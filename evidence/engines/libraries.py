@@ -3,10 +3,20 @@
 import re
 import tomllib
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 DEFECTS = Path(__file__).with_name("defects")
+
+# Of the targets whose names do not end in theirs.
+APIS = {
+    **dict.fromkeys(("phaser", "webgl-memory"), "WebGL"),
+    **dict.fromkeys(("pygfx", "three-memory", "wgpu-diagnostics"), "WebGPU"),
+    **dict.fromkeys(("pyglet", "raylib", "vispy"), "OpenGL"),
+    "webgl": "WebGL",
+    "webgpu": "WebGPU",
+}
 
 
 class Strict(BaseModel):
@@ -25,6 +35,10 @@ class Hunt(Strict):
 class Defect(Strict):
     id: str
     targets: list[str]
+    use: Literal["ordinary", "corner"]
+    """Whether an application meets it in the usual course of things."""
+    against: Literal["documentation", "expectation"]
+    """Whether the documentation says otherwise, or only fails to warn of it."""
     summary: str
     documentation: str
     """What the engine promises, and where."""
@@ -36,6 +50,10 @@ class Defect(Strict):
     """The address of a public report of it."""
     found_in: str | None = None
     fixed: str | None = None
+
+    @property
+    def apis(self) -> list[str]:
+        return sorted({APIS.get(each) or APIS[each.rpartition("-")[2]] for each in self.targets})
 
     @property
     def reproducer(self) -> Path:

@@ -1,9 +1,11 @@
-"""Writes the matrix of docs/engines.md, the list of docs/defects.md and the README's headline."""
+"""Writes the listings of this folder's pages, and the README's headline."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+import click
 
 from conformance.files.programs import ProfileName
 from conformance.files.report import ClauseResult, TargetResult
@@ -14,20 +16,24 @@ from conformance.reports.verdict import CONFORMANT, is_shard, shallowness
 from evidence.engines.firefox import EXPLANATIONS, differences, kinds_lost, unexplained
 from evidence.engines.kinds import PLAIN, Standing, standing_of
 from evidence.engines.libraries import Defect, Library, defects_named_in, libraries
-from evidence.engines.runs import ENGINES, FIREFOX_OUT, ON_THE_WEB, OUT, ROOT
+from evidence.engines.runs import ENGINES, FIREFOX_OUT, IN_FIREFOX, OUT, ROOT
 
 PROFILES: tuple[ProfileName, ...] = ("picture", "content", "lifetime")
+PAGE = Path(__file__).with_name("README.md")
 
 
-def write_pages() -> None:
+@click.command(help=__doc__)
+@click.option("--firefox", is_flag=True, help="Compare the runs in Firefox too.")
+def write_pages(firefox: bool) -> None:
     targets = [_whole_run(name) for name in ENGINES]
-    pairs = [(each, _in_firefox(each)) for each in targets if each.target in ON_THE_WEB]
-    fill(ROOT / "docs/engines.md", "matrix", _matrix(targets, [firefox for _, firefox in pairs]))
-    fill(ROOT / "docs/engines.md", "firefox", _differences(pairs))
-    fill(ROOT / "docs/engines.md", "designs", _designs(targets))
-    fill(ROOT / "docs/engines.md", "hunts", hunts())
-    fill(ROOT / "docs/defects.md", "defects", defects())
+    fill(PAGE, "matrix", _matrix(targets))
+    fill(PAGE, "designs", _designs(targets))
+    fill(PAGE, "hunts", hunts())
+    fill(PAGE.with_name("defects.md"), "defects", defects())
     fill(ROOT / "README.md", "headline", headline())
+    if firefox:
+        pairs = [(each, _in_firefox(each)) for each in targets if each.target in IN_FIREFOX]
+        fill(PAGE, "firefox", _differences(pairs))
 
 
 def fill(path: Path, name: str, lines: Iterable[str]) -> None:
@@ -74,21 +80,23 @@ def _current(library: Library) -> list[Defect]:
 
 
 def headline() -> Iterator[str]:
-    counts = {f"{each.library} {each.version}": len(_current(each)) for each in libraries() if _current(each)}
-    yield f"The suite has found [{sum(counts.values())} defects](docs/defects.md) in these releases:"
-    yield ""
-    yield from _table(["Library", "Defects"], *counts.items())
-
-
-def _matrix(targets: Sequence[TargetResult], in_firefox: Sequence[TargetResult]) -> Iterator[str]:
-    standings = [(target, _standings(target)) for target in targets]
-    cells = {each.target: f"[{', '.join(_counts(_standings(each)))}](#in-firefox)" for each in in_firefox}
-    rows = (
-        [target.name, *_counts(own), len(_defects_of(target)), cells.get(target.target, "")]
-        for target, own in standings
+    by_library = {f"{each.library} {each.version}": _current(each) for each in libraries()}
+    ordinary = {name: sum(each.use == "ordinary" for each in own) for name, own in by_library.items()}
+    corners = sum(map(len, by_library.values())) - sum(ordinary.values())
+    yield (
+        f"The suite has found [{sum(ordinary.values())} defects](evidence/engines/defects.md) that an"
+        f" ordinary application can meet, and {corners} more in corners. That split is model-labelled."
     )
-    head = ["Engine", *(f"No failure seen in `{each}`" for each in PROFILES), "Defects seen", "In Firefox"]
-    yield from _table(head, *rows)
+    yield ""
+    yield from _table(["Library", "Ordinary defects"], *(each for each in ordinary.items() if each[1]))
+
+
+def _matrix(targets: Sequence[TargetResult]) -> Iterator[str]:
+    standings = [(target, _standings(target)) for target in targets]
+    rows = ([target.name, *_counts(own), len(_defects_of(target))] for target, own in standings)
+    yield from _table(
+        ["Engine", *(f"No failure seen in `{each}`" for each in PROFILES), "Defects seen"], *rows
+    )
     for target, own in standings:
         yield from ("", f"### {target.name}", "")
         parts = (row for profile, standing in own.items() for row in _rows(profile, standing))
@@ -168,17 +176,26 @@ def hunts() -> Iterator[str]:
 def defects() -> Iterator[str]:
     current = [defect for each in libraries() for defect in _current(each)]
     reported = sum(bool(each.report) for each in current)
-    yield f"{len(current)} of these are in current releases. A public report was found for {reported}."
+    documented = sum(each.against == "documentation" for each in current)
+    yield (
+        f"{len(current)} of these are in current releases. {documented} of those are against the"
+        f" documentation, and a public report was found for {reported}."
+    )
     for library in (each for each in libraries() if each.defect):
         yield from ("", f"## {library.library} {library.version}")
         for defect in library.defect:
-            links = [f"[Reproducer](../{defect.reproducer.relative_to(ROOT).as_posix()}): `{defect.prints}`."]
+            links = [f"[Reproducer](defects/{defect.reproducer.name}): `{defect.prints}`."]
             if defect.report:
                 links.append(f"[Public report]({defect.report}).")
             if defect.fixed:
                 links.append(f"It is in {defect.found_in}, and fixed by {defect.fixed}.")
             yield from ("", f"### {defect.id}", "", f"{_text(defect.summary)} {' '.join(links)}", "")
-            yield from (f"- Promise: {_text(defect.documentation)}", f"- Cause: {_text(defect.cause)}")
+            use = "Ordinary use" if defect.use == "ordinary" else "A corner"
+            standing = (
+                "against the documentation" if defect.against == "documentation" else "merely surprising"
+            )
+            yield f"- On {' and '.join(defect.apis)}. {use}, and {standing}."
+            yield from (f"- Documentation: {_text(defect.documentation)}", f"- Cause: {_text(defect.cause)}")
 
 
 def _text(sentence: str) -> str:

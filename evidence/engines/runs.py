@@ -24,6 +24,9 @@ class Run:
 ON_BOTH_APIS = ("babylon", "playcanvas", "three", "pixi", "luma")
 ON_THE_WEB = (*(f"{engine}-{api}" for engine in ON_BOTH_APIS for api in ("webgl", "webgpu")), "phaser")
 ENGINES = (*ON_THE_WEB, "pygfx", "vispy", "pyglet", "raylib")
+# What firefox.toml explains.
+IN_FIREFOX = tuple(name for name in ON_THE_WEB if not name.startswith(("luma", "phaser")))
+FIREFOX_SPEC = "1.1"
 RUNS = {
     **{name: Run(name, needs_display=name == "raylib") for name in ENGINES},
     "three-old-webgpu": Run("three-webgpu", ("--profile=frame",), OLD_THREE, repeats_instance_uploads=True),

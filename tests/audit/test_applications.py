@@ -7,6 +7,8 @@ import pytest
 
 from conformance.audit.page import audit_url, located
 from conformance.audit.rules import Settings
+from conformance.audit.terminal import missing_line
+from conformance.files.audit import Finding
 from tests.support import ROOT
 
 EXAMPLES = ROOT / "examples/audit"
@@ -28,6 +30,7 @@ def test_maplibre_with_a_repeated_set_data(browser):
     with located(str(EXAMPLES / "map.html"), ROOT) as url:
         finding, clean = both_versions(browser, url)
     assert (finding["symptom"], "setData" in finding["cure"], clean) == ("recreated", True, [])
+    assert "No line of yours was found" in missing_line(Finding.model_validate(finding))
 
 
 def test_a_phaser_game_that_restyles_its_text(browser):

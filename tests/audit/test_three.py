@@ -4,8 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from conformance.audit.budget import apply_budget, parse_budget
+from conformance.audit.html import audit_html
 from conformance.audit.page import audit_url, located
 from conformance.audit.rules import Settings
+from conformance.audit.terminal import audit_text
+from conformance.browser.server import serve
+from conformance.files.audit import Audit
+from conformance.files.records import validated
 
 CHECKOUT = Path(__file__).parents[2]
 CLEAN = (0, 0, 0)
@@ -49,3 +55,41 @@ def test_an_example_has_its_known_figures_and_cause(browser, summary, page, expe
     for finding in audit["findings"]:
         assert cure in finding["cure"]
         assert f"examples/audit/{page}:" in finding["site"]
+
+
+def test_the_page_leads_with_all_that_an_oversized_upload_wastes_and_an_ignored_finding_looks_so(browser):
+    with located(f"{CHECKOUT}/examples/audit/ranged-texture.html?whole", CHECKOUT) as url:
+        audit = validated(audit_url(browser, url, "page", Settings(frames=8)), Audit, "audit")
+    [finding] = audit.findings
+    assert (audit.peak.redundant_bytes, audit.peak.wasted_bytes) == (0, finding.wasted_when_seen)
+    with browser.new_page() as page:
+        page.set_content(audit_html(audit))
+        assert (
+            page.locator(".headline dd.bad").first.inner_text().startswith(f"{finding.wasted_when_seen:,} (")
+        )
+        assert page.locator("h2").first.inner_text() == "Findings"
+        assert page.locator(".chart").first.locator(".bar > div > div").last.bounding_box()["height"] > 80
+        apply_budget(audit, parse_budget({"findings": 0, "ignore_below": 10**9}, "budget"))
+        page.set_content(audit_html(audit))
+        assert (page.inner_text("article.ignored h3")[:8], page.locator(".bad").count()) == ("Ignored:", 0)
+
+
+@pytest.mark.parametrize(("segments", "is_found"), [(32, True), (3, False)])
+def test_a_leak_names_the_line_that_made_its_geometry_or_says_that_none_was_found(
+    browser, segments, is_found
+):
+    page = f"""<script type="module">import * as THREE from "/node_modules/three/build/three.module.js";
+    const [renderer, material] = [new THREE.WebGLRenderer(), new THREE.MeshBasicMaterial()];
+    renderer.setAnimationLoop(() => {{
+      const geometry = new THREE.SphereGeometry(1 + Math.random(), {segments}, {segments});
+      renderer.render(new THREE.Mesh(geometry, material), new THREE.PerspectiveCamera());
+    }});</script>"""
+    with serve({"/leak.html": page, "/": CHECKOUT}) as origin:
+        audit = validated(
+            audit_url(browser, f"{origin}/leak.html", "page", Settings(frames=40)), Audit, "audit"
+        )
+    [finding] = (each for each in audit.findings if each.symptom == "growing")
+    assert ("leak.html:4:" in str(finding.data_made), "was not found" in audit_text(audit)) == (
+        is_found,
+        not is_found,
+    )

@@ -20,7 +20,7 @@ export const readCounters = () => ({ ...right(), "gpu.uploadCalls": extra * righ
 def test_a_reproducer_is_replayed_in_the_browser_that_found_it(tmp_path):
     (tmp_path / "counters.mjs").write_bytes((ROOT / "examples/queue-counters.mjs").read_bytes())
     (tmp_path / "mine.ts").write_text(ONLY_IN_FIREFOX)
-    options = "--browser=Firefox", "--clause=CNT-2", "--rounds=0", "--timeout=120", "--out=."
+    options = "--browser=Firefox", "--clause=CNT-2", "--rounds=0", "--timeout=120", "--out=.", "--verbose"
     result = gpuconform("certify", "mine.ts", *options, cwd=tmp_path)
     assert (result.returncode, "on Firefox " in result.stdout) == (1, True), result.stderr
     [target] = json.loads((tmp_path / "report.json").read_text())["targets"]

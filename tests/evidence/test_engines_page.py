@@ -26,14 +26,18 @@ FILES = sorted(KNOWN_FAILURES.iterdir())
 
 @pytest.mark.parametrize(
     ("page", "part"),
-    [("README.md", "headline"), ("docs/defects.md", "defects"), ("docs/engines.md", "hunts")],
+    [
+        ("README.md", "headline"),
+        ("evidence/engines/defects.md", "defects"),
+        ("evidence/engines/README.md", "hunts"),
+    ],
 )
 def test_a_page_is_as_the_catalogue_makes_it(page, part):
     assert matrix.filled(ROOT / page, part) == list(getattr(matrix, part)())
 
 
 def test_the_matrix_has_every_engine_and_only_defects_of_the_catalogue():
-    lines = matrix.filled(ROOT / "docs/engines.md", "matrix")
+    lines = matrix.filled(ROOT / "evidence/engines/README.md", "matrix")
     assert sum(line.startswith("### ") for line in lines) == len(ENGINES)
     linked = {part.partition(")")[0] for line in lines for part in line.split("defects.md#")[1:]}
     assert linked
@@ -139,4 +143,4 @@ def test_a_defect_of_plain_textures_leaves_no_kind_clear():
 
 
 def test_the_matrix_certifies_nothing():
-    assert "certif" not in " ".join(matrix.filled(ROOT / "docs/engines.md", "matrix")).lower()
+    assert "certif" not in " ".join(matrix.filled(ROOT / "evidence/engines/README.md", "matrix")).lower()

@@ -10,6 +10,7 @@ from conformance.files.spec import PROFILES
 from conformance.files.steps import decode_step
 from refmodel import InvalidSource, Texture, TextureSource, World, count_call
 from refmodel.calls.refusals import refusal
+from tests.support import ROOT
 
 QUICK = settings(
     max_examples=60, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -92,3 +93,19 @@ def test_a_seed_gives_the_same_programs_whatever_is_imported(tmp_path):
         for prefix, seed in (("", 1), ("import constants; ", 1), ("", 2))
     ]
     assert digests[0] == digests[1] != digests[2]
+
+
+def test_a_wrong_count_is_shown_with_its_call_in_words():
+    call = {"call": "bufferSubData", "args": [0x8892, 0, {"$": "Float32Array", "length": 2}, 1]}
+    strategies.assert_counted(call, lambda target, start, data, offset: data[offset:].nbytes)
+    with pytest.raises(AssertionError) as failure:
+        strategies.assert_counted(call, lambda target, start, data, offset: data.nbytes)
+    assert f"AssertionError: {failure.value}\n" in (ROOT / "docs/property-testing.md").read_text()
+
+
+@QUICK
+@given(strategies.calls(validity=("valid", "refused", "malformed")))
+def test_every_call_has_real_arguments_and_can_be_shown(call):
+    with pytest.raises(AssertionError, match=rf"^{call['call']}\(") as failure:
+        strategies.assert_counted(call, lambda *_: -1)
+    assert "'$'" not in str(failure.value) + repr(strategies.arguments_of(call))

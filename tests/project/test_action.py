@@ -63,7 +63,7 @@ def test_the_action_certifies_shards_and_merges_them(python, tmp_path):
     assert run_action(tmp_path, python=python, merge="shards").returncode == 0
     merged = target_in(tmp_path / "gpuconform-out")
     assert (merged["target"], merged["run"]["seed"], merged["run"]["profiles"]) == (target, 7, ["texture"])
-    assert "## gpuconform: known failures" in (tmp_path / "summary.md").read_text()
+    assert "## gpuconform: passed, with known failures" in (tmp_path / "summary.md").read_text()
     assert not (tmp_path / "ran").exists()
 
     result = run_action(tmp_path, python=python, merge="shards/1")

@@ -16,7 +16,12 @@ from markdown_it import MarkdownIt
 from tests.formats.schemas import validator
 from tests.support import ROOT, gpuconform
 
-PAGES = [ROOT / "README.md", ROOT / "SPEC.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "SPEC.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *ROOT.glob("evidence/**/*.md"),
+]
 RUNNABLE_PAGES = ["programs.md", "protocol.md", "vectors.md", "property-testing.md"]
 
 
@@ -128,6 +133,6 @@ def test_a_real_exchange_fits_the_protocol_schema(project):
             protocol.validate(message)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_relative_link_and_anchor_resolves(page):
     assert [link for link in links_of(page) if not resolves(page, link)] == []

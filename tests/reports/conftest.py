@@ -8,7 +8,9 @@ from tests.reports.targets import RIGHT, WRONG_ID, certify
 
 def run_once(factory, source):
     directory = factory.mktemp("run")
-    result = certify(directory, source, "--rounds", "10", env={"GITHUB_STEP_SUMMARY": "summary.md"})
+    result = certify(
+        directory, source, "--rounds", "10", "--verbose", env={"GITHUB_STEP_SUMMARY": "summary.md"}
+    )
     result.directory, result.out = directory, directory / "out"
     return result
 

@@ -46,7 +46,10 @@ def certify_mine(directory, source, *arguments):
 def test_a_profile_that_was_not_asked_for_and_is_absent_takes_one_line(tmp_path):
     result = certify_mine(tmp_path, RIGHT, TARGET, "--rounds=10")
     assert (result.returncode, target_in(tmp_path)["certified"]) == (0, ["texture"])
-    assert "  not offered     counters, cache, frame, content, lifetime\n" in result.stdout
+    verdict, profile = result.stdout.splitlines()
+    assert (verdict.startswith(f"{TARGET}: conformant;"), profile.split()) == (True, ["texture", "certified"])
+    result = gpuconform("report", ".", "--verbose", cwd=tmp_path)
+    assert "  not offered     counters, cache, frame, content, lifetime, picture\n" in result.stdout
     assert "CACHE-" not in result.stdout + (tmp_path / "index.html").read_text()
 
 

@@ -30,7 +30,7 @@ class Engine:
 
 def run(directory, target, *arguments):
     environment = {"GITHUB_STEP_SUMMARY": "summary.md"}
-    return gpuconform("certify", target, *arguments, cwd=directory, env=environment)
+    return gpuconform("certify", target, "--verbose", *arguments, cwd=directory, env=environment)
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +83,7 @@ def test_the_clauses_of_layers_do_not_apply_without_an_opt_in(passing):
 
 def test_a_dimension_is_read_in_any_case_and_an_unknown_one_is_named(tmp_path):
     result = certify(tmp_path, RIGHT + '    texture_dimensions = ("2D", "Cube")\n', "--clause=TEX-18")
-    assert (result.returncode, '"dimension": "cube"' in result.stdout) == (1, True)
+    assert (result.returncode, "dimension cube" in result.stdout) == (1, True)
     message = refusal(certify(tmp_path, RIGHT + '    texture_dimensions = ("cubes",)\n'))
     assert "unknown dimension 'cubes'; did you mean cube?" in message
 

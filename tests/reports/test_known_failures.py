@@ -43,8 +43,8 @@ def test_a_file_written_from_a_run_keeps_it_green_but_earns_no_certificate(tmp_p
 
     result = certify(tmp_path, WRONG_ID, READ, "--seed", 5, "--rounds", 1)
     assert (result.returncode, target_in(tmp_path / "out")["certified"]) == (0, [])
-    assert "no failures but the known ones; certified for no profile" in result.stdout
-    assert badge_in(tmp_path / "out") == "known failures"
+    assert result.stdout.startswith(f"{TARGET}: passed, with known failures; ")
+    assert badge_in(tmp_path / "out") == "passed, with known failures"
     assert cases_in(tmp_path / "out")["TEX-1"] == ("skipped", f"known: {entry['reason']}")
     result = gpuconform("verify", "out", cwd=tmp_path)
     assert (result.returncode, "The report holds" in result.stdout) == (0, True)

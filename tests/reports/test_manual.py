@@ -29,7 +29,7 @@ def test_the_settings_and_the_known_failures_keep_a_run_green(tmp_path):
     (tmp_path / "pyproject.toml").write_text(table)
     (tmp_path / "mine.py").write_text(RARELY_WRONG)
     assert gpuconform("certify", "--rounds", 0, cwd=tmp_path).returncode == 0
-    assert badge_in(tmp_path / "gpuconform-out") == "known failures"
+    assert badge_in(tmp_path / "gpuconform-out") == "passed, with known failures"
 
 
 @pytest.mark.parametrize(

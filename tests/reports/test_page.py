@@ -93,9 +93,24 @@ def test_the_page_opens_with_the_verdict_the_causes_and_what_they_rest_on(visit,
     assert page.locator("h1").inner_text() == "Upload conformance: not conformant, 2 causes"
     overview = page.locator(".overview").nth(1)
     driver, version = engine["bindings"][0]["driver"], engine["libraries"]["moderngl"]
-    for fact in (engine["date"], driver, f"moderngl {version}", "frame, content, lifetime: not in this run"):
+    for fact in (
+        engine["date"],
+        driver,
+        f"moderngl {version}",
+        "frame, content, lifetime, picture: not in this run",
+    ):
         assert fact in overview.inner_text()
-    assert overview.bounding_box()["y"] < page.locator(".cause").first.bounding_box()["y"] < 700
+    assert page.locator(".cause").first.bounding_box()["y"] < overview.bounding_box()["y"]
+
+
+def test_on_a_phone_the_first_screen_has_the_title_the_steps_the_picture_and_the_command(browser, out):
+    with browser.new_page(viewport={"width": 390, "height": 700}) as page:
+        page.goto((out / "engine/index.html").as_uri())
+        boxes = [
+            page.locator(f".cause {part}").first.bounding_box()
+            for part in ("summary", ".program", "img", ".command")
+        ]
+    assert max(box["y"] + box["height"] for box in boxes) < 700
 
 
 def test_every_kind_of_step_has_a_sentence():
@@ -107,6 +122,7 @@ def test_every_link_leads_somewhere(visit, out):
     links = {link.get_attribute("href") for link in page.locator("a[href]").all()}
     causes = [cause for target in report_in(out)["targets"] for cause in target["causes"]]
     files = {cause[key] for cause in causes for key in ("reproducer", "standalone")}
+    files |= {cause["reproducer"].replace(".json", ".md") for cause in causes}
     assert {link for link in links if not link.startswith("#")} == files
     assert all((out / file).is_file() for file in files)
     assert [link for link in links - files if page.locator(link).count() != 1] == []
@@ -126,6 +142,7 @@ def test_the_keyboard_leads_from_a_cell_to_its_cause_and_closes_it(visit):
 
 def test_the_keyboard_copies_a_replay_command_that_works(visit, out):
     page = visit()
+    failure_of(page, "CACHE-3").locator("summary").first.click()
     tab_to(page, failure_of(page, "CACHE-3").locator(".command"))
     for keys in ("ControlOrMeta+A", "ControlOrMeta+C"):
         page.keyboard.press(keys)
@@ -140,11 +157,12 @@ def test_the_keyboard_copies_a_replay_command_that_works(visit, out):
 def test_a_cause_has_its_clause_program_and_pictures(visit, out):
     failure = failure_of(visit(), "CACHE-3")
     found = report_in(out)["targets"][1]["clauses"]["CACHE-3"]["failure"]
+    failure.locator("summary").first.click()
     failure.locator(".clause summary").first.click()
     quoted = failure.locator("blockquote").first.inner_text()
     assert CLAUSES["CACHE-3"].text.replace("`", "").split()[:8] == quoted.split()[:8]
     assert failure.locator(".program li").count() == len(found["program"]["steps"])
-    assert failure.locator(".program li").last.inner_text().startswith("Draw with “a”\n")
+    assert failure.locator(".program li").last.inner_text() == "Draw with “a”"
     assert failure.locator(".swatch").count() == 2
 
     width = found["images"]["width"]

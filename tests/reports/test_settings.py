@@ -2,6 +2,8 @@
 
 import pytest
 
+from conformance.files.settings import project_settings
+from conformance.messages.errors import CannotJudge
 from tests.reports.targets import RIGHT, TARGET, WRONG_ID, refusal, target_in
 from tests.support import gpuconform
 
@@ -59,3 +61,13 @@ def test_a_bad_setting_is_refused_with_its_place(tmp_path, line, cause):
     (tmp_path / "pyproject.toml").write_text(f"[tool.gpuconform]\n{line}")
     message = refusal(gpuconform("certify", cwd=tmp_path))
     assert ("pyproject.toml [tool.gpuconform]" in message, cause in message) == (True, True), message
+
+
+def test_gpuconform_toml_reads_as_people_save_it_and_is_never_mixed_with_the_table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "gpuconform.toml").write_bytes(b'\xef\xbb\xbf\r\nSeed = 7\r\n\r\nprofiles = ["Picture"]\r\n')
+    (tmp_path / "pyproject.toml").write_text("[project]")
+    assert (project_settings().seed, project_settings().profiles) == (7, ["picture"])
+    (tmp_path / "pyproject.toml").write_text("[tool.gpuconform]\nseed = 8")
+    with pytest.raises(CannotJudge, match="keep one"):
+        project_settings()

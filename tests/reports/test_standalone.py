@@ -3,16 +3,17 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
+from conformance.browser.choice import BrowserChoice
 from conformance.browser.launching import open_browser
-from conformance.browser.server import serve
 from tests.support import ROOT, gpuconform
 
 STARTERS = ROOT / "conformance/kit/starters"
@@ -45,19 +46,23 @@ def causes_of(directory, *arguments):
 
 
 @contextmanager
-def pages_of(root):
-    with serve({"/": root}) as origin, open_browser("--js-flags=--expose-gc") as browser:
+def pages_in(name="chromium"):
+    """Each is opened from disk."""
+    flags = ["--js-flags=--expose-gc"] * (name == "chromium")
+    with open_browser(*flags, choice=BrowserChoice(name)) as browser:
 
-        def run(path):
+        def run(file):
             with browser.new_page() as page:
-                page.goto(f"{origin}/{path}")
-                result = page.wait_for_selector("body[data-result]", timeout=120_000).get_attribute(
-                    "data-result"
-                )
+                page.goto(file.as_uri())
+                result = page.wait_for_selector("body[data-result]", timeout=120_000)
                 assert page.title() != "1"
-                return result, page.inner_text("#output")
+                return result.get_attribute("data-result"), page.inner_text("#output")
 
         yield run
+
+
+def sent_alone(file, tmp_path_factory):
+    return Path(shutil.copy(file, tmp_path_factory.mktemp("elsewhere")))
 
 
 def run_script(path):
@@ -79,7 +84,7 @@ def assert_shows(cause, outcome, text):
 
 
 @pytest.mark.parametrize("starter", ["draw.mjs", "gpuconform.adapter.ts"])
-def test_a_page(tmp_path, starter):
+def test_a_page(tmp_path, tmp_path_factory, starter):
     (tmp_path / starter).write_text(planted(starter, JAVASCRIPT_FAULTS))
     causes, printed = causes_of(tmp_path, starter)
     assert len(causes) >= 2
@@ -92,44 +97,60 @@ def test_a_page(tmp_path, starter):
         )
         for each in calls
     )
-    assert "adapter.texture.update:" in calls
-    assert "gl.drawArrays(TRIANGLES, 0, 3)" in printed
+    assert any(each.startswith("adapter.texture.update(WebGLTexture#1, {level: 0") for each in calls)
+    assert "gl.texSubImage2D(TEXTURE_2D" in printed
     assert "gl.texSubImage2D(TEXTURE_2D" in (tmp_path / "out/index.html").read_text()
-    # Another folder, at another depth.
     assert gpuconform("report", "out", "--out=merged/deeper", cwd=tmp_path).returncode == 1
-    with pages_of(tmp_path) as run:
-        for cause in causes:
-            text = (tmp_path / "out" / cause["standalone"]).read_text()
-            assert_shows(cause, run(f"out/{cause['standalone']}"), text)
-        assert run(f"merged/deeper/{causes[0]['standalone']}")[0] == "fails"
-        (tmp_path / starter).write_text(planted(starter, {}))
-        if rebuild := re.search(r"<code>npx (esbuild .*)</code>", text):
-            subprocess.run(shlex.split(f"{ROOT}/node_modules/.bin/{rebuild[1]}"), cwd=tmp_path, check=True)
-        assert {run(f"out/{cause['standalone']}")[0] for cause in causes} == {"passes"}
+    pages = [sent_alone(tmp_path / "merged/deeper" / each["standalone"], tmp_path_factory) for each in causes]
+    (tmp_path / starter).unlink()
+    text = pages[0].read_text()
+    assert (len(text.splitlines()) < 200, str(tmp_path) in text) == (True, False)
+    assert f"{line:>4}" in text.partition("<script>")[0]
+    for browser in ("chromium", "firefox"):
+        with pages_in(browser) as run:
+            for cause, page in list(zip(causes, pages, strict=True))[: None if browser == "chromium" else 1]:
+                assert_shows(cause, run(page), page.read_text())
+
+
+def with_adapter(page, source):
+    """As its comment says to try other code."""
+    address = json.dumps(f"data:text/javascript,{quote(source)}")
+    page.write_text(re.sub(r"(?<=const ADAPTER = ).*", lambda _: f"{address};", page.read_text()))
+    return page
+
+
+def test_a_page_passes_with_a_mended_adapter(tmp_path):
+    (tmp_path / "mine.mjs").write_text(planted("draw.mjs", JAVASCRIPT_FAULTS))
+    [cause], _ = causes_of(tmp_path, "mine.mjs", "--clause=CONT-3")
+    with pages_in() as run:
+        assert (
+            run(with_adapter(tmp_path / "out" / cause["standalone"], planted("draw.mjs", {})))[0] == "passes"
+        )
 
 
 @pytest.mark.parametrize("starter", ["draw.py", "gpuconform_adapter.py"])
-def test_a_script(tmp_path, starter):
+def test_a_script(tmp_path, tmp_path_factory, starter):
     (tmp_path / starter).write_text(planted(starter, PYTHON_FAULTS))
     causes, printed = causes_of(tmp_path, f"{starter}:Target")
     assert len(causes) >= 2
-    assert re.search(rf"VertexArray#1.render\(vertices=3.*\)  # {starter}:\d+", printed), printed
+    assert re.search(rf"Texture#1.write\(.*\)  # {starter}:\d+", printed), printed
     scripts = [tmp_path / "out" / cause["standalone"] for cause in causes]
     for cause, script in zip(causes, scripts, strict=True):
-        assert_shows(cause, run_script(script), script.read_text())
+        assert_shows(cause, run_script(sent_alone(script, tmp_path_factory)), script.read_text())
+        assert re.search(r"pip install PyOpenGL==\S+ moderngl==\S+ numpy==\S+\n", script.read_text())
     (tmp_path / starter).write_text(planted(starter, {}))
     assert {run_script(script)[0] for script in scripts} == {"passes"}
 
 
 @pytest.mark.parametrize("target", ["webgl-memory", "wgpu-diagnostics"])
-def test_a_built_in_adapter_travels_inside_its_reproducer(tmp_path, target):
+def test_a_built_in_adapter_travels_inside_its_reproducer(tmp_path, tmp_path_factory, target):
     shutil.copytree(ROOT / "node_modules/webgl-memory", tmp_path / "node_modules/webgl-memory")
     [cause, *_], _ = causes_of(tmp_path, target, "--clause=TEX-6")
-    file = tmp_path / "out" / cause["standalone"]
+    file = sent_alone(tmp_path / "out" / cause["standalone"], tmp_path_factory)
     if file.suffix == ".py":
         return assert_shows(cause, run_script(file), file.read_text())
-    with pages_of(tmp_path) as run:
-        return assert_shows(cause, run(f"out/{cause['standalone']}"), file.read_text())
+    with pages_in() as run:
+        return assert_shows(cause, run(file), file.read_text())
 
 
 def test_a_report_cannot_have_another_file_copied_into_a_page(tmp_path):
@@ -138,8 +159,9 @@ def test_a_report_cannot_have_another_file_copied_into_a_page(tmp_path):
     report = json.loads((tmp_path / "out/report.json").read_bytes())
     report["targets"][0]["loading"] |= {"isBuiltIn": True, "module": "backends/../pyproject.toml"}
     (tmp_path / "out/report.json").write_text(json.dumps(report))
-    result = gpuconform("report", "out", "--out=merged", cwd=tmp_path)
-    assert (result.returncode, "is no file of this gpuconform" in result.stderr) == (2, True)
+    assert gpuconform("report", "out", "--out=merged", cwd=tmp_path).returncode == 1
+    [page], [copy] = (tmp_path.glob(f"{each}/reproducers/*.html") for each in ("out", "merged"))
+    assert copy.read_bytes() == page.read_bytes()
 
 
 @pytest.mark.parametrize("target", ["mine.mjs", "mine.py:Target"])
@@ -159,8 +181,8 @@ def test_a_reproducer_whose_earlier_step_throws_does_not_pass(tmp_path, target):
     )
     adapter.write_text(planted(starter, throws))
     if is_page:
-        with pages_of(tmp_path) as run:
-            _, output = run(f"out/{cause['standalone']}")
+        with pages_in() as run:
+            _, output = run(with_adapter(tmp_path / "out" / cause["standalone"], adapter.read_text()))
     else:
         script = [sys.executable, f"out/{cause['standalone']}"]
         output = subprocess.run(script, cwd=tmp_path, capture_output=True, text=True).stdout

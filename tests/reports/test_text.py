@@ -101,3 +101,14 @@ def test_the_markdown_renders_it_as_text(run):
 def test_the_known_failures_that_were_written_still_match_the_target(run, tmp_path):
     arguments = [*run.arguments[:3], "--out", tmp_path, "--known-failures=known.toml"]
     assert gpuconform("certify", *arguments, cwd=run.out).returncode == 0
+
+
+def test_a_bug_report_renders_it_as_text(run):
+    files = list(run.out.glob("reproducers/*.md"))
+    assert files
+    for file in files:
+        *blocks, mark = MarkdownIt("gfm-like", {"linkify": False}).parse(file.read_text(encoding="utf-8"))
+        spans = [span for block in blocks for span in block.children or ()]
+        assert {span.type for span in spans} <= {"text", "code_inline", "softbreak"}
+        assert (spans[0].content.startswith(SHOWN), mark.type) == (True, "html_block")
+        assert "html_block" not in {block.type for block in blocks}

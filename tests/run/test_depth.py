@@ -42,7 +42,7 @@ def test_an_engine_with_no_kinds_gets_a_whole_run_within_its_limits(tmp_path):
     assert (result.returncode, target["certified"]) == (0, ["content"]), result.stdout
     assert binding["programs"] > 150
     assert (binding["reach"]["side"], binding["reach"]["resources"]) == (200, 300)
-    assert "limited to 200 a side: an atlas page" in " ".join(result.stdout.split())
+    assert "limited to 200 a side: an atlas page" in (tmp_path / "out/index.html").read_text()
 
 
 def test_a_misspelt_ladder_is_named(tmp_path):

@@ -15,7 +15,7 @@ def test_it_ends_with_one_confirmed_reproducer_and_no_certificate(tmp_path):
     [cause] = target["causes"]
     assert (result.returncode, cause["clauses"], cause["failure"]["confirmed"]) == (1, ["TEX-1"], True)
     assert (cause["programs"], target["failedFast"], target["certified"]) == (1, True, [])
-    assert "stopped at its first failure" in result.stdout
+    assert ("--fail-fast ended the run" in result.stdout, "interrupted" in result.stdout) == (True, False)
     assert gpuconform("replay", cause["reproducer"], cwd=tmp_path).returncode == 1
     assert gpuconform("verify", ".", cwd=tmp_path).returncode == 2
 
