@@ -49,7 +49,8 @@ export class Stage {
     const { key } = texture ?? layer;
     const frame = (texture ?? layer).get();
     const [scaleX, scaleY] = [width / frame.width, height / frame.height];
-    if (style === "tile-sprite")
+    // A TileSprite wraps in its shader, which hides from the sampler that it is minified.
+    if (style === "tile-sprite" && scaleX >= 1)
       return setTexture(this.#pool.take(this.#newTileSprite), key)
         .setSize(width, height)
         .setTileScale(scaleX, scaleY);

@@ -4,6 +4,12 @@ import { DynamicTexture } from "@luma.gl/engine";
 import { webgl2Adapter } from "@luma.gl/webgl";
 
 const device = await luma.createDevice({ adapters: [webgl2Adapter], createCanvasContext: true });
-const texture = new DynamicTexture(device, { dimension: "3d", width: 1, height: 1, depth: 4, mipLevels: "auto" });
+const texture = new DynamicTexture(device, {
+  dimension: "3d",
+  width: 1,
+  height: 1,
+  depth: 4,
+  mipLevels: "auto",
+});
 await texture.ready;
 console.log(`expected 3, got ${texture.texture.mipLevels}`);

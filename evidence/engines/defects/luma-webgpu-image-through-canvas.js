@@ -6,7 +6,10 @@ import { webgpuAdapter } from "@luma.gl/webgpu";
 const device = await luma.createDevice({ adapters: [webgpuAdapter] });
 const texel = new ImageData(new Uint8ClampedArray([200, 0, 0, 1]), 1, 1);
 const data = await createImageBitmap(texel, { premultiplyAlpha: "none" });
-const texture = new DynamicTexture(device, { data, usage: Texture.RENDER | Texture.COPY_DST | Texture.COPY_SRC });
+const texture = new DynamicTexture(device, {
+  data,
+  usage: Texture.RENDER | Texture.COPY_DST | Texture.COPY_SRC,
+});
 await texture.ready;
 
 const [red] = new Uint8Array(await texture.readAsync());

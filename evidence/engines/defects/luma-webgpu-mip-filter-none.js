@@ -4,8 +4,15 @@ import { DynamicTexture, Model } from "@luma.gl/engine";
 import { webgpuAdapter } from "@luma.gl/webgpu";
 
 const device = await luma.createDevice({ adapters: [webgpuAdapter] });
-const level = (side, byte) => ({ width: side, height: side, data: new Uint8Array(4 * side * side).fill(byte) });
-const map = new DynamicTexture(device, { data: [level(2, 255), level(1, 0)], sampler: { mipmapFilter: "none" } });
+const level = (side, byte) => ({
+  width: side,
+  height: side,
+  data: new Uint8Array(4 * side * side).fill(byte),
+});
+const map = new DynamicTexture(device, {
+  data: [level(2, 255), level(1, 0)],
+  sampler: { mipmapFilter: "none" },
+});
 const target = new DynamicTexture(device, { width: 1, height: 1, usage: Texture.RENDER | Texture.COPY_SRC });
 await Promise.all([map.ready, target.ready]);
 
@@ -19,7 +26,10 @@ const source = `
   @fragment fn fragmentMain(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return textureSample(map, mapSampler, pixel.xy);
   }`;
-const pass = device.beginRenderPass({ framebuffer: device.createFramebuffer({ colorAttachments: [target.texture] }), clearColor: [0.5, 0, 0, 1] });
+const pass = device.beginRenderPass({
+  framebuffer: device.createFramebuffer({ colorAttachments: [target.texture] }),
+  clearColor: [0.5, 0, 0, 1],
+});
 new Model(device, { source, vertexCount: 3, bindings: { map } }).draw(pass);
 pass.end();
 device.submit();
