@@ -52,8 +52,8 @@ UNSAID |= {"sprites", "steps", "brief", "data", "x", "y", "width", "height"}
 FLAGS = {
     "inPlace": "edited in place",
     "resizes": "with a new size in each cycle",
-    "flipY": "flipped",
-    "premultiply": "premultiplied",
+    "flipY": "to be flipped on upload",
+    "premultiply": "to be premultiplied on upload",
 }
 LONGEST_DETAIL = 80
 

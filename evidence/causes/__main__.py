@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import sys
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,7 @@ LEAST_TOLD_APART = 0.9
 
 
 @click.command(help=__doc__)
+@click.option("-k", "pattern", default="", help="Only the faults whose name or module matches.")
 @click.option("--python", is_flag=True, help="Leave out the JavaScript faults, which take most of the time.")
 @click.option("--sample", type=click.IntRange(1), help="Only this many faults, picked by the seed.")
 @click.option("--pairs", type=click.IntRange(0), default=0, help="Run this many pairs, and not every fault.")
@@ -30,6 +32,7 @@ LEAST_TOLD_APART = 0.9
 @click.option("--journal", type=click.Path(dir_okay=False, path_type=Path), help="Resumes from this file.")
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count(), help="Faults that run at once.")
 def main(
+    pattern: str,
     python: bool,
     sample: int | None,
     pairs: int,
@@ -39,6 +42,7 @@ def main(
     jobs: int,
 ) -> None:
     faults = [each for each in FAULTS if not each.is_unseen and (each.language == "Python" or not python)]
+    faults = [each for each in faults if re.search(pattern, f"{each.name} [{each.group}]")]
     random.Random(seed).shuffle(faults)
     faults = faults[:sample]
     results = Journal(journal)

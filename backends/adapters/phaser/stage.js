@@ -49,11 +49,9 @@ export class Stage {
     const { key } = texture ?? layer;
     const frame = (texture ?? layer).get();
     const [scaleX, scaleY] = [width / frame.width, height / frame.height];
-    // A TileSprite wraps in its shader, which hides from the sampler that it is minified.
-    if (style === "tile-sprite" && scaleX >= 1)
-      return setTexture(this.#pool.take(this.#newTileSprite), key)
-        .setSize(width, height)
-        .setTileScale(scaleX, scaleY);
+    // A TileSprite wraps in its shader, so it is not filtered as its texture says.
+    if (style === "tile-sprite" && scaleX === 1)
+      return setTexture(this.#pool.take(this.#newTileSprite), key).setSize(width, height);
     // A Blitter cannot scale.
     if (style === "blitter" && scaleX === 1) return setTexture(this.#pool.take(this.#newBlitter), key);
     const image = this.#pool.take(style === "lit-sprite" ? this.#newLitSprite : this.#newImage);

@@ -19,7 +19,7 @@ def source_lines(places: Iterable[tuple[Path, int]]) -> list[str]:
     """Each as FILE:LINE:TEXT."""
     lines = []
     for file, number in places:
-        name = file.relative_to(BUILT_IN).as_posix() if file.is_relative_to(BUILT_IN) else file.name
+        name = file.relative_to(BUILT_IN.parent).as_posix() if file.is_relative_to(BUILT_IN) else file.name
         if CODE.match(text := linecache.getline(str(file), number).rstrip()):
             lines.append(f"{name}:{number}:{text:.200}")
     return lines

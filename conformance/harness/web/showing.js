@@ -17,9 +17,13 @@ export function forgetNumbers() {
   [names, counts] = [new WeakMap(), {}];
 }
 
-/** @param {Record<string, any>} extension */
+/** With their numbers, since an engine has its own table of these. @param {Record<string, any>} extension */
 export function learnEnums(extension) {
-  for (const name in extension) if (!ENUMS.has(extension[name])) ENUMS.set(extension[name], name);
+  for (const name in extension) {
+    const number = extension[name];
+    if (typeof number === "number" && !ENUMS.has(number))
+      ENUMS.set(number, `${name}=0x${number.toString(16)}`);
+  }
 }
 
 /** @param {any} receiver @param {string} name @param {unknown[]} args */
