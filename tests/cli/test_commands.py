@@ -80,7 +80,7 @@ def test_a_missing_driver_is_an_error_that_says_what_to_install(tmp_path):
 
 def test_the_wgpu_adapter_can_be_chosen(tmp_path):
     result = gpuconform(
-        "certify", "wgpu", "--adapter", "opengl", "--clause", "CACHE-7", "--rounds", "0", cwd=tmp_path
+        "certify", "wgpu", "--adapter", "opengl", "--clause=CACHE-7", "--rounds=0", "--verbose", cwd=tmp_path
     )
     assert (result.returncode, "via OpenGL" in result.stdout) == (0, True), result.stdout
     result = gpuconform("certify", "wgpu", "--adapter", "abacus", cwd=tmp_path)

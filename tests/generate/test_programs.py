@@ -34,7 +34,7 @@ def episode(*steps):
 @pytest.mark.parametrize(
     ("profile", "offer", "beyond"),
     [
-        ("picture", Offer(), {"cycle-sizes", "layers"}),
+        ("picture", Offer(), {"cycle-sizes", "layers", "buffer-bytes"}),
         ("content", Offer(), {"cycle-sizes", "sprites"}),
         ("lifetime", Offer(), {"sprites"}),
         ("picture", PLAIN, {"cycle-sizes", "layers", "buffer-bytes", "index"}),

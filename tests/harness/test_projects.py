@@ -50,7 +50,7 @@ def test_typescript_with_paths_a_workspace_and_a_shader_file_is_certified(tmp_pa
             "src/engine.ts": TYPED,
             "src/name.glsl": "from-a-shader",
             "packages/kinds/package.json": '{"name": "@mine/kinds", "exports": "./index.ts"}',
-            "packages/kinds/index.ts": 'enum Kind { V = "redefinition" }\nexport const kinds = [Kind.V];',
+            "packages/kinds/index.ts": 'enum Kind { V = "views" }\nexport const kinds = [Kind.V];',
             "test/mine.ts": 'export { createWebGLEngine } from "@/engine";\n'
             'export { kinds } from "@mine/kinds";\n'
             'export { default as name } from "../src/name.glsl?raw";',
@@ -62,7 +62,7 @@ def test_typescript_with_paths_a_workspace_and_a_shader_file_is_certified(tmp_pa
     assert result.returncode == 0, result.stdout + result.stderr
     [target] = json.loads((tmp_path / "out/report.json").read_bytes())["targets"]
     assert target["name"] == "from-a-shader"
-    assert "redefinition" not in target["bindings"][0]["kinds"]["lacking"]
+    assert "views" not in target["bindings"][0]["kinds"]["lacking"]
     assert "/target/../src/engine.ts" in target["code"]["files"]
 
 

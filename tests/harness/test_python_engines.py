@@ -7,7 +7,7 @@ from unittest.mock import ANY
 import numpy as np
 import pytest
 
-from conformance.files.spec import CLAUSES, KINDS
+from conformance.files.spec import CLAUSES, kinds_for
 from conformance.judge import plan
 from conformance.messages.errors import CannotJudge
 from conformance.workers.session import Session
@@ -71,7 +71,7 @@ def failed_examples(session, *profiles):
 )
 def test_a_target_with_only_the_cache_members_is_an_engine(start, fault, failed):
     session = start("CacheTarget", fault)
-    assert KINDS.keys() - binding_of(session, "content").lacks.keys() == BRIDGED | {"loss"}
+    assert {*kinds_for("content")} - binding_of(session, "content").lacks.keys() == BRIDGED | {"loss"}
     assert failed_examples(session, "content", "lifetime") == failed
 
 
@@ -183,7 +183,7 @@ def start_subclass(start, folder, base, members):
 def test_the_handshake_gives_the_reason_for_each_kind_that_is_left_out(start, tmp_path):
     members = "kinds = [' Cube', 'canvas']; lacks = {'3d': 'too deep', 'prepare-texture': 'never'}"
     lacks = binding_of(start_subclass(start, tmp_path, "RawGlTarget", members), "lifetime").lacks
-    assert KINDS.keys() - lacks.keys() == {"cube"}
+    assert {*kinds_for("content")} - lacks.keys() == {"cube"}
     assert (lacks["3d"], lacks["canvas"]) == ("too deep", "Python's GPU libraries take no image-like sources")
 
 

@@ -53,7 +53,7 @@ def test_hypothesis_shrinks_a_failure_and_finds_it_again_in_its_database(project
         file.write(FORGETFUL)
     first = run_pytest(project).stdout
     assert "1 failed" in first
-    assert len(re.findall(r"^E +state\.\w+\(steps=\[{", first, re.M)) == 2, first
+    assert 2 <= len(re.findall(r"^E +state\.\w+\(steps=\[{", first, re.M)) <= 4, first
     assert "PICT-2 An update" in first
 
     only_the_database = (

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -56,16 +57,18 @@ def shell(command, directory):
     return result.stdout
 
 
+@cache
 def anchors_of(page):
     """The anchors that GitHub gives the headings."""
     tokens = tokens_of(page)
-    slugs = []
+    slugs, anchors = [], set()
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             title = "".join(child.content for child in tokens[index + 1].children)
             slug = re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
-            yield f"{slug}-{slugs.count(slug)}" if slug in slugs else slug
+            anchors.add(f"{slug}-{slugs.count(slug)}" if slug in slugs else slug)
             slugs.append(slug)
+    return anchors
 
 
 def links_of(page):

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from conformance.reports.narration import narrated
 from tests.formats.schemas import fitting, read_fitting
 from tests.reports.targets import RIGHT, STALE_TEXELS, TARGET, WRONG_ID, certify, refusal, target_in
 from tests.support import gpuconform
@@ -85,7 +86,7 @@ def test_diff_tells_the_causes_of_one_clause_apart(tmp_path):
     for out, faults, seed in [("both", EMPTY_COPY, 0), ("one", "", 0), ("elsewhere", "", 4)]:
         certify_counters(tmp_path, COMPRESSED_ROWS + faults, f"--out={out}", f"--seed={seed}")
     [empty] = [each for each in target_in(tmp_path / "both")["causes"] if each["failure"]["expected"] == "0"]
-    steps = [json.dumps(each) for each in empty["failure"]["program"]["steps"]]
+    steps = [narrated(each) for each in empty["failure"]["program"]["steps"]]
 
     def diff(old, new):
         result = gpuconform("diff", old, new, cwd=tmp_path)

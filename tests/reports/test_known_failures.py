@@ -118,7 +118,7 @@ def test_the_file_reads_as_people_save_it(tmp_path):
         f"# ours\r\n\r\n[[Known]]\r\nClause = ' tex-1'\r\nTARGET = '{TARGET.upper()} '\r\nreason = '{reason}'"
     )
     (tmp_path / "known.toml").write_text(text, encoding="utf-8-sig", newline="")
-    result = certify(tmp_path, WRONG_ID, READ)
+    result = certify(tmp_path, WRONG_ID, READ, "--verbose")
     assert (result.returncode, f"TEX-1 ({reason})" in result.stdout) == (0, True)
 
 

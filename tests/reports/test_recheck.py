@@ -102,7 +102,7 @@ def test_diff_lists_regressions_and_fixes(passing, failing):
     worse, better = (gpuconform("diff", a.out, b.out) for a, b in [(passing, failing), (failing, passing)])
     assert worse.returncode == 1
     *lines, step, last = worse.stdout.splitlines()
-    assert ('"op": "create"' in step, last) == (True, "Fixes: none")
+    assert ("Create texture" in step, last) == (True, "Fixes: none")
     assert lines == [
         "Regressions:",
         f"  {TARGET} TEX-1: passed → failed",

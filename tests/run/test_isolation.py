@@ -190,7 +190,7 @@ def test_ctrl_c_leaves_no_process_behind(tmp_path):
         stdout=subprocess.DEVNULL,
         start_new_session=True,
     ) as judge:
-        assert b"calls checked" in judge.stderr.readline()
+        assert any(b"running batches" in line for line in judge.stderr)
         family = psutil.Process(judge.pid).children(recursive=True)
         assert any("chrom" in member.name() for member in family)
         os.killpg(judge.pid, signal.SIGINT)

@@ -137,6 +137,7 @@ const asOneRow = (bytes) => [
  */
 function isSentAnew(resource, level, rows, box, unit, data) {
   const payload = box.width * box.height * box.depth * unit;
+  resource.dataMade = originOf(data);
   const digest = payload >= options.rules.RECREATED_MIN_BYTES && digestOf(rows, box, unit);
   if (digest && resource.digests.length < MOST_DIGESTS) resource.digests.push([level, digest]);
   if (!digest || !wasDiscarded(digest)) return false;

@@ -126,7 +126,8 @@ class GlGpu:
     def unheard_storage(self, heard: Collection[Resource], *, is_thorough: bool) -> list[Held]:
         context, last = GL_WATCHER.contexts.current(), self._counted
         if last and not last.device.is_lost and (not context or context.device is not last.device):
-            if self._is_destroyed() and not self._shares_with_current(last):
+            # Of a context that was heard being made, the watcher knows which others share its storage.
+            if not last.display and self._is_destroyed() and not self._shares_with_current(last):
                 WATCHER.lose_device(last.device)
             # A context that was heard being made would be heard being destroyed.
             elif self._has_unheard_storage or (heard and not last.display):
