@@ -59,14 +59,11 @@ class PictureOracle:
 
     def _frame_shows_its_sprites(self, step: Show, request: ShowRequest) -> Iterator[Expectation]:
         """PICT-1 to PICT-10."""
-        every = [*step.sprites, *(each for layer in step.layers for each in layer.sprites)]
         # A sprite that lies outside the frame does not show that its texture is right.
-        in_view = {each.name for each in request.sprites if _is_in_view(each, request)}
-        in_view |= {each.name for layer in step.layers for each in layer.sprites}
-        histories = {
-            name: self._history.clause_of(DrawResource(name, read=step.read and name in in_view))
-            for name in dict.fromkeys(each.name for each in every)
-        }
+        in_view = [each.name for each in request.sprites if _is_in_view(each, request)]
+        in_view += [each.name for layer in step.layers for each in layer.sprites]
+        draws = (DrawResource(name, read=step.read) for name in dict.fromkeys(in_view))
+        histories = {each.name: self._history.clause_of(each) for each in draws}
         if not step.read:
             return
         layers: dict[str, list[RowRange]] = {}

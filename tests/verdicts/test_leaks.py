@@ -49,7 +49,7 @@ def test_a_second_leak_fails_with_the_first_one_known(tmp_path, target):
     assert (run("write-known-failures", first)[0].returncode, leaks()) == (0, [origins[:1]])
 
     result, report = run(
-        "known-failures", first | second | {"Connects an engine": "$,\n" + "//" * (".mjs" in target)}
+        "known-failures", first | second | {"The least adapter": "$,\n" + "//" * (".mjs" in target)}
     )
     [new] = [each["failure"] for each in report["causes"] if "known" not in each]
     assert (result.returncode, [each.partition(" at ")[0] for each in new["leaked"]]) == (1, origins[1:])

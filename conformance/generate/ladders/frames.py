@@ -11,13 +11,21 @@ from conformance.generate.sprites import shelved
 from refmodel.core.steps import Step
 from refmodel.picture.stage import MAX_STYLES, POSITION_BYTES
 from refmodel.resources.meshes import CORNERS, EngineMesh
-from refmodel.resources.steps import ChangeMesh, DefineMesh, DisposeResource, MeshAttribute, Show, Sprite
+from refmodel.resources.steps import (
+    ChangeMesh,
+    DefineMesh,
+    DefineTexture,
+    DisposeResource,
+    MeshAttribute,
+    Show,
+    Sprite,
+)
 
 SPRITES = (17, 129, 1100)
 # On both sides of what a batch can bind.
 TEXTURES = (9, 17, 33, CROWD)
-# Sides and counts of textures that fill more than an atlas of 512, 1,024 and 2,048 texels a side.
-CROWDS = ((60, 80), (120, 80), (250, 70))
+# Sides and counts of textures that fill more than an atlas of 64, 512, 1,024 and 2,048 texels a side.
+CROWDS = ((11, 60), (60, 80), (120, 80), (250, 70))
 # The last has an index past 70,000.
 GRIDS = ((16, 17), (128, 127), (134, 131))
 INSTANCES = (65, 257, 1100)
@@ -29,7 +37,11 @@ def many_sprites(climber: Climber) -> Iterator[list[Step]]:
         texture, last = climber.texture(2, 2), climber.texture(3, 2, name="b")
         side = 2 * (isqrt(count) + 1)
         frame = Show(side, side, (Sprite("a", times=max(count - 1, 1)), Sprite("b", 1, 1))[:count])
-        yield [texture, last, frame, climber.some_part(texture), frame, Show(side, side, (Sprite("b"),))]
+        # One that is too long for an atlas comes before them and after them.
+        long = replace(last, width=climber.offer.up_to("side", 300), height=1, name="c")
+        led = replace(frame, sprites=(Sprite("c"), Sprite("a", times=max(count - 2, 1)), Sprite("c"))[:count])
+        alone = Show(side, side, (Sprite("b"),))
+        yield [texture, last, long, frame, climber.some_part(texture), frame, led, alone]
     for count in TEXTURES:
         yield _many_textures(climber, climber.offer.up_to("resources", climber.offer.up_to("sprites", count)))
     for side, count in CROWDS:
@@ -39,11 +51,21 @@ def many_sprites(climber: Climber) -> Iterator[list[Step]]:
 
 
 def _many_texels(climber: Climber, side: int, count: int) -> list[Step]:
-    """A strip of each is in view."""
+    """Then neighbours are textures that were made far apart. Then new ones must fill the holes of others."""
     textures = [climber.texture(side, side - index % 3, name=f"r{index}") for index in range(count)]
-    sprites = tuple(Sprite(each.name, 2 * at, 8 - each.height) for at, each in enumerate(textures))
-    frame = Show(2 * count, 8, sprites)
-    return [*textures, frame, frame, *(DisposeResource(each.name) for each in textures)]
+    apart = [each for start in range(7) for each in textures[start::7]]
+    gone, kept = textures[::2], textures[1::2]
+    new = [replace(each, width=each.height, height=each.width, data=(each.data or 0) + 1) for each in gone]
+
+    def strips(shown: Sequence[DefineTexture]) -> Show:
+        sprites = (Sprite(each.name, 2 * at, 8 - each.height) for at, each in enumerate(shown))
+        return Show(2 * count, 8, tuple(sprites))
+
+    return [
+        *(*textures, strips(textures), strips(apart)),
+        *(*(DisposeResource(each.name) for each in gone), *new, strips([*kept, *new])),
+        *(DisposeResource(each.name) for each in textures),
+    ]
 
 
 def _many_textures(climber: Climber, count: int) -> list[Step]:

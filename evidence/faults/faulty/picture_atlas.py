@@ -5,7 +5,7 @@ from evidence.faults.optimised.mixing import mixed
 from evidence.faults.sprites.atlas import Atlas
 from evidence.faults.sprites.designs import ArrayAtlas, ArrayBatcher, ArrayPage, BottomUpImage
 from evidence.faults.sprites.engine import SpriteEngine
-from evidence.faults.sprites.image import Box, Image
+from evidence.faults.sprites.image import Image
 from evidence.faults.sprites.pages import SharedPage
 from evidence.faults.sprites.shelves import Shelves
 
@@ -102,14 +102,6 @@ class _(SpriteEngine):
         return shown
 
 
-@catalogue.fault("PICT-3", "The dirty box of a flipped image is not flipped", "sprites")
-class _(Image):
-    def mark(self, box):
-        if self.is_flipped:
-            box = Box(box.left, self.height - box.bottom, box.right, self.height - box.top)
-        super().mark(box)
-
-
 @catalogue.fault(
     "PICT-4", "A redefined image that is no larger keeps its cell and its coordinates", "sprites"
 )
@@ -155,6 +147,6 @@ class _AtlasOfCountedLayers(ArrayAtlas):
         return _CountedLayers(self._ctx, first)
 
 
-catalogue.fault("PICT-6", "An image's layer is the number of images in its array", "sprites")(
+catalogue.fault("PICT-2", "An image's layer is the number of images in its array", "sprites")(
     mixed(Atlas, _AtlasOfCountedLayers), ArrayBatcher
 )

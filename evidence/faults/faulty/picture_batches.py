@@ -47,7 +47,7 @@ catalogue.fault("PICT-1", "The ninth page of an atlas in a batch is read from th
 )
 
 
-@catalogue.fault("PICT-1", "Sprites are sorted by page, to save draw calls", "sprites")
+@catalogue.fault("PICT-6", "Sprites are sorted by page, to save draw calls", "sprites")
 class _(SpriteEngine):
     def _visible(self, frame):
         sprites = super()._visible(frame)
