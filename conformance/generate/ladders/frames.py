@@ -37,9 +37,10 @@ def many_sprites(climber: Climber) -> Iterator[list[Step]]:
         texture, last = climber.texture(2, 2), climber.texture(3, 2, name="b")
         side = 2 * (isqrt(count) + 1)
         frame = Show(side, side, (Sprite("a", times=max(count - 1, 1)), Sprite("b", 1, 1))[:count])
-        # One that is too long for an atlas comes before them and after them.
+        # One that is too long for an atlas comes before them and among them.
         long = replace(last, width=climber.offer.up_to("side", 300), height=1, name="c")
-        led = replace(frame, sprites=(Sprite("c"), Sprite("a", times=max(count - 2, 1)), Sprite("c"))[:count])
+        runs = (Sprite("a", times=max(share * (count - 2) // 5, 1)) for share in (3, 2))
+        led = replace(frame, sprites=tuple(each for run in runs for each in (Sprite("c"), run))[:count])
         alone = Show(side, side, (Sprite("b"),))
         yield [texture, last, long, frame, climber.some_part(texture), frame, led, alone]
     for count in TEXTURES:
