@@ -2,10 +2,33 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from conformance.adapter import NotInstalled
+
+
+class Supported(NamedTuple):
+    """The releases that an adapter is written for: from the oldest to the end of the newest major version."""
+
+    oldest: tuple[int, int]
+    newest_major: int
+
+    def __str__(self) -> str:
+        return f"from {self.oldest[0]}.{self.oldest[1]} and before {self.newest_major + 1}.0"
+
+    def has(self, version: str) -> bool:
+        match = re.match(r"(\d+)\.(\d+)\.", version)
+        return bool(match and self.oldest <= (int(match[1]), int(match[2])) < (self.newest_major + 1, 0))
+
+
+class Wanted(NamedTuple):
+    name: str
+    variable: str
+    """It names the package's directory, in place of the one that Node would find."""
+    supported: Supported | None = None
 
 
 @dataclass(frozen=True)
@@ -20,8 +43,17 @@ class Package:
         return path
 
 
-def find_package(name: str, variable: str) -> Package:
-    """The directory that `variable` names, or else the one that Node would find from here."""
+def find_package(wanted: Wanted) -> Package:
+    found = _find(wanted.name, wanted.variable)
+    if wanted.supported and not wanted.supported.has(found.version):
+        raise NotInstalled(
+            f"{found.directory} has {wanted.name} {found.version}, and the adapter is for releases "
+            f"{wanted.supported}: install one of those, or write an adapter with `gpuconform init`"
+        )
+    return found
+
+
+def _find(name: str, variable: str) -> Package:
     if named := os.environ.get(variable):
         return _package(name, Path(named).resolve(), f"{variable} must name a directory of {name}")
     here = Path.cwd()

@@ -3,19 +3,19 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from backends.adapters.npm import find_package
+from backends.adapters.npm import Supported, Wanted, find_package
 from conformance.adapter import BrowserModule, NotInstalled
 
 HERE = Path(__file__).parent
 
-THREE = ("three", "GPUCONFORM_THREE")
-PIXI = ("pixi.js", "GPUCONFORM_PIXI")
+THREE = Wanted("three", "GPUCONFORM_THREE", Supported((0, 169), 0))
+PIXI = Wanted("pixi.js", "GPUCONFORM_PIXI", Supported((8, 6), 8))
 PIXI_FILES = {"pixi.js": "dist/pixi.mjs"}
-BABYLON = ("@babylonjs/core", "GPUCONFORM_BABYLON")
-PLAYCANVAS = ("playcanvas", "GPUCONFORM_PLAYCANVAS")
+BABYLON = Wanted("@babylonjs/core", "GPUCONFORM_BABYLON", Supported((7, 10), 9))
+PLAYCANVAS = Wanted("playcanvas", "GPUCONFORM_PLAYCANVAS", Supported((2, 12), 2))
 PLAYCANVAS_FILES = {"playcanvas": "build/playcanvas.mjs"}
-PHASER = ("phaser", "GPUCONFORM_PHASER")
-LUMA = ("@luma.gl/core", "GPUCONFORM_LUMA")
+PHASER = Wanted("phaser", "GPUCONFORM_PHASER", Supported((4, 1), 4))
+LUMA = Wanted("@luma.gl/core", "GPUCONFORM_LUMA", Supported((9, 4), 9))
 
 
 def three_webgl() -> BrowserModule:
@@ -35,11 +35,12 @@ def pixi_webgpu() -> BrowserModule:
 
 
 def babylon_webgl() -> BrowserModule:
-    return _babylon("babylon/webgl.js", "WebGL")
+    return _babylon("babylon/webgl.js", BABYLON, "WebGL")
 
 
 def babylon_webgpu() -> BrowserModule:
-    return _babylon("babylon/webgpu.js", "WebGPU")
+    # Before 8.0, it fetches a compiler for its shaders from the network.
+    return _babylon("babylon/webgpu.js", BABYLON._replace(supported=Supported((8, 0), 9)), "WebGPU")
 
 
 def playcanvas_webgl() -> BrowserModule:
@@ -96,12 +97,12 @@ def three_memory() -> BrowserModule:
 
 
 def webgl_memory() -> BrowserModule:
-    package = ("webgl-memory", "GPUCONFORM_WEBGL_MEMORY")
+    package = Wanted("webgl-memory", "GPUCONFORM_WEBGL_MEMORY")
     return _module("memory/webgl-memory.js", package, {"webgl-memory": "webgl-memory.js"})
 
 
 def webgpu_memory() -> BrowserModule:
-    package = ("webgpu-memory", "GPUCONFORM_WEBGPU_MEMORY")
+    package = Wanted("webgpu-memory", "GPUCONFORM_WEBGPU_MEMORY")
     return _module("memory/webgpu-memory.js", package, {"webgpu-memory": "dist/1.x/webgpu-memory.module.js"})
 
 
@@ -112,31 +113,33 @@ def wgpu_diagnostics() -> type:
     return DiagnosticsTarget
 
 
-def _module(adapter: str, package: tuple[str, str], files: dict[str, str], part: str = "") -> BrowserModule:
-    found = find_package(*package)
+def _module(adapter: str, package: Wanted, files: dict[str, str], part: str = "") -> BrowserModule:
+    found = find_package(package)
     imports = {name: found.file(file) for name, file in files.items()}
-    return BrowserModule(HERE / adapter, HERE.parent, imports, f"{package[0]} {found.version} {part}".strip())
+    return BrowserModule(
+        HERE / adapter, HERE.parent, imports, f"{package.name} {found.version} {part}".strip()
+    )
 
 
 def _three_webgpu_files() -> dict[str, str]:
     """Until 0.171, the shading language was in the renderer's file."""
     renderer, language = "build/three.webgpu.js", "build/three.tsl.js"
-    if not (find_package(*THREE).directory / language).is_file():
+    if not (find_package(THREE).directory / language).is_file():
         language = renderer
     return {"three": renderer, "three/webgpu": renderer, "three/tsl": language}
 
 
-def _babylon(adapter: str, part: str) -> BrowserModule:
+def _babylon(adapter: str, package: Wanted, part: str) -> BrowserModule:
     """The package is thousands of small modules, so it is built with esbuild."""
-    found = find_package(*BABYLON)
+    found = find_package(package)
     return BrowserModule(
-        HERE / adapter, HERE.parent, {BABYLON[0]: found.directory}, f"Babylon.js {found.version} {part}"
+        HERE / adapter, HERE.parent, {BABYLON.name: found.directory}, f"Babylon.js {found.version} {part}"
     )
 
 
 def _luma(api: str, part: str) -> BrowserModule:
     """Its packages lie side by side, and are built with esbuild."""
-    core = find_package(*LUMA)
+    core = find_package(LUMA)
     imports = {f"@luma.gl/{name}": core.directory.with_name(name) for name in ("core", "engine", api)}
     for name, directory in imports.items():
         if not directory.is_dir():

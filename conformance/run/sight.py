@@ -67,9 +67,11 @@ def _why_no_picture(session: Session, binding: Binding) -> str | None:
     except Crash:
         return None
     shown, rows = observations[-1], _rows_of_pixels(observations[-1])
+    violations = session.judged(binding, survey, observations).judgement.every_violation
     if shown.get("unfollowed"):
         reason = str(shown["error"])
-    elif not rows or not session.judged(binding, survey, observations).judgement.violations:
+    # An error was observed, and tells more than the black frame that follows it.
+    elif not rows or not violations or any(each.is_error for each in violations):
         return None
     elif not any(row[at] for row in rows for at in range(len(row)) if at % 4 != 3):
         reason = NOTHING_SHOWN

@@ -1,8 +1,10 @@
 // What Babylon's two engines have in common.
 
+import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 
+import { lacking } from "../lacks.js";
 import { buffers } from "./buffers.js";
 import { FORMATS } from "./formats.js";
 import { meshes } from "./meshes.js";
@@ -32,9 +34,6 @@ export const KINDS = [
   ],
 ];
 
-/** @param {string[]} kinds @param {string} reason */
-export const lacking = (kinds, reason) => Object.fromEntries(kinds.map((kind) => [kind, reason]));
-
 export const LACKS = {
   ...lacking(
     [
@@ -55,6 +54,9 @@ export const LACKS = {
   "image+premultiply-images": "only DynamicTexture premultiplies",
   "premultiply-arrays": "only DynamicTexture premultiplies",
   "video-frame": "no texture takes a VideoFrame",
+  ...("updateMipLevel" in RawTexture.prototype
+    ? {}
+    : { "supplied-mips": "this release's RawTexture takes level 0 only" }),
 };
 
 /** @param {AbstractEngine} engine @returns {Adapter} */

@@ -3,6 +3,7 @@
 import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
 import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { SpriteManager } from "@babylonjs/core/Sprites/spriteManager.js";
 
 import { Reusable } from "../reusable.js";
 import { Materials } from "./materials.js";
@@ -13,7 +14,8 @@ import { waitUntil } from "./stage.js";
 /** @import { Frame } from "gpuconform" */
 /** @import { Stage } from "./stage.js" */
 
-export const STYLES = ["unlit", "lit", "sprite"];
+/** An older manager cannot be asked whether it is ready, and silently draws nothing until it is. */
+export const STYLES = ["unlit", "lit", ...("isReady" in SpriteManager.prototype ? ["sprite"] : [])];
 
 export class Picture {
   #stage;
@@ -74,7 +76,7 @@ export class Picture {
   }
 }
 
-/** An image has its size only once it has loaded. @param {import("@babylonjs/core").SpriteManager} manager */
+/** An image has its size only once it has loaded. @param {SpriteManager} manager */
 function useOneCell(manager) {
   const { width, height } = manager.texture.getBaseSize();
   [manager.cellWidth, manager.cellHeight] = [width, height];

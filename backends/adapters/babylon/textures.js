@@ -109,10 +109,11 @@ function replaceWhole(texture, change, t) {
 
 /** @param {BaseTexture} texture @param {number} level @param {TypedArray} data @param {TextureDescription} t */
 function replaceLevel(texture, level, data, t) {
-  if (texture instanceof RawTexture || texture instanceof RawTexture2DArray)
-    texture.updateMipLevel(data, level);
-  else if (texture instanceof RawTexture3D) texture.update(data);
-  else {
+  if (texture instanceof RawTexture3D) texture.update(data);
+  else if (texture instanceof RawTexture || texture instanceof RawTexture2DArray) {
+    if (level === 0) texture.update(data);
+    else texture.updateMipLevel(data, level);
+  } else {
     const [internal, length] = [internalOf(texture), data.length / t.layers];
     const faces = Array.from({ length: t.layers }, (_, face) =>
       data.subarray(face * length, (face + 1) * length),

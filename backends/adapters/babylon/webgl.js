@@ -6,5 +6,8 @@ import { adapt } from "./adapter.js";
 
 export { KINDS as kinds, LACKS as lacks } from "./adapter.js";
 
+// An older release uses sRGB storage only if it is told to.
+const OPTIONS = { forceSRGBBufferSupportState: true };
+
 /** Babylon recovers from a loss only if it is given the canvas, not the context. @param {WebGL2RenderingContext} gl */
-export const createWebGLEngine = (gl) => adapt(new Engine(gl.canvas, false));
+export const createWebGLEngine = (gl) => adapt(new Engine(gl.canvas, false, OPTIONS));

@@ -2,9 +2,12 @@
 
 // Without this import first, esbuild evaluates WebGPUEngine before its base class.
 import "@babylonjs/core/Engines/AbstractEngine/abstractEngine.dom.js";
+// An older DynamicTexture leaves this to the application.
+import "@babylonjs/core/Engines/WebGPU/Extensions/engine.dynamicTexture.js";
 import { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 
-import { KINDS, LACKS, adapt, lacking } from "./adapter.js";
+import { lacking } from "../lacks.js";
+import { KINDS, LACKS, adapt } from "./adapter.js";
 
 export const kinds = KINDS;
 export const lacks = {

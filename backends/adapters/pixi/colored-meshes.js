@@ -2,6 +2,8 @@
 
 import * as PIXI from "pixi.js";
 
+import { updateRange } from "./ranges.js";
+
 /** @import { MeshDescription, MeshPart } from "gpuconform" */
 /** @import { Mesh } from "./meshes.js" */
 
@@ -19,7 +21,7 @@ export function meshPart() {
     },
     update({ geometry }, { attribute, offset, length, whole: { BYTES_PER_ELEMENT } }) {
       const buffer = attribute === "indices" ? geometry.indexBuffer : geometry.getBuffer(attribute);
-      buffer.update(length * BYTES_PER_ELEMENT, offset * BYTES_PER_ELEMENT);
+      updateRange(buffer, length * BYTES_PER_ELEMENT, offset * BYTES_PER_ELEMENT);
     },
     dispose(mesh) {
       const { geometry } = mesh;

@@ -4,6 +4,7 @@ import * as PIXI from "pixi.js";
 
 import { meshPart } from "./colored-meshes.js";
 import { bufferMesh, copyMesh, destroyMesh, textureMesh } from "./meshes.js";
+import { updateRange } from "./ranges.js";
 import { renderTarget } from "./scene.js";
 import * as sources from "./sources.js";
 import { Stage, styles } from "./stage.js";
@@ -51,7 +52,7 @@ export function engineOf(renderer) {
       update({ buffer }, { whole }) {
         buffer.data = whole;
       },
-      announce: ({ buffer }, { byteLength, byteOffset }) => buffer.update(byteLength, byteOffset),
+      announce: ({ buffer }, { byteLength, byteOffset }) => updateRange(buffer, byteLength, byteOffset),
       redefine(drawn, b) {
         if (b.role === drawn.role) {
           drawn.buffer.data = b.data;

@@ -1,5 +1,10 @@
 // What both of pixi's renderers have, and what they lack.
 
+import { VERSION } from "pixi.js";
+
+import { lacking, lackingBefore } from "../lacks.js";
+
+const INTEGERS = ["r8uint", "rgba8sint", "rg16uint", "r16sint", "r32uint", "rgba32sint"];
 const COMPRESSED = [
   ...["bc1-rgba-unorm", "bc3-rgba-unorm", "etc2-rgb8unorm", "etc2-rgba8unorm"],
   ...["astc-4x4-unorm", "astc-8x5-unorm"],
@@ -10,7 +15,8 @@ export const kinds = [
   ...["r8unorm", "rg8unorm", "rgba8snorm", "rgba8unorm-srgb"],
   ...["rgb10a2unorm", "rg11b10ufloat", "rgb9e5ufloat"],
   ...["r16float", "rgba16float", "r32float", "rg32float", "rgba32float"],
-  ...["r8uint", "rgba8sint", "rg16uint", "r16sint", "r32uint", "rgba32sint", ...COMPRESSED],
+  ...INTEGERS,
+  ...COMPRESSED,
   ...["views", "canvas", "bitmap", "image", "video-frame", "shared-sources", "late-data"],
   ...["premultiply-images", "premultiply-arrays"],
   ...["vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
@@ -18,11 +24,6 @@ export const kinds = [
   ...["translucent-sprites", "scaled-sprites", "tiled-sprites", "render-layers"],
   ...["meshes", "byte-colors", "instances"],
 ];
-
-/** @param {string[]} names @param {string} reason */
-export function lacking(names, reason) {
-  return Object.fromEntries(names.map((name) => [name, reason]));
-}
 
 export const lacks = {
   ...lacking(["rgb8unorm", "rgb32float", "rgb565unorm", "rgba4unorm"], "pixi has only WebGPU's formats"),
@@ -35,4 +36,6 @@ export const lacks = {
     COMPRESSED.map((format) => `late-data+${format}`),
     "a CompressedSource is made with its data",
   ),
+  ...lackingBefore(VERSION, "8.16", ["cube"]),
+  ...lackingBefore(VERSION, "8.22", ["array", "3d", ...INTEGERS]),
 };

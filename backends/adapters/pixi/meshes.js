@@ -2,6 +2,8 @@
 
 import * as PIXI from "pixi.js";
 
+import { viewOf } from "./sources.js";
+
 /** @typedef {PIXI.Mesh<PIXI.Geometry, PIXI.Shader>} Mesh */
 /** @typedef {{declared?: string, color: string}} Fragment */
 
@@ -16,7 +18,7 @@ const WHITE = { color: "vec4(1.)" };
 
 /** @param {PIXI.TextureSource} source */
 export function textureMesh(source) {
-  const view = /** @type {keyof typeof SAMPLERS} */ (source.viewDimension);
+  const view = /** @type {keyof typeof SAMPLERS} */ (viewOf(source));
   const [sampler, place] = SAMPLERS[view];
   const prefix = source.format.endsWith("uint") ? "u" : source.format.endsWith("sint") ? "i" : "";
   const glsl = { declared: `uniform ${prefix}${sampler} map;`, color: `vec4(texture(map, ${place}))` };
@@ -83,8 +85,9 @@ function mesh(geometry, glsl, wgsl, resources = {}) {
     ${glsl.declared ?? ""}
     out vec4 shown;
     void main() { shown = ${glsl.color}; }`;
+  // An older pixi finds an attribute only if a comma follows it.
   const source = `${wgsl.declared ?? ""}
-    @vertex fn place(@location(0) corner: vec2f) -> @builtin(position) vec4f { return vec4f(corner, 0, 1); }
+    @vertex fn place(@location(0) corner: vec2f,) -> @builtin(position) vec4f { return vec4f(corner, 0, 1); }
     @fragment fn show(@builtin(position) at: vec4f) -> @location(0) vec4f { return ${wgsl.color}; }`;
   const gpu = { vertex: { source, entryPoint: "place" }, fragment: { source, entryPoint: "show" } };
   const shader = PIXI.Shader.from({ gl: { vertex, fragment }, gpu, resources });

@@ -2,7 +2,9 @@
 
 import * as PIXI from "pixi.js";
 
+import { isBefore } from "../lacks.js";
 import { targetsRead } from "../render-targets.js";
+import { updateRange } from "./ranges.js";
 import { PROGRAMS } from "./shaders.js";
 
 /** @import { ByteRange, Color, SceneDescription } from "../../web/scene.js" */
@@ -11,7 +13,9 @@ const { VERTEX, COPY_DST, STATIC } = PIXI.BufferUsage;
 const QUAD = [0, -1, 4, -1, 4, 1, 0, -1, 4, 1, 0, 1];
 
 export function renderTarget(width = 1, height = 1) {
-  return PIXI.RenderTexture.create({ width, height, format: "rgba8unorm" });
+  // Until 8.20, WebGPU's pipelines drew only into the default format.
+  const format = isBefore(PIXI.VERSION, "8.20") ? "bgra8unorm" : "rgba8unorm";
+  return PIXI.RenderTexture.create({ width, height, format });
 }
 
 /**
@@ -75,7 +79,9 @@ export class Scene {
    * @param {ByteRange} [range]
    */
   markBufferDirty(name, range) {
-    this.#buffers[name].update(range?.length, range?.offset);
+    const buffer = this.#buffers[name];
+    if (range) updateRange(buffer, range.length, range.offset);
+    else buffer.update();
   }
 
   /** @param {string} name */

@@ -38,8 +38,8 @@ export function newSource(t) {
 export function redefine(source, t) {
   const fits =
     Object.is(source.constructor, classOf(t)) &&
-    source.viewDimension === t.dimension.replace("array", "2d-array") &&
-    source.depthOrArrayLayers === t.layers &&
+    viewOf(source) === t.dimension.replace("array", "2d-array") &&
+    layersOf(source) === t.layers &&
     source.format === t.format &&
     source.alphaMode === alphaModeOf(t) &&
     source.autoGenerateMipmaps === (t.mipmaps === "generated") &&
@@ -72,7 +72,7 @@ export function replaceData(source, { image, level, whole }) {
 /** @param {PIXI.TextureSource} source @param {TextureChange} change */
 export function announce(source, { x, y, z, width, height, layers }) {
   for (const part of facesOf(source)?.slice(z, z + layers) ?? [source])
-    if (part instanceof PIXI.BufferImageSource && part.depthOrArrayLayers === 1)
+    if (part instanceof PIXI.BufferImageSource && layersOf(part) === 1)
       // One span of texels for all rows, as pixi's manual advises.
       part.update(y * part.width + x, (y + height - 1) * part.width + x + width);
     else part.update();
@@ -83,9 +83,20 @@ export function destroy(source) {
   for (const each of [source, ...(facesOf(source) ?? [])]) each.destroy();
 }
 
+/** Until 8.16, every source was 2D. @param {PIXI.TextureSource} source */
+export function viewOf(source) {
+  return source.viewDimension ?? "2d";
+}
+
+/** @param {PIXI.TextureSource} source */
+function layersOf(source) {
+  return source.depthOrArrayLayers ?? source.arrayLayerCount ?? 1;
+}
+
 /** @param {PIXI.TextureSource} source */
 function facesOf(source) {
-  return source instanceof PIXI.CubeTextureSource ? FACES.map((name) => source.faces[name]) : undefined;
+  if (viewOf(source) !== "cube") return undefined;
+  return FACES.map((name) => /** @type {PIXI.CubeTextureSource} */ (source).faces[name]);
 }
 
 /**

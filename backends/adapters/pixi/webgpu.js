@@ -2,8 +2,9 @@
 
 import * as PIXI from "pixi.js";
 
+import { isBefore, lacking, lackingBefore } from "../lacks.js";
 import { engineOf } from "./engine.js";
-import { lacking, lacks as lackedByBoth } from "./kinds.js";
+import { lacks as lackedByBoth } from "./kinds.js";
 import { OPTIONS, Renderer } from "./renderer.js";
 
 export { kinds } from "./kinds.js";
@@ -18,6 +19,7 @@ export const lacks = {
     ),
     "pixi makes the levels of a volume only in rgba8unorm and rgba16float",
   ),
+  ...lackingBefore(PIXI.VERSION, "8.21", ["loss", "while-lost"]),
 };
 
 const adapter = /** @type {GPUAdapter} */ (await navigator.gpu?.requestAdapter());
@@ -42,9 +44,12 @@ async function start(device) {
 }
 
 /** @param {GPUDevice} device */
-export async function createWebGPURenderer(device) {
+async function createRenderer(device) {
   return new WebGPURenderer(await start(device), ({ texture }, source) => texture.getGpuSource(source));
 }
+
+/** Until 8.7, pixi took no device but its own. */
+export const createWebGPURenderer = isBefore(PIXI.VERSION, "8.7") ? undefined : createRenderer;
 
 /** pixi opens its own device here, because that is the only one that it replaces after a loss. */
 export async function createWebGPUEngine() {

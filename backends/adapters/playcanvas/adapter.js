@@ -1,5 +1,6 @@
 /** PlayCanvas as an engine, on either API. */
 
+import { lackingConstants } from "../lacks.js";
 import { buffers } from "./buffers.js";
 import { FORMATS } from "./constants.js";
 import { meshes } from "./meshes.js";
@@ -35,6 +36,7 @@ export const LACKS = {
   "video-frame": "a video is given as an element",
   "flip-arrays": "flipY is documented not to affect raw pixel data",
   "uniform-buffers": "UniformBuffer is not public",
+  ...lackingConstants(FORMATS),
 };
 
 /** @param {GraphicsDevice} device @returns {Adapter} */

@@ -27,7 +27,7 @@ export const FORMATS = {
   rgb565unorm: pc.PIXELFORMAT_RGB565,
   rgba4unorm: pc.PIXELFORMAT_RGBA4,
   rgb10a2unorm: pc.PIXELFORMAT_RGB10A2,
-  rg11b10ufloat: pc.PIXELFORMAT_RG11B10F,
+  rg11b10ufloat: pc.PIXELFORMAT_RG11B10F ?? pc.PIXELFORMAT_111110F,
   rgb9e5ufloat: pc.PIXELFORMAT_RGB9E5,
   "bc1-rgba-unorm": pc.PIXELFORMAT_DXT1,
   "bc3-rgba-unorm": pc.PIXELFORMAT_DXT5,

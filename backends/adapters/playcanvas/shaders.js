@@ -19,6 +19,7 @@ const vertexShaders = (scale) => ({
     void main() { gl_Position = vec4(position.xy * ${scale}, 0.0, 1.0); }`,
   vertexWGSL: `
     attribute position: vec4f;
+    varying shade: f32;
     @vertex fn vertexMain(input: VertexInput) -> VertexOutput {
       var output: VertexOutput;
       output.position = vec4f(input.position.xy * ${scale}, 0.0, 1.0);
@@ -45,7 +46,8 @@ export const PLAIN = {
   attributes,
   ...vertexShaders("0.0"),
   fragmentGLSL: fragmentGLSL("", "1.0"),
-  fragmentWGSL: fragmentWGSL("", "1.0"),
+  // An older release declares FragmentInput only in place of some declaration.
+  fragmentWGSL: fragmentWGSL("varying shade: f32;", "1.0"),
 };
 
 export const COPY = {

@@ -15,7 +15,11 @@ export function targets(stage) {
     create({ width, height }) {
       const texture = new pc.Texture(device, { width, height, mipmaps: false });
       const instance = stage.instanceOfTexture(texture, { dimension: "2d", format: "rgba8unorm" });
-      const target = new pc.RenderTarget({ colorBuffer: texture, origin: pc.RENDERTARGET_ORIGIN_TOP });
+      // Until 2.22, an application had to know which API draws upside down.
+      const upright = pc.RENDERTARGET_ORIGIN_TOP
+        ? { origin: pc.RENDERTARGET_ORIGIN_TOP }
+        : { flipY: !device.isWebGPU };
+      const target = new pc.RenderTarget({ colorBuffer: texture, ...upright });
       return { texture, instance, looks: new Map(), target };
     },
     redefine: ({ target }, { width, height }) => target.resize(width, height),

@@ -1,12 +1,16 @@
 /** PlayCanvas on WebGPU. It has no public way to take a device, and recovers only from the loss of its own. */
 
-import { DEVICETYPE_WEBGPU, createGraphicsDevice } from "playcanvas";
+import { DEVICETYPE_WEBGPU, createGraphicsDevice, version } from "playcanvas";
+import { lacking, lackingBefore } from "../lacks.js";
 import { DEVICE_OPTIONS, KINDS, LACKS, adapterFor } from "./adapter.js";
 
-const UNSUPPORTED = "the engine says that WebGPU does not support it";
-
 export const kinds = KINDS;
-export const lacks = { ...LACKS, rgb32float: UNSUPPORTED, rgb565unorm: UNSUPPORTED, rgba4unorm: UNSUPPORTED };
+export const lacks = {
+  ...LACKS,
+  ...lacking(["rgb32float", "rgb565unorm", "rgba4unorm"], "the engine says that WebGPU does not support it"),
+  // Before that, it told the application nothing of a loss.
+  ...lackingBefore(version, "2.19", ["loss", "while-lost"]),
+};
 
 export async function createWebGPUEngine() {
   const canvas = Object.assign(document.createElement("canvas"), { width: 1, height: 1 });

@@ -3,6 +3,7 @@
 import * as THREE from "three";
 
 import { textures } from "./engine-textures.js";
+import { beginFrame } from "./frames.js";
 import { STYLES } from "./picture-materials.js";
 import { meshes } from "./picture-meshes.js";
 import { Picture } from "./picture.js";
@@ -41,7 +42,7 @@ export class Stage {
 
   /** @param {any} mesh @param {any} target */
   render(mesh, target) {
-    this.renderer.updateFrame?.();
+    beginFrame(this.renderer);
     this.renderer.setRenderTarget(target);
     this.renderer.render(this.#scene.add(mesh), this.#camera);
     mesh.removeFromParent();

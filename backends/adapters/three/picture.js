@@ -2,6 +2,7 @@
 
 import * as THREE from "three";
 
+import { beginFrame } from "./frames.js";
 import { Materials } from "./picture-materials.js";
 
 /** @import { Frame, Sprite } from "gpuconform" */
@@ -35,7 +36,7 @@ export class Picture {
     const size = renderer.getSize(new THREE.Vector2());
     if (size.width !== width || size.height !== height) renderer.setSize(width, height, false);
     this.#sun.shadow.mapSize.set(width, height).clampScalar(1, MOST_SHADOW_SIDE);
-    renderer.updateFrame?.();
+    beginFrame(renderer);
     for (const layer of layers) {
       this.#render(renderer, layer, layer.target);
       if (renderer.isWebGLRenderer) turnOver(layer.target.texture);

@@ -2,6 +2,7 @@
 
 import * as THREE from "three";
 
+import { beginFrame } from "./frames.js";
 import { renderTarget } from "./scene.js";
 
 /** @import { InstancedScene } from "./scene.js" */
@@ -38,7 +39,9 @@ export class Renderer {
 
   /** @param {Texture} texture */
   prepareTexture(texture) {
-    this.native.initTexture(texture.native);
+    // The first releases of WebGPURenderer upload a texture only when it is drawn.
+    if (this.native.initTexture) this.native.initTexture(texture.native);
+    else this.use(texture);
     return texture.residency;
   }
 
@@ -47,6 +50,7 @@ export class Renderer {
    * @param {number[]} passes
    */
   render(scene, passes) {
+    beginFrame(this.native);
     scene.draw(this.native, passes, this.#pictures);
     return passes.map((pass) => this.storageOf(this.native, this.#pictures[pass].texture));
   }

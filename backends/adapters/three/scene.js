@@ -15,7 +15,8 @@ const QUAD = [0, -1, 0, 4, -1, 0, 4, 1, 0, 0, -1, 0, 4, 1, 0, 0, 1, 0];
  */
 
 export function renderTarget(width = 1, height = 1) {
-  return new THREE.WebGLRenderTarget(width, height, { depthBuffer: false });
+  // On WebGPU, release 169 cannot draw into a target that has no depth.
+  return new THREE.WebGLRenderTarget(width, height, { depthBuffer: THREE.REVISION === "169" });
 }
 
 export class InstancedScene {

@@ -2,6 +2,8 @@
 
 import * as THREE from "three";
 
+import { lackingConstants } from "../lacks.js";
+
 export const FILTERS = {
   nearest: THREE.NearestFilter,
   linear: THREE.LinearFilter,
@@ -63,4 +65,5 @@ export const KINDS = [
 export const LACKS = {
   rgb565unorm: "three has no constant for this type",
   rgb10a2unorm: "three has no constant for this type",
+  ...lackingConstants(FORMATS),
 };

@@ -19,9 +19,10 @@ export class Texture extends ForwardingTexture {
       region = undefined;
     }
     // Also for the whole texture, since `needsUpdate` means "everything" only until the next range is added.
+    // An older texture has no ranges.
     const { x, y, width, height } = region ?? { x: 0, y: 0, width: this.width, height: this.height };
     for (let row = y; row < y + height; row++)
-      this.native.addUpdateRange(4 * (row * this.width + x), 4 * width);
+      this.native.addUpdateRange?.(4 * (row * this.width + x), 4 * width);
     this.#update(this.native);
   }
 

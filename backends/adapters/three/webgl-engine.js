@@ -2,6 +2,7 @@
 
 import * as THREE from "three";
 
+import { lackingBefore } from "../lacks.js";
 import { Stage, attributeMesh, engineOf, meshOf, triangle } from "./engine.js";
 import { KINDS, LACKS } from "./tables.js";
 
@@ -11,7 +12,7 @@ import { KINDS, LACKS } from "./tables.js";
 const SAMPLERS = { "2d": "sampler2D", array: "sampler2DArray", cube: "samplerCube", "3d": "sampler3D" };
 
 export const kinds = KINDS;
-export const lacks = LACKS;
+export const lacks = { ...LACKS, ...lackingBefore(THREE.REVISION, "184", ["uniform-buffers"]) };
 
 /** @implements {Painter} */
 class WebGLPainter extends Stage {

@@ -3,6 +3,7 @@
 import * as THREE from "three";
 import * as TSL from "three/tsl";
 
+import { lacking, lackingBefore } from "../lacks.js";
 import { Stage, attributeMesh, engineOf, meshOf, triangle } from "./engine.js";
 import { renderTarget } from "./scene.js";
 import { KINDS, LACKS } from "./tables.js";
@@ -22,7 +23,8 @@ const REFUSED = ["r8uint", "rgba8sint", "rg16uint", "r16sint", "rgb8unorm", "rgb
 export const kinds = KINDS.filter((kind) => !REFUSED.includes(kind));
 export const lacks = {
   ...LACKS,
-  ...Object.fromEntries(REFUSED.map((format) => [format, "WebGPURenderer reports it as unsupported"])),
+  ...lacking(REFUSED, "WebGPURenderer reports it as unsupported"),
+  ...lackingBefore(THREE.REVISION, "182", ["uniform-buffers"]),
 };
 
 /** @param {any} fragmentNode */
