@@ -85,7 +85,8 @@ def test_a_canvas_resized_on_one_side_fails_until_it_was_fixed(replay, package, 
 
 
 def test_a_frame_that_is_black_after_an_error_fails_with_that_error(replay):
-    """On WebGPU this release gives an oblong texture the wrong bytes per row."""
+    """This release makes invalid WebGPU calls for an oblong sprite."""
     status, output = replay("pixi-webgpu", "pixi-8.7.2", "picture", [texture(width=3), SHOW])
     assert status == 1, output
     assert "FAILED PICT-11" in output
+    assert "TypeError" not in output, "that is the adapter's error, and not the driver's"
