@@ -54,7 +54,7 @@ gl41: python system
 		MESA_EXTENSION_OVERRIDE="$(LATER_GL:%=-GL_%)" \
 		$(BIN)/gpuconform certify moderngl --gpu software --out build/certify-gl41 $(ARGS)
 LATER_GL := ARB_framebuffer_no_attachments ARB_direct_state_access ARB_ES3_compatibility ARB_buffer_storage \
-	ARB_copy_image ARB_compute_shader ARB_clear_texture ARB_invalidate_subdata KHR_texture_compression_astc_ldr
+	ARB_shader_storage_buffer_object ARB_copy_image ARB_compute_shader ARB_clear_texture ARB_invalidate_subdata KHR_texture_compression_astc_ldr
 
 mutation: python system
 	$(BIN)/pip install --quiet --editable '.[mutation]'

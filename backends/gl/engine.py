@@ -16,6 +16,7 @@ from backends.resources.layouts import BufferLayout, TargetLayout
 from backends.resources.meshes import Drawn
 from conformance.adapter import Bound
 
+_DTYPES = {"rgba8unorm": "f1", "rgba16float": "f2"}
 _VERTEX_SHADER = """#version 330
 void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }
 """
@@ -43,9 +44,14 @@ class GlBuffer:
 class GlRenderTarget:
     def __init__(self, ctx: moderngl.Context, layout: TargetLayout) -> None:
         self._ctx = ctx
-        self._texture = ctx.texture((layout.width, layout.height), 4)
+        size, dtype = (layout.width, layout.height), _DTYPES[layout.format]
+        self._texture = ctx.texture(size, 4, dtype=dtype)
         self._texture.filter = moderngl.NEAREST, moderngl.NEAREST
-        self._framebuffer = ctx.framebuffer([self._texture])
+        samples = layout.samples if layout.samples > 1 else 0
+        self._samples = ctx.renderbuffer(size, 4, samples, dtype) if samples else None
+        self._depth = ctx.depth_renderbuffer(size, samples) if layout.depth else None
+        self._framebuffer = ctx.framebuffer([self._samples or self._texture], self._depth)
+        self._resolved = ctx.framebuffer([self._texture]) if samples else None
         self._framebuffer.clear()
         self._scope = ctx.scope(self._framebuffer, moderngl.NOTHING)
 
@@ -56,6 +62,11 @@ class GlRenderTarget:
         driver.bind_texture(GL.GL_TEXTURE_2D, getattr(texture.texture, "glo", texture.texture))
         with self._scope:
             triangle.render(vertices=3)
+        if self._resolved:
+            self._ctx.copy_framebuffer(self._resolved, self._framebuffer)
+
+    def read(self) -> bytes:
+        return bytes(self._texture.read())
 
     def paint(self, sprites: Sequence[Drawn], *, is_frame: bool) -> None:
         self._framebuffer.clear(alpha=1)
@@ -66,9 +77,16 @@ class GlRenderTarget:
         return Bound(self._texture)
 
     def release(self) -> None:
-        self._scope.release()
-        self._framebuffer.release()
-        self._texture.release()
+        for part in (
+            self._scope,
+            self._framebuffer,
+            self._resolved,
+            self._samples,
+            self._depth,
+            self._texture,
+        ):
+            if part:
+                part.release()
 
 
 class ModernglEngine(Engine):

@@ -1,4 +1,4 @@
-"""A vertex, index or uniform buffer, on the host."""
+"""A buffer of any role, on the host."""
 
 from typing import Protocol
 
@@ -9,7 +9,7 @@ from backends.resources.layouts import BufferLayout
 from backends.resources.resource import Resource, Storage, bytes_of
 from conformance.adapter import BufferChange, EngineBuffer
 
-_ROLES = ("vertex", "index", "uniform")
+_ROLES = ("vertex", "index", "uniform", "storage")
 # WebGPU writes buffers in whole words.
 _WORD = 4
 
@@ -39,6 +39,9 @@ class BufferResource(Resource):
     def announce(self, change: BufferChange) -> None:
         span = self._span_of(change)
         self._store(span, bytes_of(self._source)[span])
+
+    def read(self) -> bytes:
+        return self._bytes[: self._source.nbytes].tobytes()
 
     def mark_stale(self) -> None:
         self._stale: slice | None = slice(0, self.layout.size)

@@ -9,7 +9,7 @@ from backends.resources.meshes import Drawn, MeshResource
 from backends.resources.resource import Resource, Storage, TargetResource
 from backends.resources.textures import TextureResource, TextureStorage
 from conformance.adapter import Bound, EngineBuffer, EngineTarget, EngineTexture, Sampling
-from conformance.kit import EngineMesh, Frame, Sprite
+from conformance.kit import CopyRegion, EngineMesh, Frame, Sprite
 
 Description = EngineTexture | EngineBuffer | EngineTarget | EngineMesh
 
@@ -17,8 +17,10 @@ Description = EngineTexture | EngineBuffer | EngineTarget | EngineMesh
 KINDS = (
     *("array", "cube", "3d", "wrap-per-axis", "sampling-changes", "supplied-mips", "generated-mips"),
     *("views", "flip-arrays", "premultiply-arrays", "shared-sources", "late-data"),
-    *("vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"),
-    *("redefinition", "loss", "while-lost"),
+    *("vertex-buffers", "index-buffers", "uniform-buffers", "storage-buffers"),
+    *("render-targets", "float-targets", "depth-targets", "multisampled-targets"),
+    *("texture-copies", "target-copies", "texture-reads", "target-reads", "buffer-reads"),
+    *("redefinition", "loss", "while-lost", "drawing-while-lost", "collectable"),
     *("translucent-sprites", "scaled-sprites", "tiled-sprites", "meshes", "byte-colors", "instances"),
     "render-layers",
 )
@@ -31,6 +33,7 @@ _RESOURCES: dict[str, Callable[[Any], Resource]] = {
 
 class TargetStorage(Storage, Protocol):
     def copy_from(self, texture: Bound) -> None: ...
+    def read(self) -> bytes: ...
     def paint(self, sprites: Sequence[Drawn], *, is_frame: bool) -> None:
         """On black. A layer has its top in row 0, and a frame wherever the API's screen has it."""
 
@@ -79,7 +82,9 @@ class Engine:
         return None
 
     def show(self, frame: Frame) -> object:
-        """Returns the texture that has the frame."""
+        """Returns the texture that has the frame, or None while the GPU is lost."""
+        if self._is_lost:
+            return None
         for layer in frame.layers:
             self._current_storage(layer.target).paint(list(map(self._drawn, layer.sprites)), is_frame=False)
         self.redefine(self._screen, EngineTarget(frame.width, frame.height))
@@ -98,6 +103,22 @@ class Engine:
         target: TargetStorage = self._current_storage(through)
         target.copy_from(storage.binding())
         return target.binding()
+
+    def copy(self, resource: TextureResource | TargetResource, source: Any, region: CopyRegion) -> None:
+        if isinstance(resource, TargetResource):
+            self._current_storage(resource).copy_from(self._current_storage(source).binding())
+            return
+        _require_live(resource)
+        _require_live(source)
+        resource.copy_from(source, region)
+
+    def read(self, resource: TextureResource | BufferResource | TargetResource) -> bytes:
+        """Only a render target holds what the host does not."""
+        if isinstance(resource, TargetResource):
+            target: TargetStorage = self._current_storage(resource)
+            return target.read()
+        _require_live(resource)
+        return resource.read()
 
     def dispose(self, resource: Resource | MeshResource) -> None:
         for part in _parts_of(resource):

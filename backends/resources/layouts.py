@@ -63,3 +63,6 @@ class BufferLayout:
 class TargetLayout:
     width: int
     height: int
+    format: str = "rgba8unorm"
+    depth: bool = False
+    samples: int = 1

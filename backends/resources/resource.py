@@ -46,7 +46,9 @@ class TargetResource(Resource):
     def define(self, description: EngineTarget) -> None:
         if min(description.width, description.height) < 1:
             raise ValueError(f"a render target of {description.width}×{description.height} has no texels")
-        self.layout = TargetLayout(description.width, description.height)
+        self.layout = TargetLayout(
+            description.width, description.height, description.format, description.depth, description.samples
+        )
 
     def mark_stale(self) -> None:
         """Only a draw fills a render target."""

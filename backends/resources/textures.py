@@ -10,6 +10,7 @@ from backends.resources.layouts import TexelBox, TextureLayout
 from backends.resources.resource import Resource, Storage, bytes_of
 from backends.resources.texels import OPAQUE, Texels, premultiplied, smaller_levels
 from conformance.adapter import Array, EngineTexture, Sampling, TextureChange
+from conformance.kit import CopyRegion
 
 _FILTERS = ("nearest", "linear")
 _MIN_FILTERS = (*_FILTERS, *(f"{within}-mipmap-{between}" for within in _FILTERS for between in _FILTERS))
@@ -64,6 +65,16 @@ class TextureResource(Resource):
             raise ValueError(f"level {change.level} has no array yet that could be edited in place")
         source = self._shaped(self._sources[change.level], self.layout.whole(change.level))
         self._store(change.level, box, source[self.layout.slices(box)])
+
+    def copy_from(self, source: "TextureResource", region: CopyRegion) -> None:
+        """On the host, so that the copy outlives a loss."""
+        size = region.width, region.height, 1
+        taken = source._box_of(TextureChange(0, region.source_x, region.source_y, 0, *size))
+        box = self._box_of(TextureChange(0, region.x, region.y, 0, *size))
+        self._store(0, box, source._levels[0][source.layout.slices(taken)])
+
+    def read(self) -> bytes:
+        return self._levels[0].tobytes()
 
     def mark_stale(self) -> None:
         self._stale = {level: self.layout.whole(level) for level in range(len(self._levels))}

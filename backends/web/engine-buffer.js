@@ -3,7 +3,7 @@
 import { fitsInside } from "./history.js";
 import { bytesOf } from "./texels.js";
 
-/** @typedef {"vertex" | "index" | "uniform"} Role */
+/** @typedef {"vertex" | "index" | "uniform" | "storage"} Role */
 /** @typedef {{type: "buffer", role: Role, data: ArrayBufferView & {BYTES_PER_ELEMENT: number}}} BufferDescription */
 /** @typedef {{role: Role, byteLength: number}} BufferLayout */
 /** @typedef {{start: number, end: number}} Span In bytes. */
@@ -108,6 +108,10 @@ export class BufferResource {
   upload(storage, { start, end }) {
     const first = start - (start % WORD);
     storage.write(first, this.bytes.subarray(first, roundUp(end)));
+  }
+
+  read() {
+    return this.bytes.slice(0, this.array.length);
   }
 
   bind() {

@@ -21,7 +21,7 @@ import {
 /** @typedef {HTMLCanvasElement | OffscreenCanvas | ImageBitmap | HTMLImageElement | VideoFrame} Image */
 /** @typedef {{flipY: boolean, premultiply: boolean}} Conversion */
 /** @typedef {Box & {data?: ArrayBufferView | null, image?: Image | null}} TextureChange */
-/** @typedef {{type: "target", width: number, height: number}} TargetDescription */
+/** @typedef {{type: "target", width: number, height: number, format?: Format, depth?: boolean, samples?: number}} TargetDescription */
 
 /**
  * @typedef {object} TextureFields
@@ -41,6 +41,7 @@ import {
  * @property {(image: Image, conversion: Conversion) => void} writeImage All of level 0.
  * @property {() => void} generateMips
  * @property {(source: any) => void} copyFrom Draws another storage of this class into level 0.
+ * @property {() => Uint8Array | Promise<Uint8Array>} read Level 0 of an RGBA8 target.
  * @property {(sprites: import("./engine-mesh.js").Drawn[], isFrame: boolean) => void} paint On black. A layer has its top in
  *   row 0, and a frame wherever the API's screen has it.
  * @property {(sampling: Sampling) => object} bind
@@ -90,6 +91,18 @@ export class TextureResource {
     if (!array) throw new RangeError(`the texture was given no array for level ${change.level}`);
     checkBox(this.layout, change);
     this.keep(change, readBox(this.layout, array, change));
+  }
+
+  /** On the host, so that the copy outlives a loss. @param {TextureResource} source @param {import("gpuconform").CopyRegion} region */
+  copyFrom(source, { sourceX, sourceY, x, y, width, height }) {
+    const box = { level: 0, x, y, z: 0, width, height, layers: 1 };
+    const taken = { ...box, x: sourceX, y: sourceY };
+    checkBox(source.layout, taken);
+    this.keep(box, readBox(source.layout, source.texels[0], taken));
+  }
+
+  read() {
+    return this.texels[0].slice();
   }
 
   /** @param {Sampling} sampling */
@@ -168,12 +181,12 @@ export class TextureResource {
 /** A render target is a texture with no data of its own. */
 export class TargetResource extends TextureResource {
   /** @param {TargetDescription} description */
-  constructor({ width, height }) {
+  constructor({ width, height, format = "rgba8unorm", depth = false, samples = 1 }) {
     super({
       ...{
         type: "texture",
         dimension: "2d",
-        format: "rgba8unorm",
+        format,
         width,
         height,
         layers: 1,
@@ -182,6 +195,7 @@ export class TargetResource extends TextureResource {
       ...{ data: [], image: null, flipY: false, premultiply: false },
       sampling: { filter: "nearest", minFilter: "nearest", wrap: Array(3).fill("clamp-to-edge") },
     });
+    if (depth || samples > 1) this.layout.attachments = { depth, samples };
   }
 }
 

@@ -1,5 +1,5 @@
 // An engine owns resources, and the storage that holds them on one context or device. It uploads at a draw, so
-// nothing but `draw` and `show` needs a working GPU.
+// only a draw, and the work of a render target, needs a GPU.
 
 import { BufferResource } from "./engine-buffer.js";
 import { MeshResource } from "./engine-mesh.js";
@@ -127,6 +127,18 @@ export class Engine {
       .prepare(this)
       .copyFrom(/** @type {TextureStorage} */ (storage));
     return through.bind();
+  }
+
+  /** @param {TextureResource} resource @param {TextureResource} source @param {import("gpuconform").CopyRegion} region */
+  copy(resource, source, region) {
+    if (resource instanceof TargetResource) this.draw(source, resource);
+    else this.#live(resource).copyFrom(this.#live(source), region);
+  }
+
+  /** Only a render target holds what the host does not. @param {Resource} resource */
+  read(resource) {
+    if (resource instanceof TargetResource) return this.#live(resource).prepare(this).read();
+    return this.#live(resource).read();
   }
 
   /** Returns the texture that has the frame. @param {import("gpuconform").Frame} frame */

@@ -50,8 +50,10 @@ const ALL_KINDS = [
   ...["wrap-per-axis", "sampling-changes", "supplied-mips", "generated-mips"],
   ...["views", "canvas", "bitmap", "image", "video-frame", "shared-sources", "late-data"],
   ...["flip-images", "flip-arrays", "premultiply-images", "premultiply-arrays"],
-  ...["vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
-  ...["redefinition", "loss", "while-lost"],
+  ...["vertex-buffers", "index-buffers", "uniform-buffers", "storage-buffers"],
+  ...["render-targets", "float-targets", "depth-targets", "multisampled-targets"],
+  ...["texture-copies", "target-copies", "texture-reads", "target-reads", "buffer-reads"],
+  ...["redefinition", "loss", "while-lost", "drawing-while-lost", "collectable"],
   ...[
     "translucent-sprites",
     "scaled-sprites",
@@ -63,4 +65,7 @@ const ALL_KINDS = [
   ],
 ];
 
-export const kinds = { webgl: ALL_KINDS, webgpu: ALL_KINDS.filter((kind) => !WEBGL_ONLY.includes(kind)) };
+export const kinds = {
+  webgl: ALL_KINDS.filter((kind) => kind !== "storage-buffers"),
+  webgpu: ALL_KINDS.filter((kind) => !WEBGL_ONLY.includes(kind)),
+};

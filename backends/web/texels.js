@@ -6,7 +6,8 @@ import { BLOCKS } from "./formats.js";
 /** @typedef {{width: number, height: number, layers: number}} Size In texels. */
 /** @typedef {Size & {level: number, x: number, y: number, z: number}} Box A part of one level. */
 /** @typedef {"2d" | "array" | "cube" | "3d"} Dimension */
-/** @typedef {Size & {dimension: Dimension, format: Format, levels: number}} TextureLayout */
+/** @typedef {Size & {dimension: Dimension, format: Format, levels: number, attachments?: Attachments}} TextureLayout */
+/** @typedef {{depth: boolean, samples: number}} Attachments Of a render target that is more than a texture. */
 
 /** @param {ArrayBufferView} view */
 export function bytesOf({ buffer, byteOffset, byteLength }) {

@@ -1,6 +1,7 @@
 // An engine's textures and buffers on WebGL2. Sampler state is kept on the texture object.
 
 import { isCompressed } from "./formats.js";
+import { WebGLAttachments } from "./webgl-attachments.js";
 import { linkProgram, perContext, resetDrawState, withUnpackState } from "./webgl-context.js";
 import { webglFormats } from "./webgl-formats.js";
 import { paint } from "./webgl-sprites.js";
@@ -38,7 +39,7 @@ void main() {
 
 const copier = perContext((gl) => ({
   program: linkProgram(gl, coverShader, copyShader),
-  framebuffer: gl.createFramebuffer(),
+  framebuffers: [gl.createFramebuffer(), gl.createFramebuffer()],
   vertexArray: gl.createVertexArray(),
 }));
 
@@ -59,6 +60,7 @@ export class WebGLTextureStorage {
     if (this.isLayered)
       gl.texStorage3D(this.target, levels, this.format.internalFormat, width, height, layers);
     else gl.texStorage2D(this.target, levels, this.format.internalFormat, width, height);
+    this.attachments = new WebGLAttachments(gl, layout, this.format.internalFormat);
   }
 
   /**
@@ -154,21 +156,26 @@ export class WebGLTextureStorage {
   /** @param {WebGLTextureStorage} source */
   copyFrom(source) {
     const { gl } = this;
-    const { program, framebuffer, vertexArray } = copier(gl);
-    const attach = (/** @type {WebGLTexture | null} */ texture) =>
-      gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    const { program, framebuffers, vertexArray } = copier(gl);
     resetDrawState(gl);
     gl.useProgram(program);
     gl.bindVertexArray(vertexArray);
     gl.bindTexture(gl.TEXTURE_2D, source.texture);
-    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
-    attach(this.texture);
-    gl.viewport(0, 0, this.layout.width, this.layout.height);
-    gl.drawArrays(gl.TRIANGLES, 0, 3);
-    // An attachment would keep the texture's memory after it is deleted.
-    attach(null);
-    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+    this.attachments.drawInto(this.texture, framebuffers, () => gl.drawArrays(gl.TRIANGLES, 0, 3));
     gl.bindVertexArray(null);
+  }
+
+  read() {
+    const [{ gl }, { width, height }] = [this, this.layout];
+    const texels = new Uint8Array(4 * width * height);
+    const attach = (/** @type {WebGLTexture | null} */ texture) =>
+      gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, copier(gl).framebuffers[0]);
+    attach(this.texture);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+    attach(null);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+    return texels;
   }
 
   /** @param {import("./engine-mesh.js").Drawn[]} sprites @param {boolean} isFrame */
@@ -185,6 +192,7 @@ export class WebGLTextureStorage {
 
   free() {
     this.gl.deleteTexture(this.texture);
+    this.attachments.free();
   }
 
   /** @param {Uint8Array} bytes */
@@ -200,6 +208,7 @@ export class WebGLBufferStorage {
    * @param {BufferLayout} layout
    */
   constructor(gl, layout) {
+    if (layout.role === "storage") throw new TypeError("WebGL has no storage buffers");
     this.gl = gl;
     this.layout = layout;
     this.target = gl[BUFFER_TARGETS[layout.role]];

@@ -36,11 +36,18 @@ const shared = perDevice((device) => ({
   bilinear: device.createSampler({ magFilter: "linear", minFilter: "linear" }),
 }));
 
-const pipelineFor = perDevice((device, /** @type {string} */ entryPointAndFormat) => {
-  const [entryPoint, format] = /** @type {[string, GPUTextureFormat]} */ (entryPointAndFormat.split(" "));
+/** Its key is the entry point and the format, and then any number of samples and format of depth. */
+const pipelineFor = perDevice((device, /** @type {string} */ key) => {
+  const [entryPoint, format, samples = "1", depth] =
+    /** @type {[string, GPUTextureFormat, string?, GPUTextureFormat?]} */ (key.split(" "));
   const { module } = shared(device, null);
-  const fragment = { module, entryPoint, targets: [{ format }] };
-  return device.createRenderPipeline({ layout: "auto", vertex: { module }, fragment });
+  return device.createRenderPipeline({
+    layout: "auto",
+    vertex: { module },
+    fragment: { module, entryPoint, targets: [{ format }] },
+    multisample: { count: Number(samples) },
+    depthStencil: depth ? { format: depth, depthWriteEnabled: true, depthCompare: "less" } : undefined,
+  });
 });
 
 /**
@@ -77,11 +84,25 @@ export function generateMips(device, texture) {
  * @param {GPUDevice} device
  * @param {GPUTexture} source
  * @param {GPUTexture} destination
+ * @param {{samples?: GPUTexture, depth?: GPUTexture}} [attachments]
  */
-export function copyTexels(device, source, destination) {
-  const pipeline = pipelineFor(device, `copy ${destination.format}`);
+export function copyTexels(device, source, destination, { samples, depth } = {}) {
+  const pipeline = pipelineFor(
+    device,
+    `copy ${destination.format} ${samples?.sampleCount ?? 1} ${depth?.format ?? ""}`,
+  );
   const encoder = device.createCommandEncoder();
-  const pass = beginPass(encoder, destination.createView(), pipeline);
+  const [view, resolveTarget] = [(samples ?? destination).createView(), samples && destination.createView()];
+  const pass = encoder.beginRenderPass({
+    colorAttachments: [{ view, resolveTarget, loadOp: "clear", storeOp: "store" }],
+    depthStencilAttachment: depth && {
+      view: depth.createView(),
+      depthClearValue: 1,
+      depthLoadOp: "clear",
+      depthStoreOp: "store",
+    },
+  });
+  pass.setPipeline(pipeline);
   pass.setBindGroup(0, createBindGroup(device, pipeline, [source.createView()]));
   pass.draw(3);
   pass.end();

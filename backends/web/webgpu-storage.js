@@ -17,7 +17,13 @@ export const VIEW_DIMENSIONS = /** @type {const} */ ({
   cube: "cube",
   "3d": "3d",
 });
-const BUFFER_USAGES = /** @type {const} */ ({ vertex: "VERTEX", index: "INDEX", uniform: "UNIFORM" });
+const BUFFER_USAGES = /** @type {const} */ ({
+  vertex: "VERTEX",
+  index: "INDEX",
+  uniform: "UNIFORM",
+  storage: "STORAGE",
+});
+const ROW_ALIGNMENT = 256;
 
 export class WebGPUTextureStorage {
   /**
@@ -36,6 +42,15 @@ export class WebGPUTextureStorage {
       mipLevelCount: levels,
       usage: TEXTURE_BINDING | COPY_DST | COPY_SRC | (isRenderable(device, format) ? RENDER_ATTACHMENT : 0),
     });
+    const { depth = false, samples: sampleCount = 1 } = layout.attachments ?? {};
+    /** @param {GPUTextureFormat} own */
+    const attachment = (own) =>
+      device.createTexture({ size: [width, height], format: own, sampleCount, usage: RENDER_ATTACHMENT });
+    /** What a render target has besides its texture. */
+    this.attachments = {
+      samples: sampleCount > 1 ? attachment(this.texture.format) : undefined,
+      depth: depth ? attachment("depth24plus") : undefined,
+    };
   }
 
   /**
@@ -70,7 +85,26 @@ export class WebGPUTextureStorage {
 
   /** @param {WebGPUTextureStorage} source */
   copyFrom(source) {
-    copyTexels(this.device, source.texture, this.texture);
+    copyTexels(this.device, source.texture, this.texture, this.attachments);
+  }
+
+  async read() {
+    const [{ device, texture }, { width, height }] = [this, this.layout];
+    const bytesPerRow = ROW_ALIGNMENT * Math.ceil((4 * width) / ROW_ALIGNMENT);
+    const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
+    const buffer = device.createBuffer({ size: bytesPerRow * height, usage });
+    try {
+      const encoder = device.createCommandEncoder();
+      encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+      device.queue.submit([encoder.finish()]);
+      await buffer.mapAsync(GPUMapMode.READ);
+      const [rows, texels] = [buffer.getMappedRange(), new Uint8Array(4 * width * height)];
+      for (let y = 0; y < height; y++)
+        texels.set(new Uint8Array(rows, y * bytesPerRow, 4 * width), 4 * width * y);
+      return texels;
+    } finally {
+      buffer.destroy();
+    }
   }
 
   /** @param {import("./engine-mesh.js").Drawn[]} sprites */
@@ -86,7 +120,7 @@ export class WebGPUTextureStorage {
   }
 
   free() {
-    this.texture.destroy();
+    for (const each of [this.texture, ...Object.values(this.attachments)]) each?.destroy();
   }
 }
 

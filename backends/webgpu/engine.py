@@ -1,6 +1,7 @@
 """The engine for a wgpu-py device, with its textures, buffers and render targets."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import wgpu
@@ -13,12 +14,18 @@ from backends.resources.formats import FORMATS
 from backends.resources.layouts import BufferLayout, TargetLayout, TexelBox, TextureLayout
 from backends.resources.meshes import Drawn
 from backends.resources.texels import Texels
-from backends.webgpu.passes import begin_cleared_pass, create_bind_group, create_pipeline
+from backends.webgpu.passes import create_bind_group
 from backends.webgpu.sprites import paint
 from backends.webgpu.storage import TEXTURE_USAGE, address_mode, filter_fields
 from conformance.adapter import Bound, Sampling
 
-_ROLES = {"vertex": BufferUsage.VERTEX, "index": BufferUsage.INDEX, "uniform": BufferUsage.UNIFORM}
+_ROLES = {
+    "vertex": BufferUsage.VERTEX,
+    "index": BufferUsage.INDEX,
+    "uniform": BufferUsage.UNIFORM,
+    "storage": BufferUsage.STORAGE,
+}
+_DEPTH_FORMAT = "depth24plus"
 _COPY_SHADER = """
 @group(0) @binding(0) var source: texture_2d<f32>;
 
@@ -86,20 +93,45 @@ class WgpuBuffer:
 
 class WgpuRenderTarget:
     def __init__(self, device: wgpu.GPUDevice, layout: TargetLayout) -> None:
-        self._device = device
+        self._device, self._layout = device, layout
         size = layout.width, layout.height, 1
-        self._texture = device.create_texture(size=size, format="rgba8unorm", usage=TEXTURE_USAGE)
+        self._texture = device.create_texture(size=size, format=layout.format, usage=TEXTURE_USAGE)
         self._view = self._texture.create_view()
+        attachment = partial(
+            device.create_texture,
+            size=size,
+            sample_count=layout.samples,
+            usage=TextureUsage.RENDER_ATTACHMENT,
+        )
+        self._samples = attachment(format=layout.format) if layout.samples > 1 else None
+        self._depth = attachment(format=_DEPTH_FORMAT) if layout.depth else None
 
     def copy_from(self, texture: Bound) -> None:
-        pipeline = built_once(self._device, create_pipeline, _COPY_SHADER, "rgba8unorm")
+        layout = self._layout
+        pipeline = built_once(
+            self._device, _create_copy_pipeline, layout.format, layout.depth, layout.samples
+        )
         bind_group = create_bind_group(self._device, pipeline, [texture.view])
         encoder = self._device.create_command_encoder()
-        render_pass = begin_cleared_pass(encoder, self._view, pipeline)
+        color = {"view": self._view, "clear_value": (0, 0, 0, 0), "load_op": "clear", "store_op": "store"}
+        if self._samples:
+            color |= {"view": self._samples.create_view(), "resolve_target": self._view}
+        depth = self._depth and {
+            "view": self._depth.create_view(),
+            "depth_clear_value": 1,
+            "depth_load_op": "clear",
+            "depth_store_op": "store",
+        }
+        render_pass = encoder.begin_render_pass(color_attachments=[color], depth_stencil_attachment=depth)
+        render_pass.set_pipeline(pipeline)
         render_pass.set_bind_group(0, bind_group)
         render_pass.draw(3)
         render_pass.end()
         self._device.queue.submit([encoder.finish()])
+
+    def read(self) -> bytes:
+        rows = {"bytes_per_row": 4 * self._layout.width}
+        return bytes(self._device.queue.read_texture({"texture": self._texture}, rows, self._texture.size))
 
     def paint(self, sprites: Sequence[Drawn], *, is_frame: bool) -> None:
         paint(self._device, sprites, self._view)
@@ -108,7 +140,8 @@ class WgpuRenderTarget:
         return Bound(self._texture, view=self._view)
 
     def release(self) -> None:
-        self._texture.destroy()
+        for texture in filter(None, (self._texture, self._samples, self._depth)):
+            texture.destroy()
 
 
 class WgpuEngine(Engine):
@@ -118,6 +151,20 @@ class WgpuEngine(Engine):
     _texture_storage = WgpuTexture
     _buffer_storage = WgpuBuffer
     _target_storage = WgpuRenderTarget
+
+
+def _create_copy_pipeline(
+    device: wgpu.GPUDevice, format: str, has_depth: bool, samples: int
+) -> wgpu.GPURenderPipeline:
+    module = device.create_shader_module(code=_COPY_SHADER)
+    depth = {"format": _DEPTH_FORMAT, "depth_write_enabled": True, "depth_compare": "less"}
+    return device.create_render_pipeline(
+        layout="auto",
+        vertex={"module": module, "entry_point": "vertex"},
+        depth_stencil=depth if has_depth else None,
+        multisample={"count": samples},
+        fragment={"module": module, "entry_point": "fragment", "targets": [{"format": format}]},
+    )
 
 
 def _create_sampler(

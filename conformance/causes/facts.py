@@ -10,7 +10,9 @@ from refmodel.core.formats import NAMED_FORMATS
 from refmodel.core.overloads import bind
 
 # What these hold is an arbitrary name.
-NAMING_KEYS = frozenset({"texture", "name", "as", "since", "sourceOf", "through", "colors", "material"})
+NAMING_KEYS = frozenset(
+    {"texture", "name", "as", "since", "sourceOf", "through", "copyOf", "colors", "material"}
+)
 THRESHOLDS = (0, 1, 2, 16, 255, 4096, 65535, 2**31 - 1)
 CALL_FAMILIES = {
     "buffer": ("bufferData", "bufferSubData", "writeBuffer"),

@@ -10,6 +10,8 @@ class Topic(Enum):
     PICTURE = "the wrong data is drawn"
     FREED = "freed storage is drawn"
     LEAK = "what was given up is not freed"
+    OBJECTS = "the API's objects pile up"
+    HEAP = "the host's heap grows"
     CRASH = "the target crashes or hangs"
     ERROR = "an error is raised"
     SAMPLER = "the filter or wrap is wrong"
@@ -29,12 +31,15 @@ _FIELDS: dict[Topic, list[seen.AnyField]] = {
         seen.VALUES,
         seen.BUFFERS,
         seen.SIZES,
+        seen.READ_BYTES,
         seen.SRGB,
         seen.PICTURES,
         seen.PIXELS,
     ],
     Topic.FREED: [seen.FREED, seen.SKIPPED],
     Topic.LEAK: [seen.LIVE_BYTES, seen.LIVE_OBJECTS, seen.LEFT_BYTES, seen.LEFT_OBJECTS, seen.RETAINED],
+    Topic.OBJECTS: [seen.OTHER_OBJECTS],
+    Topic.HEAP: [seen.HEAP_BYTES],
     Topic.ERROR: [seen.ERROR, seen.UNCAUGHT],
     Topic.SAMPLER: [seen.FILTER, seen.MIN_FILTER, seen.WRAP, seen.ANISOTROPY, seen.SAMPLES],
     Topic.WASTE: [seen.UPLOADED, seen.UPLOADS, seen.DRAWS],

@@ -46,6 +46,8 @@ class DeclaredBinding(Record):
     """By ladder. A binding that leaves this out gets no idle step, no ever new sizes, and no long buffer."""
     longest_side: Annotated[Count | None, Field(alias="longestSide")] = None
     """Of a texture, on its driver."""
+    measures: list[Literal["object-counts", "heap-size"]] = Field(default_factory=list)
+    """In `lifetime`, what it reports of a cycle besides storage."""
     styles: Styles = Field(default_factory=list)
     """In `picture`, the names of its ways to draw a sprite."""
 

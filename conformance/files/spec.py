@@ -99,7 +99,7 @@ KINDS = {
 
 REFUSALS = {name: f"refuses-{name}" for name, kind in KINDS.items() if kind.group == "dimension"}
 """For each dimension, the capability that a Texture gives up when it opts in to it."""
-UNSHOWN_GROUPS, SRGB = ("dimension", "format", "resource"), "rgba8unorm-srgb"
+UNSHOWN_GROUPS, SRGB = ("dimension", "format", "resource", "target", "transfer", "host"), "rgba8unorm-srgb"
 
 
 def parts_of(lack: str) -> list[str]:
@@ -115,7 +115,9 @@ def kinds_for(profile: str) -> list[str]:
     """Those that a binding of this profile can opt in to."""
     if profile == "picture":
         return [name for name, kind in KINDS.items() if kind.group not in UNSHOWN_GROUPS and name != SRGB]
-    if profile in ENGINE_PROFILES:
+    if profile == "content":
+        return [name for name, kind in KINDS.items() if kind.group not in ("picture", "host")]
+    if profile == "lifetime":
         return [name for name, kind in KINDS.items() if kind.group != "picture"]
     return list(REFUSALS) if profile == "texture" else []
 

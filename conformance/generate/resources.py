@@ -9,7 +9,9 @@ from refmodel.core.encodings import ENCODINGS
 from refmodel.resources.buffers import ELEMENTS
 from refmodel.resources.steps import (
     RGBA8,
+    Copy,
     DefineBuffer,
+    DefineTarget,
     DefineTexture,
     Dimension,
     Fill,
@@ -109,6 +111,32 @@ def some_write(choices: Choices, buffer: DefineBuffer) -> Write:
     offset, length = _span(choices, buffer.length, 1)
     unit: Unit = "bytes" if choices.chance(50) else "elements"
     return Write(buffer.name, offset, length, unit, choices.number(2, 999), choices.weighted(FILLS))
+
+
+def some_target(choices: Choices, kinds: Collection[str], name: str, texture: DefineTexture) -> DefineTarget:
+    """One that the texture can be drawn through."""
+
+    def has(kind: str) -> bool:
+        return kind in kinds and choices.chance(50)
+
+    return DefineTarget(
+        name,
+        texture.width,
+        texture.height,
+        "rgba16float" if texture.format != RGBA8 or has("float-targets") else RGBA8,
+        has("depth-targets"),
+        4 if has("multisampled-targets") else 1,
+    )
+
+
+def some_copy(choices: Choices, source: DefineTexture, destination: DefineTexture) -> Copy:
+    starts, lengths, places = [], [], []
+    for side, room in ((source.width, destination.width), (source.height, destination.height)):
+        start, length = _span(choices, side, 1)
+        starts.append(start)
+        lengths.append(min(length, room))
+        places.append(choices.number(0, room - lengths[-1]))
+    return Copy(destination.name, source.name, UpdateArea(*starts, *lengths), *places)
 
 
 def _with_source(choices: Choices, kinds: Collection[str], texture: DefineTexture) -> DefineTexture:

@@ -39,7 +39,9 @@ class PageHarness:
     def __init__(self, module: BrowserModule, stack: ExitStack) -> None:
         self._module = ServedModule(module, stack)
         choice, notices = BrowserChoice(), list[str]()
-        opening = open_browser("--js-flags=--expose-gc", choice=choice, notify=notices.append)
+        opening = open_browser(
+            "--js-flags=--expose-gc", "--enable-precise-memory-info", choice=choice, notify=notices.append
+        )
         browser = self._browser = stack.enter_context(opening)
         self._has_devtools = choice.name == "chromium"
         self._unusable: list[str] = []

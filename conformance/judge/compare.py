@@ -10,11 +10,10 @@ from conformance.judge import Plan
 from conformance.judge.reported import Reported
 from refmodel.core.expectations import EVERYTHING, THE_REST, Condition, Mismatch, Role, show
 from refmodel.core.observations import (
-    AMOUNTS_HELD,
     COUNTER_NAMES,
     COUNTERS,
     ERROR,
-    LEAKED,
+    LEAKS_BEHIND,
     UNCAUGHT,
     UNSEEN,
     Malformed,
@@ -135,9 +134,9 @@ def not_observed(missing: Violation) -> str:
 
 
 def _with_leaks(mismatch: Mismatch, condition: Condition, seen: Reported) -> Mismatch:
-    if condition.field in AMOUNTS_HELD:
+    if condition.field in LEAKS_BEHIND:
         with suppress(Malformed):
-            leaked = seen[LEAKED]
+            leaked = seen[LEAKS_BEHIND[condition.field]]
             return mismatch._replace(leaked=tuple(leaked or ()))
     return mismatch
 

@@ -2,6 +2,8 @@
 
 They are for type checkers, and an adapter needs no base class. `Native` is the engine's own object for a
 resource. What `redefine`, `update`, `announce` or `set_sampling` returns takes its place, unless it is None.
+For the kinds that copy and read back, a part has `copy(native, source, region, description)` and
+`read(native, description)`.
 """
 
 from typing import Any, Protocol, TypeVar
@@ -9,6 +11,7 @@ from typing import Any, Protocol, TypeVar
 from conformance.kit.descriptions import (
     Array,
     BufferChange,
+    CopyRegion,
     EngineBuffer,
     EngineMesh,
     EngineTarget,
@@ -27,6 +30,7 @@ __all__ = [
     "Array",
     "BufferChange",
     "BufferPart",
+    "CopyRegion",
     "EngineBuffer",
     "EngineMesh",
     "EngineTarget",

@@ -93,6 +93,21 @@ class EngineTarget:
     type = "target"
     width: int
     height: int
+    format: str = "rgba8unorm"
+    depth: bool = False
+    samples: int = 1
+
+
+@dataclass(frozen=True)
+class CopyRegion:
+    """In texels. `x` and `y` are its corner in the destination."""
+
+    source_x: int
+    source_y: int
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)

@@ -55,10 +55,21 @@ declare module "gpuconform" {
     | "vertex-buffers"
     | "index-buffers"
     | "uniform-buffers"
+    | "storage-buffers"
     | "render-targets"
+    | "float-targets"
+    | "depth-targets"
+    | "multisampled-targets"
+    | "texture-copies"
+    | "target-copies"
+    | "texture-reads"
+    | "target-reads"
+    | "buffer-reads"
     | "redefinition"
     | "loss"
     | "while-lost"
+    | "drawing-while-lost"
+    | "collectable"
     | "translucent-sprites"
     | "scaled-sprites"
     | "tiled-sprites"
@@ -151,13 +162,27 @@ declare module "gpuconform" {
 
   export interface BufferDescription {
     type: "buffer";
-    role: "vertex" | "index" | "uniform";
+    role: "vertex" | "index" | "uniform" | "storage";
     data: TypedArray;
   }
 
-  /** An RGBA8 render target. */
+  /** Only its size is ever redefined. */
   export interface TargetDescription {
     type: "target";
+    width: number;
+    height: number;
+    format: "rgba8unorm" | "rgba16float";
+    /** Whether it needs a depth buffer. */
+    depth: boolean;
+    samples: 1 | 4;
+  }
+
+  /** In texels. It begins at `sourceX` and `sourceY` in the source, and at `x` and `y` in the destination. */
+  export interface CopyRegion {
+    sourceX: number;
+    sourceY: number;
+    x: number;
+    y: number;
     width: number;
     height: number;
   }
@@ -255,6 +280,10 @@ declare module "gpuconform" {
     redefine?(native: Native, description: Description): unknown;
     /** For `content`. Draws one frame, whose last draw call binds this texture and no other, or this buffer. */
     draw?(native: Native, description: Description): unknown;
+    /** For the kinds that copy. `native` is the destination. */
+    copy?(native: Native, source: Native, region: CopyRegion, description: Description): unknown;
+    /** For the kinds that read. Gives a buffer's bytes, or RGBA8 texels from row 0 on, as an ArrayBuffer or a view. */
+    read?(native: Native, description: Description): unknown;
     dispose(native: Native, description: Description): unknown;
   }
 
@@ -282,7 +311,10 @@ declare module "gpuconform" {
     fill?(native: Native, texture: Texture, description: TargetDescription): unknown;
   }
 
-  export interface MeshPart<Native = any> extends Omit<Part<Native, MeshDescription>, "draw"> {
+  export interface MeshPart<Native = any> extends Omit<
+    Part<Native, MeshDescription>,
+    "draw" | "copy" | "read"
+  > {
     update(native: Native, change: MeshChange, description: MeshDescription): unknown;
   }
 
@@ -298,7 +330,7 @@ declare module "gpuconform" {
     styles?: readonly string[];
     /** For the kind `meshes`. */
     mesh?: MeshPart<Mesh>;
-    /** For the kinds `vertex-buffers`, `index-buffers` and `uniform-buffers`. */
+    /** For the kinds `vertex-buffers`, `index-buffers`, `uniform-buffers` and `storage-buffers`. */
     buffer?: BufferPart<Buffer>;
     /** For the kinds `render-targets` and `render-layers`. */
     target?: TargetPart<Target, Texture>;

@@ -6,11 +6,12 @@ from dataclasses import replace
 from conformance.generate.choices import Choices
 from conformance.machines.base import action
 from conformance.machines.engine_rules import UnannouncedEdits
+from conformance.machines.transfers import Transfers
 from refmodel.core.steps import Step
 from refmodel.resources.steps import DrawResource
 
 
-class ContentMachine(UnannouncedEdits):
+class ContentMachine(UnannouncedEdits, Transfers):
     profile = "content"
 
     @action(2, when=lambda machine: machine.textures and machine.free_names)

@@ -59,7 +59,7 @@ def program_of(profile: str, choices: Choices, offer: Offer = Offer()) -> Progra
     machine = MACHINES[profile]()
     machine.offers = [offer]
     machine.perform(machine.opening(choices))
-    actions = [each for each in machine.actions() if choices.chance(each.share)]
+    actions = [each for each in machine.actions() if offer.has(*each.needs) and choices.chance(each.share)]
     for _ in range(choices.number(1, machine.most_rules())):
         machine.perform(machine.next_steps(choices, actions))
     return machine.finish()

@@ -12,8 +12,9 @@ from conformance.machines.base import Machine, action
 from refmodel.core.encodings import ENCODINGS
 from refmodel.core.steps import Lose, Restore, Step
 from refmodel.resources.buffers import EngineBuffer
-from refmodel.resources.engine import Resources, fits_target
+from refmodel.resources.engine import Resources
 from refmodel.resources.steps import (
+    RGBA8,
     DefineBuffer,
     DefineMesh,
     DefineTarget,
@@ -21,16 +22,18 @@ from refmodel.resources.steps import (
     DisposeResource,
     DrawResource,
     Idle,
+    ReadBack,
     ResourceStep,
     Role,
     SetSampling,
     Update,
     Write,
 )
+from refmodel.resources.targets import fits_target, is_resized
 from refmodel.resources.textures import EngineTexture
 
 NAMES = "abcde"
-TARGET = "t"
+TARGET, SECOND_TARGET = TARGETS = "t", "u"
 MAX_LOSSES = 2
 # An image is 2D and RGBA8, so the programs of a second theme have no other dimension or format.
 THEMES = {
@@ -44,7 +47,10 @@ PERCENT_BY_GROUP = {
     "mips": 55,
     "source": 35,
     "resource": 30,
+    "target": 40,
+    "transfer": 40,
     "event": 60,
+    "host": 70,
     "picture": 45,
 }
 IDLE_FRAMES = (1, 2, 3, 5, 9, 17)
@@ -69,6 +75,8 @@ class EngineRules(Machine):
             percent = max(PERCENT_BY_GROUP[KINDS[name].group], 70 // counts[KINDS[name].group])
             if choices.chance(percent) and self.target_has(*kinds, name):
                 kinds.append(name)
+        if any("target" in name for name in kinds) and self.target_has(*kinds, "render-targets"):
+            kinds.append("render-targets")
         self.kinds = kinds
         if not choices.chance(95):
             return []
@@ -95,7 +103,7 @@ class EngineRules(Machine):
     @property
     def drawable(self) -> list[str]:
         """The newest first, so that a choice keeps its meaning when shrinking removes an older one."""
-        return [name for name in reversed(self.resources.by_name) if name != TARGET]
+        return [name for name in reversed(self.resources.by_name) if name not in TARGETS]
 
     @property
     def free_names(self) -> list[str]:
@@ -123,8 +131,11 @@ class EngineRules(Machine):
         ]
         return [name for name in self.drawable if "redefinition" in self.kinds and name not in shown_twice]
 
-    def copyable(self) -> list[EngineTexture]:
-        return [each for each in self.textures if "render-targets" in self.kinds and fits_target(each)]
+    def fitting_a_target(self) -> list[EngineTexture]:
+        format = "rgba16float" if "float-targets" in self.kinds else RGBA8
+        return [
+            each for each in self.textures if "render-targets" in self.kinds and fits_target(each, format)
+        ]
 
     @action(5, when=lambda machine: machine.free_names, share=100)
     def create(self, choices: Choices) -> Iterator[Step]:
@@ -165,17 +176,33 @@ class EngineRules(Machine):
     def draw(self, choices: Choices) -> Iterator[Step]:
         yield self.frame(choices)
 
-    @action(4, when=copyable)
+    @action(4, when=fitting_a_target)
     def draw_through_a_target(self, choices: Choices) -> Iterator[Step]:
-        texture = choices.pick(self.copyable()).step
-        wanted, present = (
-            DefineTarget(TARGET, texture.width, texture.height),
+        texture = choices.pick(self.fitting_a_target())
+        yield from self.defining(self.target_for(choices, texture))
+        yield DrawResource(texture.step.name, through=TARGET)
+
+    def target_for(self, choices: Choices, texture: EngineTexture) -> DefineTarget:
+        """Most are the present one, at the texture's size."""
+        target, present = (
+            make.some_target(choices, self.kinds, TARGET, texture.step),
             self.resources.by_name.get(TARGET),
         )
-        if present != wanted:
-            yield from [DisposeResource(TARGET)] if present and "redefinition" not in self.kinds else []
-            yield wanted
-        yield DrawResource(texture.name, through=TARGET)
+        if not isinstance(present, DefineTarget) or is_resized(present, target):
+            return target
+        if fits_target(texture, present.format) and choices.chance(70):
+            return replace(present, width=target.width, height=target.height)
+        return target
+
+    def defining(self, target: DefineTarget) -> Iterator[Step]:
+        present = self.resources.by_name.get(target.name)
+        if present == target:
+            return
+        if isinstance(present, DefineTarget) and not (
+            "redefinition" in self.kinds and is_resized(present, target)
+        ):
+            yield DisposeResource(target.name)
+        yield target
 
     @action(2, when=lambda machine: machine.resources.by_name)
     def dispose(self, choices: Choices) -> Iterator[Step]:
@@ -189,11 +216,22 @@ class EngineRules(Machine):
             meanwhile = [self.change(choices, name), DisposeResource(name)]
             meanwhile += [self.creation(choices)] if self.free_names else []
             meanwhile += [self.redefinition(choices, name)] if name in self.redefinable() else []
-            yield choices.pick(meanwhile)
+            yield (step := choices.pick(meanwhile))
+            if (
+                "drawing-while-lost" in self.kinds
+                and isinstance(step, ResourceStep)
+                and not isinstance(step, DisposeResource)
+            ):
+                yield self.frame_of(step.name)
+        elif "drawing-while-lost" in self.kinds and self.drawable:
+            yield self.frame_of(choices.pick(self.drawable))
         yield Restore()
 
     def frame(self, choices: Choices) -> Step:
         return DrawResource(choices.pick(self.drawable))
+
+    def frame_of(self, name: str) -> Step:
+        return DrawResource(name)
 
     def creation(self, choices: Choices) -> ResourceStep:
         roles = [role for role in get_args(Role) if f"{role}-buffers" in self.kinds]
@@ -220,7 +258,7 @@ class EngineRules(Machine):
         last = steps[-1]
         if (
             isinstance(last, ResourceStep)
-            and not isinstance(last, DrawResource | DisposeResource)
+            and not isinstance(last, DrawResource | DisposeResource | ReadBack)
             and choices.chance(75)
         ):
             steps.append(DrawResource(last.name))

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from conformance.generate.choices import Choices
 from conformance.machines.base import action
-from conformance.machines.engine_rules import EngineRules
+from conformance.machines.engine_rules import TARGET
+from conformance.machines.transfers import Transfers
 from refmodel.core.steps import Lose, Restore, Step
 from refmodel.resources.steps import Close, Collect, DisposeResource, DrawResource, Repeat
 
 FULL_CYCLE_PERCENT = 15
+# Such a program needs an engine and a context of its own.
+COLLECTED_PERCENT = 20
 
 
 def can_repeat(machine: "LifetimeMachine") -> bool:
@@ -16,8 +19,23 @@ def can_repeat(machine: "LifetimeMachine") -> bool:
     return not any(isinstance(step, Repeat) for step in machine.steps)
 
 
-class LifetimeMachine(EngineRules):
+class LifetimeMachine(Transfers):
     profile = "lifetime"
+    _close = Close()
+
+    def opening(self, choices: Choices) -> list[Step]:
+        steps = super().opening(choices)
+        self._close = Close(collect="collectable" in self.kinds and choices.chance(COLLECTED_PERCENT))
+        return steps
+
+    def can_repeat_a_target(self) -> bool:
+        return can_repeat(self) and TARGET not in self.resources.by_name and bool(self.fitting_a_target())
+
+    @action(4, when=can_repeat_a_target, needs=["render-targets"])
+    def repeat_a_target(self, choices: Choices) -> Iterator[Step]:
+        texture = choices.pick(self.fitting_a_target())
+        draws = [DrawResource(texture.step.name, TARGET)] if choices.chance(80) else []
+        yield _cycle(choices, [self.target_for(choices, texture), *draws, DisposeResource(TARGET)])
 
     @action(4, when=lambda machine: can_repeat(machine) and machine.free_names)
     def repeat_a_short_life(self, choices: Choices) -> Iterator[Step]:
@@ -56,7 +74,7 @@ class LifetimeMachine(EngineRules):
                 super().perform([step])
 
     def closing(self) -> list[Step]:
-        return [*super().closing(), Close()]
+        return [*super().closing(), self._close]
 
     def most_rules(self) -> int:
         return 10

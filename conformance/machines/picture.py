@@ -7,7 +7,7 @@ from typing import get_args
 from conformance.generate.choices import Choices
 from conformance.generate.sprites import USUAL_FRAME, Size, shelved
 from conformance.machines.base import Action, action
-from conformance.machines.engine_rules import TARGET, UnannouncedEdits
+from conformance.machines.engine_rules import TARGETS, UnannouncedEdits
 from refmodel.core.steps import Step
 from refmodel.picture.stage import MAX_STYLES, Stage
 from refmodel.resources.meshes import EngineMesh
@@ -31,7 +31,7 @@ FRAMES = {USUAL_FRAME: 5, (16, 32): 1, (32, 9): 1, (13, 16): 1, (71, 41): 1}
 # The model takes long over a filtered pixel.
 MOST_FILTERED_TEXELS, MOST_FILTERED_PIXELS = 64, 160
 # Each shows the one before it.
-LAYERS = (TARGET, "u")
+LAYERS = TARGETS
 
 
 class PictureMachine(UnannouncedEdits):
@@ -52,10 +52,6 @@ class PictureMachine(UnannouncedEdits):
         if self.steps and not isinstance(self.steps[-1], Show) and choices.chance(70):
             return [self.frame(choices)]
         return super().next_steps(choices, actions)
-
-    @property
-    def drawable(self) -> list[str]:
-        return [name for name in super().drawable if name not in LAYERS]
 
     @action(3, when=lambda machine: machine.drawable and "render-layers" in machine.kinds)
     def draw_through_layers(self, choices: Choices) -> Iterator[Step]:
@@ -134,6 +130,9 @@ class PictureMachine(UnannouncedEdits):
         shown = [each for each in _every_sprite(last) if each.name in LAYERS]
         counts = [sum(each.name not in LAYERS for each in layer.sprites) for layer in last.layers]
         return _nested(frame, list(zip(shown, counts, strict=True)))
+
+    def frame_of(self, name: str) -> Show:
+        return Show(self._last.width, self._last.height, (Sprite(name),))
 
     def _flat_frame(self, choices: Choices) -> Show:
         last, names = self._last, self.drawable

@@ -38,6 +38,8 @@ SENTENCES = {
     "write": "Update {part}{name}",
     "sampling": "Change the filters and wraps of {name}",
     "draw": "Draw {name}",
+    "copy": "Copy {part}{copyOf} into {name}",
+    "readBack": "Read {name} back through the engine",
     "mesh": "Define mesh {name}",
     "attribute": "Change some {attribute} of mesh {name}",
     "show": "Show a frame with {sprites}",
@@ -48,8 +50,10 @@ SENTENCES = {
 }
 # The sentence has these, or they only pick the data.
 UNSAID = {"op", "name", "texture", "buffer", "material", "host", "what", "since", "of", "frames", "reader"}
-UNSAID |= {"sprites", "steps", "brief", "data", "x", "y", "width", "height"}
+UNSAID |= {"sprites", "steps", "brief", "copyOf", "data", "x", "y", "width", "height"}
 FLAGS = {
+    "collect": "and collect garbage",
+    "depth": "with a depth buffer",
     "inPlace": "edited in place",
     "resizes": "with a new size in each cycle",
     "flipY": "to be flipped on upload",

@@ -32,6 +32,8 @@ EVENTS = {
     "set": "an unannounced change of the source",
     "sampling": "a change of sampling",
     "prepare": "preparing it",
+    "copy": "a copy",
+    "readBack": "a read-back",
     "dispose": "a disposal",
     "restore": "a loss and a restore",
     "idle": "idle frames",
@@ -46,6 +48,8 @@ OCCASIONS = {
     "draw": "when {} is drawn",
     "prepare": "when {} is prepared",
     "sampling": "when the sampling of {} is changed",
+    "copy": "in a copy into {}",
+    "readBack": "when {} is read back",
     "dispose": "when {} is disposed of",
     "lose": "when the context of {} is lost",
     "restore": "when the context of {} is restored",
@@ -97,6 +101,8 @@ def _effect(failure: Failure) -> str:
     topic = topic_of(failure.field)
     if topic is Topic.OTHER:
         return f"the wrong {checked(failure).removeprefix('added to ')} is reported"
+    if topic is Topic.PICTURE and any(each.get("op") == "readBack" for each in failure.program["steps"][-1:]):
+        return "the wrong data is returned"
     if topic is Topic.ERROR and failure.actual == "null":
         return "a due error is not raised"
     return str(topic.value)
@@ -131,7 +137,8 @@ def _subject(steps: Sequence[JsonObject]) -> str:
     definitions = [each for each in steps if _action(each) == "define"]
     if not definitions:
         return "an empty scene"
-    own = [each for each in definitions if _name(each) == _name(steps[-1])] or definitions
+    name = steps[-1].get("through") or _name(steps[-1])
+    own = [each for each in definitions if _name(each) == name] or definitions
     described = _described(own[-1])
     count = len({_name(each) for each in definitions})
     # A format such as r8unorm is spelt out.
@@ -162,6 +169,10 @@ def _features(members: JsonObject) -> Iterator[str]:
         yield "a shared source"
     if members.get("data", 1) is None:
         yield "no data"
+    if members.get("depth") is True:
+        yield "a depth buffer"
+    if "samples" in members:
+        yield "multisampling"
     if members.get("instances"):
         yield "instances"
     if "sampling" in members:

@@ -21,7 +21,7 @@ from conformance.workers.session import Session
 
 MAX_RESTARTS = 24
 MAX_SECONDS = 60
-NAMING_KEYS = ("texture", "name", "sourceOf", "through", "as", "since")
+NAMING_KEYS = ("texture", "name", "sourceOf", "through", "copyOf", "as", "since")
 
 
 def with_its_history(

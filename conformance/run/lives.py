@@ -22,7 +22,7 @@ from refmodel.resources.requests import RepeatRequest
 SHARED_OPERATIONS = ("lose", "restore", "collect", "close")
 DRAWS = ("draw", "show")
 FRAME_OPERATIONS = (*DRAWS, "idle", "repeat")
-NAMING_KEYS = ("name", "sourceOf", "through")
+NAMING_KEYS = ("name", "sourceOf", "through", "copyOf")
 NESTING_KEYS = ("steps", "cycles", "sprites", "layers")
 # A failure that needs the whole life is shrunk from this much.
 MOST_EPISODES, MOST_STEPS = 40, 800
@@ -129,6 +129,8 @@ def _operations(episode: Plan) -> list[str]:
 
 def _needs_its_own_engine(episode: Plan) -> bool:
     """A loss in a cycle cannot be shared, and a heap that one large cycle grew would hide the next."""
+    if "collectable" in episode.needs:
+        return True
     is_large = episode.reach.get("uploaded-bytes", 0) > LARGE_BYTES
     cycles = (step.request for step in episode.steps if isinstance(step.request, RepeatRequest))
     return any(Lose() in cycle.steps or (is_large and not cycle.until_steady) for cycle in cycles)

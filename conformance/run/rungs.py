@@ -16,6 +16,7 @@ DEFINITIONS, CHANGES = ("texture", "buffer", "target", "mesh"), ("update", "writ
 # Up to these a number is an accident of the example, such as an odd width, and tells of no threshold.
 PLAIN_TEXELS, PLAIN_BYTES, PLAIN_COUNT, PLAIN_STEPS = 64, 128, 4, 40
 MESH_SIZES = ("rows",), ("columns",), ("instances",)
+USING_KEYS = ("name", "through", "copyOf")
 SHOWN_KEYS = {"sprites", "layers"}
 ORDINALS = {5: "fifth", 6: "sixth", 7: "seventh", 8: "eighth", 9: "ninth", 10: "tenth"}
 
@@ -29,7 +30,7 @@ class Rung(NamedTuple):
 
 
 def resources(steps: list[Step]) -> Iterator[Rung]:
-    own = {steps[-1][key] for key in ("name", "through") if key in steps[-1]}
+    own = {steps[-1][key] for key in USING_KEYS if key in steps[-1]}
     others = [name for name in dict.fromkeys(step.get("name") for step in steps) if name and name not in own]
     # A frame has no resource of its own.
     kept = 0 if steps[-1]["op"] == "show" else 1
@@ -114,7 +115,7 @@ def age(steps: list[Step]) -> Iterator[Rung]:
         used = {
             name
             for step in _flat(later)
-            for name in (*names_in(step), step.get("through"), step.get("sourceOf"))
+            for name in (*names_in(step), *map(step.get, USING_KEYS), step.get("sourceOf"))
         }
         return complete(
             [*(step for step in earlier if step["op"] in DEFINITIONS and step["name"] in used), *later]
@@ -134,9 +135,7 @@ def complete(steps: list[Step]) -> list[Step]:
     """Less the steps that name a resource which is not there, and a loss or a restore that is out of turn."""
     kept, alive, is_lost = [], set[str](), False
     for step in steps:
-        needed = (
-            [step.get("sourceOf")] if step["op"] in DEFINITIONS else [step.get("name"), step.get("through")]
-        )
+        needed = [step.get("sourceOf")] if step["op"] in DEFINITIONS else list(map(step.get, USING_KEYS))
         if not alive.issuperset(filter(None, needed)) or step["op"] == ("lose" if is_lost else "restore"):
             continue
         kept.append(_showing_only(alive, step) if step["op"] == "show" else step)
@@ -226,7 +225,7 @@ def _resized(steps: list[Step], size: tuple[int, ...], keys: tuple[str, ...], mo
             )
             step = _inside(step, "first", "count", items)
         elif region := step.get("region"):
-            texture, level = definitions[step["name"]], step.get("level", 0)
+            texture, level = definitions[step.get("copyOf") or step["name"]], step.get("level", 0)
             region = _inside(region, "x", "width", texture["width"] >> level or 1)
             region = _inside(region, "y", "height", texture["height"] >> level or 1)
             step = step | {

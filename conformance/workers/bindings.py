@@ -24,6 +24,7 @@ from refmodel.resources.steps import VERTICES
 from refmodel.resources.textures import MAX_SIDE
 
 NOT_OPTED_IN, LEFT_OUT = "not opted in", "left out by --kind"
+MEASURES = ("object-counts", "heap-size")
 SHOWN_ONLY_BY = {
     **dict.fromkeys(("sampling-changes", "supplied-mips", "generated-mips"), "scaled-sprites"),
     **dict.fromkeys(("byte-colors", "instances"), "meshes"),
@@ -69,7 +70,7 @@ def within_sight(declared: list[DeclaredBinding]) -> list[DeclaredBinding]:
     drawing = {each.api for each in declared if each.profile == "content"}
     for each in declared:
         if each.profile == "lifetime" and each.api not in drawing:
-            unshown = set(each.kinds).difference(kinds_for("picture"))
+            unshown = set(each.kinds).difference(kinds_for("picture"), ["collectable"])
             each.lacks |= dict.fromkeys(unshown, "`show` cannot draw it, and the adapter has no `draw`")
     return declared
 
@@ -83,6 +84,9 @@ def binding_of(declared: DeclaredBinding, spec: str, asked_kinds: Collection[str
             name: reason for name, reason in lacks.items() if _is_of(declared.profile, name)
         }
         limits = _limits(declared)
+    for name in MEASURES if declared.profile == "lifetime" else ():
+        if name not in declared.measures:
+            lacks.setdefault(name, "its harness cannot measure that")
     if declared.profile == "texture":
         lacks = _with_dimensions(lacks, declared.kinds if includes(spec, KINDS_SINCE) else [])
     if declared.profile == "counters" and declared.api in ("webgl", "webgpu"):

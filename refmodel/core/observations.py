@@ -144,6 +144,7 @@ FREED = Field[bool]("freed")
 VALUES = Field[list[Data]]("values")
 WRAPS = Field[tuple[str, ...]]("wrap")
 BUFFERS = Field[list[Data]]("buffers")
+READ_BYTES = Field[int]("readBytes")
 LEAST_LOD = Field[object]("leastLod", is_optional=True)
 LIVE_BYTES = Field[list[int]]("liveBytes")
 LIVE_OBJECTS = Field[list[int]]("liveObjects")
@@ -151,7 +152,14 @@ RETAINED = Field[list[str]]("retained")
 LEFT_BYTES = Field[int]("leftBytes")
 LEFT_OBJECTS = Field[int]("leftObjects")
 LEAKED = Field[list[str] | None]("leaked", is_optional=True)
-AMOUNTS_HELD = LIVE_BYTES, LIVE_OBJECTS, LEFT_BYTES, LEFT_OBJECTS
+OTHER_OBJECTS = Field[list[int]]("otherObjects")
+OTHERS_LEAKED = Field[list[str] | None]("othersLeaked", is_optional=True)
+HEAP_BYTES = Field[list[int]]("heapBytes")
+LEAKS_BEHIND: dict[AnyField, Field[list[str] | None]] = {
+    **dict.fromkeys((LIVE_BYTES, LIVE_OBJECTS, LEFT_BYTES, LEFT_OBJECTS), LEAKED),
+    OTHER_OBJECTS: OTHERS_LEAKED,
+}
+"""For each amount, the field that says what it is made of."""
 
 # picture
 PIXELS = Field[Data]("pixels")

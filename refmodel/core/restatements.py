@@ -92,6 +92,8 @@ def restated(condition: Condition, seen: Observation, mismatch: Mismatch) -> Res
             return _wrong_bytes(condition, seen)
         case resources.StopsGrowing():
             return StopsAfter(condition.warm_up, condition.slack)
+        case resources.SettlesInAThird():
+            return StopsAfter(2, condition.slack)
         case resources.Fetches():
             rows = resources.numbers_of(
                 seen[condition.field], condition.level, condition.size, condition.scalar

@@ -53,7 +53,7 @@ class PictureOracle:
         self._history.follow(step)
         request, expectations = self.resources.apply(step), [NO_ERROR]
         self.resources.reach.climb("steps", index + 1)
-        if isinstance(step, Show) and isinstance(request, ShowRequest):
+        if isinstance(step, Show) and isinstance(request, ShowRequest) and not self.resources.is_lost:
             expectations += self._frame_shows_its_sprites(step, request)
         return PlannedStep(request, expectations, NO_ERROR.clause)
 

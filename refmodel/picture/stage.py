@@ -11,15 +11,18 @@ from refmodel.resources.requests import LayerRequest, ShowRequest, SpriteRequest
 from refmodel.resources.steps import (
     RGBA8,
     ChangeMesh,
+    Copy,
     DefineBuffer,
     DefineMesh,
     DefineTarget,
     DefineTexture,
     DrawResource,
+    ReadBack,
     SetSampling,
     Show,
     Sprite,
 )
+from refmodel.resources.targets import further_kinds
 from refmodel.resources.textures import OPAQUE_SOURCES, EngineTexture
 
 # The least that WebGL2 guarantees of a render target.
@@ -34,8 +37,9 @@ class Stage(Resources):
     ARE_TEXTURES_OPAQUE = True
 
     def _request(self, step: Step) -> Step:
-        if isinstance(step, DefineBuffer | DrawResource):
+        if isinstance(step, DefineBuffer | DrawResource | Copy | ReadBack):
             raise InvalidProgram("this profile has no such step")
+        require(not (isinstance(step, DefineTarget) and any(further_kinds(step))), "a layer is plain RGBA8")
         if isinstance(step, Show):
             return self._show(step)
         if not isinstance(step, DefineMesh | ChangeMesh):
@@ -62,7 +66,8 @@ class Stage(Resources):
         return self.named(step.name, EngineMesh).change(step)
 
     def _show(self, step: Show) -> ShowRequest:
-        require(not self.is_lost, "nothing is drawn while the context is lost")
+        if self.is_lost:
+            self.kinds.add("drawing-while-lost")
         self.reach.climb("side", max(step.width, step.height))
         layers: list[LayerRequest] = []
         for layer in step.layers:
@@ -77,7 +82,7 @@ class Stage(Resources):
         self.reach.climb("sprites", len(every))
         for name in dict.fromkeys(each.name for each in every):
             self._climb(DrawResource(name))
-        return ShowRequest(step.width, step.height, sprites, layers, step.read)
+        return ShowRequest(step.width, step.height, sprites, layers, step.read and not self.is_lost)
 
     def _sprites(
         self, sprites: Sequence[Sprite], width: int, height: int, layers: Sequence[LayerRequest]

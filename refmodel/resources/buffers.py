@@ -20,6 +20,7 @@ ELEMENTS: dict[Role, tuple[Element, ...]] = {
     "vertex": ("float32", "uint8", "int8", "uint16", "int16", "uint32", "int32"),
     "index": ("uint16", "uint32"),
     "uniform": ("float32", "uint32", "int32"),
+    "storage": ("float32", "uint32", "int32"),
 }
 # That of a uniform buffer is the least that WebGL2 guarantees.
 MAX_BYTES, MAX_UNIFORM_BYTES = 8 << 20, 16 << 10

@@ -8,24 +8,28 @@ Most clauses demand one thing, that level 0 holds what was announced, and differ
 """
 
 from collections.abc import Iterator
+from math import prod
 
 from refmodel.core import observations as seen
 from refmodel.core.conditions.resources import Fetches, FollowsLevelZero, OneStartsWith
 from refmodel.core.conditions.values import Equals, OneOf, StartsWith
 from refmodel.core.encodings import BYTE_STEP
 from refmodel.core.expectations import Condition, Expectation, PlannedStep
+from refmodel.core.region import BYTES_PER_TEXEL
 from refmodel.core.steps import Step
 from refmodel.resources.buffers import EngineBuffer
 from refmodel.resources.content_blame import AFTER_A_LOSS, ContentBlame, subject_of
 from refmodel.resources.engine import Resources
-from refmodel.resources.steps import DrawResource
+from refmodel.resources.steps import DefineTarget, DrawResource, ReadBack
 from refmodel.resources.textures import EngineTexture
 from refmodel.textures.source import like_min_filters
 
 # In steps of a channel.
 EXACT, CONVERTED, GENERATED = 0.5, 2, 3
+THROUGH_A_TARGET = [CONVERTED * BYTE_STEP] * 4
 WRAPPED_AXES = {"2d": 2, "array": 2, "3d": 3, "cube": 0}
 NO_ERROR = Expectation("CONT-13", Equals(seen.ERROR, None), "error")
+NO_ERROR_WHILE_LOST = NO_ERROR._replace(clause="CONT-17")
 
 
 class ContentOracle:
@@ -38,8 +42,14 @@ class ContentOracle:
         self._blame.follow(step)
         request, expectations = self.resources.apply(step), [NO_ERROR]
         self.resources.reach.climb("steps", index + 1)
+        if isinstance(step, DrawResource) and self.resources.is_lost:
+            return PlannedStep(
+                request, [NO_ERROR_WHILE_LOST], NO_ERROR_WHILE_LOST.clause, earlier_clause=NO_ERROR.clause
+            )
         if isinstance(step, DrawResource):
             expectations += self._draw(step)
+        if isinstance(step, ReadBack):
+            expectations += self._read_back_is_right(step.name)
         return PlannedStep(request, expectations, NO_ERROR.clause)
 
     def _draw(self, step: DrawResource) -> Iterator[Expectation]:
@@ -50,19 +60,33 @@ class ContentOracle:
         if isinstance(resource, EngineBuffer):
             yield _buffer_holds_its_bytes(clause, step.name, resource)
             return
-        texture = self.resources.named(step.name, EngineTexture)
-        if step.through:
+        texture = self.resources.picture_in(step.name)
+        if step.through or isinstance(resource, DefineTarget):
             yield from _target_holds_the_texture(clause, texture)
         elif texture.levels:
             yield from _level_zero_holds_its_data(clause, texture, _tolerances(texture))
             for rule in (*_smaller_levels_hold_theirs(texture), *_sampling_is_as_asked(texture)):
                 yield rule._replace(clause=clause) if clause == AFTER_A_LOSS else rule
 
+    def _read_back_is_right(self, name: str) -> Iterator[Expectation]:
+        """CONT-16."""
+        resource = self.resources.by_name[name]
+        if isinstance(resource, EngineBuffer):
+            yield _buffer_holds_its_bytes("CONT-16", name, resource)
+            return
+        texture = self.resources.picture_in(name)
+        subject = subject_of(texture.step)
+        yield Expectation(
+            "CONT-16", Equals(seen.READ_BYTES, BYTES_PER_TEXEL * prod(texture.sizes[0])), subject
+        )
+        tolerances = THROUGH_A_TARGET if isinstance(resource, DefineTarget) else _tolerances(texture)
+        yield Expectation("CONT-16", _fetches(texture, 0, tolerances), subject)
+
 
 def _level_zero_holds_its_data(
     clause: str, texture: EngineTexture, tolerances: list[float]
 ) -> Iterator[Expectation]:
-    """CONT-1 to CONT-5, CONT-10 and CONT-11."""
+    """CONT-1 to CONT-5, CONT-10, CONT-11 and CONT-15."""
     subject = subject_of(texture.step)
     yield Expectation(clause, StartsWith(seen.SIZES, texture.sizes[:1]), subject)
     yield Expectation(clause, _fetches(texture, 0, tolerances), subject)
@@ -117,8 +141,8 @@ def _buffer_holds_its_bytes(clause: str, name: str, buffer: EngineBuffer) -> Exp
 
 
 def _target_holds_the_texture(clause: str, texture: EngineTexture) -> Iterator[Expectation]:
-    """CONT-12."""
-    return _level_zero_holds_its_data(clause, texture, [CONVERTED * BYTE_STEP] * 4)
+    """CONT-12, CONT-14 and CONT-15."""
+    return _level_zero_holds_its_data(clause, texture, THROUGH_A_TARGET)
 
 
 def _has_every_level(texture: EngineTexture) -> Condition:

@@ -6,11 +6,21 @@ from dataclasses import replace
 from refmodel.core.steps import Restore, Step
 from refmodel.resources.buffers import EngineBuffer
 from refmodel.resources.engine import Resources
-from refmodel.resources.steps import RGBA8, DefineTexture, DrawResource, ResourceStep, Update
+from refmodel.resources.steps import (
+    RGBA8,
+    Copy,
+    DefineTarget,
+    DefineTexture,
+    DrawResource,
+    ResourceStep,
+    Update,
+)
+from refmodel.resources.targets import further_kinds
 from refmodel.resources.textures import EngineTexture
 
 NEW_TEXTURE, OTHER_FORMAT, UPDATED, OTHER_SOURCE = "CONT-1", "CONT-2", "CONT-3", "CONT-4"
 REDEFINED, BUFFER, AFTER_A_LOSS, UNDISTURBED, TARGET = "CONT-5", "CONT-9", "CONT-10", "CONT-11", "CONT-12"
+OTHER_TARGET, COPIED = "CONT-14", "CONT-15"
 
 
 class ContentBlame:
@@ -31,6 +41,8 @@ class ContentBlame:
             self._at_stake[step.name] = REDEFINED if earlier else self._of_a_new_texture(step)
         elif not earlier:
             self._at_stake.pop(step.name, None)
+        elif isinstance(step, Copy):
+            self._at_stake[step.name] = COPIED
         elif isinstance(step, Update) and step.announced and self._at_stake.get(step.name) != AFTER_A_LOSS:
             had_plain_data = isinstance(earlier, EngineTexture) and earlier.levels and _is_plain(earlier.step)
             self._at_stake[step.name] = UPDATED if had_plain_data else OTHER_SOURCE
@@ -39,8 +51,10 @@ class ContentBlame:
         resource, clause = self._resources[draw.name], self._at_stake.pop(draw.through or draw.name, None)
         if isinstance(resource, EngineBuffer):
             return clause or BUFFER
-        if draw.through:
-            return clause or TARGET
+        if isinstance(target := self._resources[draw.through or draw.name], DefineTarget):
+            if draw.through and clause == COPIED:
+                clause = None
+            return clause or (OTHER_TARGET if any(further_kinds(target)) else TARGET)
         if draw.read and isinstance(resource, EngineTexture) and resource.levels:
             self._drawn.add(subject_of(resource.step))
         return clause or UNDISTURBED

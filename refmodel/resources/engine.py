@@ -16,7 +16,6 @@ from refmodel.resources.requests import (
     ReadsBuffer,
     ReadsTexture,
     SamplingRequest,
-    TargetRequest,
     TextureRequest,
     UpdateRequest,
     WriteRequest,
@@ -24,19 +23,23 @@ from refmodel.resources.requests import (
 from refmodel.resources.steps import (
     RGBA8,
     ChangeMesh,
+    Copy,
     DefineBuffer,
     DefineTarget,
     DefineTexture,
     DisposeResource,
     DrawResource,
     Idle,
+    ReadBack,
     SetSampling,
     Update,
     Write,
 )
-from refmodel.resources.textures import MAX_SIDE, MAX_TEXELS, EngineTexture
+from refmodel.resources.targets import fits_target, further_kinds, target_copy, target_request
+from refmodel.resources.textures import EngineTexture
 
 MAX_IDLE_FRAMES, MAX_IDLE_SECONDS = 10_000, 86_400
+READS_TARGET = ReadsTexture("2d", 1, "float")
 
 Resource = EngineTexture | EngineBuffer | EngineMesh | DefineTarget
 Wanted = TypeVar("Wanted", EngineTexture, EngineBuffer, EngineMesh, DefineTarget)
@@ -50,6 +53,8 @@ class Resources:
     by_name: dict[str, Resource] = field(default_factory=dict)
     kinds: set[str] = field(default_factory=set)
     is_lost: bool = False
+    filled: dict[str, EngineTexture] = field(default_factory=dict)
+    """The texture that each render target shows, if it has been drawn or copied into."""
     reach: Reach = field(default_factory=Reach)
     _since_drawn: defaultdict[str, Counter[Ladder]] = field(default_factory=lambda: defaultdict(Counter))
 
@@ -70,19 +75,25 @@ class Resources:
             require(step == (Restore() if self.is_lost else Lose()), "losses and restores must alternate")
             self.is_lost = not self.is_lost
             self.kinds.add("loss")
+            self._forget_what_only_the_gpu_had()
             return step
         if self.is_lost:
-            self.kinds.add("while-lost")
+            require(not isinstance(step, Copy | ReadBack | Idle), "the context must be restored first")
+            self.kinds.add("drawing-while-lost" if isinstance(step, DrawResource) else "while-lost")
         match step:
             case DefineTexture():
                 return self._define_texture(step)
             case DefineBuffer():
                 return self._define_buffer(step)
             case DefineTarget():
-                is_small = max(step.width, step.height) <= MAX_SIDE and step.width * step.height <= MAX_TEXELS
-                require(min(step.width, step.height) >= 1 and is_small, "a target is limited like a texture")
-                self.kinds.add(self.TARGET_KIND)
-                return TargetRequest(step.name, bool(self._replace(step.name, step)), step.width, step.height)
+                self.kinds.update([self.TARGET_KIND, *further_kinds(step)])
+                self.filled.pop(step.name, None)
+                return target_request(step, self._replace(step.name, step))
+            case Copy():
+                return self._copy(step)
+            case ReadBack():
+                self.kinds.add(self._kind_of_reading(step.name))
+                return step
             case Update():
                 return self.named(step.name, EngineTexture).update(step)
             case Write():
@@ -93,15 +104,14 @@ class Resources:
                 self.kinds.update(["sampling-changes", *texture.kinds()])
                 return SamplingRequest(step.name, texture.sampling)
             case DrawResource():
-                require(not self.is_lost, "nothing is drawn while the context is lost")
-                reads = self._reads(step)
-                return DrawRequest(step.name, step.through, reads if step.read else None)
+                reads = self._draw(step)
+                return DrawRequest(step.name, step.through, reads if step.read and not self.is_lost else None)
             case DisposeResource():
                 require(step.name in self.by_name, f"there is no resource {step.name!r}")
                 _leave_source(self.by_name.pop(step.name))
+                self.filled.pop(step.name, None)
                 return step
             case Idle():
-                require(not self.is_lost, "nothing is drawn while the context is lost")
                 require(1 <= step.frames <= MAX_IDLE_FRAMES, f"it has 1 to {MAX_IDLE_FRAMES} frames")
                 require(0 <= step.seconds <= MAX_IDLE_SECONDS, f"it has 0 to {MAX_IDLE_SECONDS} seconds")
                 return step
@@ -162,19 +172,64 @@ class Resources:
         self.by_name[name] = resource
         return earlier
 
-    def _reads(self, step: DrawResource) -> ReadsTexture | ReadsBuffer | None:
-        if step.through is None and isinstance(buffer := self.by_name.get(step.name), EngineBuffer):
-            return ReadsBuffer(buffer.step.role, len(buffer.content))
+    def picture_in(self, name: str) -> EngineTexture:
+        """What a texture or a render target shows."""
+        if isinstance(self.by_name.get(name), DefineTarget):
+            require(name in self.filled, f"nothing has been drawn into the target {name!r}")
+            return self.filled[name]
+        return self.named(name, EngineTexture)
+
+    def _forget_what_only_the_gpu_had(self) -> None:
+        self.filled.clear()
+        for each in self.by_name.values():
+            if isinstance(each, EngineTexture):
+                each.forget_copies()
+
+    def _copy(self, step: Copy) -> Step:
+        require(step.name != step.copy_of, "nothing is copied into itself")
+        if isinstance(target := self.by_name.get(step.name), DefineTarget):
+            request = target_copy(step, self.named(step.copy_of, DefineTarget), target)
+            self.filled[step.name] = self.picture_in(step.copy_of)
+            self.kinds.add("target-copies")
+            return request
+        self.kinds.add("texture-copies")
+        return self.named(step.name, EngineTexture).copy_from(self.named(step.copy_of, EngineTexture), step)
+
+    def _kind_of_reading(self, name: str) -> str:
+        resource = self.by_name.get(name)
+        if isinstance(resource, EngineBuffer):
+            return "buffer-reads"
+        picture = self.picture_in(name)
+        if isinstance(resource, DefineTarget):
+            require(resource.format == RGBA8, "only an RGBA8 target is read back")
+            return "target-reads"
+        require(picture.is_plain, "only a plain texture is read back")
+        return "texture-reads"
+
+    def _draw(self, step: DrawResource) -> ReadsTexture | ReadsBuffer | None:
+        """Gives what is to be read back."""
+        resource = self.by_name.get(step.name)
+        if step.through is None and isinstance(resource, EngineBuffer):
+            return ReadsBuffer(resource.step.role, len(resource.content))
+        if step.through is None and isinstance(resource, DefineTarget):
+            self.picture_in(step.name)
+            self.kinds.add("target-copies")
+            return READS_TARGET
         texture = self.named(step.name, EngineTexture)
         if step.through is None:
             reads = ReadsTexture(texture.step.dimension, len(texture.sizes), texture.encoding.scalar)
             return reads if texture.levels else None
         target = self.named(step.through, DefineTarget)
-        require(fits_target(texture), "only a 2D rgba8unorm texture with data is drawn through a target")
+        require(
+            fits_target(texture, target.format),
+            "only a 2D texture with data, of RGBA8 or its format, is drawn through a target",
+        )
         require(
             texture.sizes[0] == (target.width, target.height, 1), "the target must have the texture's size"
         )
-        return ReadsTexture("2d", 1, "float")
+        if not self.is_lost:
+            self.filled[step.through] = texture.snapshot()
+        return READS_TARGET
 
 
 def bytes_given(request: Step) -> int:
@@ -183,10 +238,6 @@ def bytes_given(request: Step) -> int:
     if isinstance(request, BufferRequest | UpdateRequest | WriteRequest):
         return length_of(request.data)
     return 0
-
-
-def fits_target(texture: EngineTexture) -> bool:
-    return (texture.step.dimension, texture.step.format) == ("2d", RGBA8) and bool(texture.levels)
 
 
 def _leave_source(resource: Resource) -> None:

@@ -7,7 +7,7 @@ its own. `Resources` only keeps the steps legal, and each clause has one step th
 from dataclasses import replace
 
 from refmodel.core import observations as seen
-from refmodel.core.conditions.resources import StopsGrowing
+from refmodel.core.conditions.resources import SettlesInAThird, StopsGrowing
 from refmodel.core.conditions.values import Equals, SameAsStep
 from refmodel.core.expectations import EVERYTHING, Expectation, PlannedStep
 from refmodel.core.region import BYTES_PER_TEXEL
@@ -23,6 +23,7 @@ from refmodel.resources.steps import (
     DisposeResource,
     DrawResource,
     Idle,
+    ReadBack,
     Repeat,
 )
 from refmodel.resources.textures import EngineTexture
@@ -37,6 +38,7 @@ SMALL_CYCLE_BYTES, LARGE_CYCLE_BYTES = 64 << 10, 1 << 20
 # What a full pool holds varies a little when no two sizes are alike.
 SLACK_CYCLES, SLACK_OBJECTS = 2, 4
 FRAMES_TO_FREE = 8
+SLACK_OTHER_OBJECTS, SLACK_HEAP_BYTES = 3, 256 << 10
 
 NOTHING_IS_LEFT = [
     Expectation("LIFE-2", Equals(seen.LEFT_BYTES, 0), "left"),
@@ -45,6 +47,13 @@ NOTHING_IS_LEFT = [
 NOTHING_IS_FREED_EARLY = Expectation("LIFE-3", Equals(seen.FREED, False), EVERYTHING)
 HOST_LETS_GO = Expectation("LIFE-4", Equals(seen.RETAINED, []), "host")
 NO_ERROR = Expectation("LIFE-5", Equals(seen.ERROR, None), EVERYTHING)
+NO_OTHER_OBJECT_GROWS = Expectation(
+    "LIFE-6", SettlesInAThird(seen.OTHER_OBJECTS, SLACK_OTHER_OBJECTS), "growth", "object-counts"
+)
+HEAP_DOES_NOT_GROW = Expectation(
+    "LIFE-7", SettlesInAThird(seen.HEAP_BYTES, SLACK_HEAP_BYTES), "growth", "heap-size"
+)
+ENGINE_IS_COLLECTED = Expectation("LIFE-8", Equals(seen.RETAINED, []), "host")
 
 
 class LifetimeOracle:
@@ -70,7 +79,10 @@ class LifetimeOracle:
                 if self.has_disposed:
                     expectations = [HOST_LETS_GO]
             case Close():
-                request, expectations, self.is_closed = step, NOTHING_IS_LEFT, True
+                request, expectations, self.is_closed = step, [*NOTHING_IS_LEFT], True
+                if step.collect:
+                    self.needs.add("collectable")
+                    expectations.append(ENGINE_IS_COLLECTED)
             case DrawResource():
                 request, expectations = self._draw(index, step)
             case _:
@@ -82,14 +94,14 @@ class LifetimeOracle:
     def _apply(self, step: Step) -> Step:
         if isinstance(step, DisposeResource):
             self.has_disposed = True
-        elif not isinstance(step, DrawResource | Idle):
+        elif not isinstance(step, DrawResource | Idle | ReadBack):
             self.last_draws.clear()
         return self.resources.apply(step)
 
     def _draw(self, index: int, step: DrawResource) -> tuple[Step, list[Expectation]]:
         """It is held against its own last draw, so that a wrong upload is not taken for an early free."""
         request, texture = self._apply(step), self.resources.by_name[step.name]
-        if not (step.read and isinstance(texture, EngineTexture)):
+        if self.resources.is_lost or not (step.read and isinstance(texture, EngineTexture)):
             return request, []
         if step.through or not texture.levels or any(map(texture.is_open, range(len(texture.levels)))):
             return request, []
@@ -110,7 +122,12 @@ class LifetimeOracle:
             request = replace(request, cycles=cycles)
             self.resources.reach.climb("cycle-sizes", times)
         may_grow_once, self.has_cycled = self.has_cycled and size <= SMALL_CYCLE_BYTES, True
-        return request, _cycle_does_not_grow(request, size, may_grow_once=may_grow_once)
+        expectations = _cycle_does_not_grow(request, size, may_grow_once=may_grow_once)
+        if times == CYCLES and not (step.brief or step.resizes):
+            expectations.append(NO_OTHER_OBJECT_GROWS)
+            if size <= SMALL_CYCLE_BYTES:
+                expectations.append(HEAP_DOES_NOT_GROW)
+        return request, expectations
 
 
 def _cycle_does_not_grow(repeat: RepeatRequest, size: int, *, may_grow_once: bool) -> list[Expectation]:

@@ -1,4 +1,4 @@
-"""The steps of an engine as a target gets them, with nothing left to a default."""
+"""The steps of an engine as a target gets them, spelt out. Only what few targets opt in to has a default."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal
 from refmodel.core.encodings import Scalar
 from refmodel.core.rows import Data
 from refmodel.core.steps import Step
-from refmodel.resources.steps import MeshAttribute, ResourceStep
+from refmodel.resources.steps import RGBA8, MeshAttribute, ResourceStep
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,21 @@ class BufferRequest(ResourceStep):
 class TargetRequest(ResourceStep):
     op = "target"
     redefines: bool
+    width: int
+    height: int
+    format: str = RGBA8
+    depth: bool = False
+    samples: int = 1
+
+
+@dataclass(frozen=True)
+class CopyRequest(ResourceStep):
+    op = "copy"
+    copy_of: str
+    source_x: int
+    source_y: int
+    x: int
+    y: int
     width: int
     height: int
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 from refmodel.core.steps import Step
 
@@ -10,13 +10,14 @@ Dimension = Literal["2d", "array", "cube", "3d"]
 Mipmaps = Literal["none", "generated", "supplied"]
 ArraySource = Literal["array", "view"]
 ImageSource = Literal["canvas", "bitmap", "image", "video-frame"]
-Role = Literal["vertex", "index", "uniform"]
+Role = Literal["vertex", "index", "uniform", "storage"]
 Element = Literal["float32", "uint8", "int8", "uint16", "int16", "uint32", "int32"]
+TargetFormat = Literal["rgba8unorm", "rgba16float"]
 Unit = Literal["elements", "bytes"]
 Fill = Literal["noise", "zeros", "solid"]
 MeshAttribute = Literal["positions", "colors", "indices", "offsets"]
 
-RGBA8 = "rgba8unorm"
+RGBA8: Final = "rgba8unorm"
 VERTICES = 64
 
 
@@ -86,6 +87,9 @@ class DefineTarget(ResourceStep):
     op = "target"
     width: int
     height: int
+    format: TargetFormat = RGBA8
+    depth: bool = False
+    samples: Literal[1, 4] = 1
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,20 @@ class Write(ResourceStep):
     data: int = 2
     fill: Fill = "noise"
     spot: int | None = None
+
+
+@dataclass(frozen=True)
+class Copy(ResourceStep):
+    op = "copy"
+    copy_of: str
+    region: UpdateArea | None = None
+    """Of the source. It goes to `x` and `y`."""
+    x: int = 0
+    y: int = 0
+
+
+class ReadBack(ResourceStep):
+    op = "readBack"
 
 
 @dataclass(frozen=True)
@@ -205,5 +223,8 @@ class Collect(Step):
     """The model fills this in."""
 
 
+@dataclass(frozen=True)
 class Close(Step):
     op = "close"
+    collect: bool = False
+    """Whether its context or device is dropped too, and the garbage collector is run."""

@@ -1,7 +1,8 @@
 """What an engine's texture must hold, texel by texel."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from itertools import chain, count
 from math import prod
@@ -12,8 +13,8 @@ from refmodel.core.mip_levels import Size, chain_sizes
 from refmodel.core.rows import Data, data_of, map_rows
 from refmodel.core.steps import require
 from refmodel.resources.pictures import Cell, Picture, Row, painted, picture, tile_for, with_a_spot
-from refmodel.resources.requests import FullSampling, TextureRequest, UpdateRequest
-from refmodel.resources.steps import RGBA8, DefineTexture, ImageSource, Sampling, Update, UpdateArea
+from refmodel.resources.requests import CopyRequest, FullSampling, TextureRequest, UpdateRequest
+from refmodel.resources.steps import RGBA8, Copy, DefineTexture, ImageSource, Sampling, Update, UpdateArea
 from refmodel.textures.source import FILTERS, WORDS
 
 Values = Sequence[float | None]
@@ -43,6 +44,8 @@ class EngineTexture:
     def __init__(
         self, step: DefineTexture, sharing: "EngineTexture | None", *, is_opaque: bool = False
     ) -> None:
+        self._copied: list[UpdateArea] = []
+        """What only the GPU has."""
         self.is_opaque = is_opaque or step.source in OPAQUE_SOURCES
         require(step.format in ENCODINGS, f"unknown format {step.format!r}")
         self.step, self.encoding, self.is_image = step, ENCODINGS[step.format], step.source in IMAGE_SOURCES
@@ -55,6 +58,7 @@ class EngineTexture:
             require(sharing.step.data is not None and step.data is not None, "a shared source has data")
             require(_shape(sharing.step) == _shape(step), "textures of one source are described alike")
             self.source, self.in_place = sharing.source, sharing.in_place
+            sharing.forget_copies()
         else:
             seeds = [] if step.data is None else count(step.data, SEEDS_PER_LEVEL)
             levels = [self._picture(step, seed, each) for seed, each in zip(seeds, given, strict=False)]
@@ -101,6 +105,45 @@ class EngineTexture:
         is_linear = "linear" in sampling.filter + sampling.min_filter
         require(self.encoding.is_filterable or not is_linear, f"{self.step.format} cannot be filtered")
         self.sampling = FullSampling(sampling.filter, sampling.min_filter, sampling.wrap)
+        self.forget_copies()
+
+    @property
+    def is_plain(self) -> bool:
+        """Only such a texture is copied or read back."""
+        step = self.step
+        is_converted = self.is_image or step.flip_y or step.premultiply
+        return (
+            (step.dimension, step.format, step.mipmaps) == ("2d", RGBA8, "none")
+            and bool(self.levels)
+            and not is_converted
+        )
+
+    def snapshot(self) -> "EngineTexture":
+        """Later changes do not show in it."""
+        frozen = copy(self)
+        frozen.levels = [list(level) for level in self.levels]
+        return frozen
+
+    def copy_from(self, source: "EngineTexture", step: Copy) -> CopyRequest:
+        require(self.is_plain and source.is_plain, "only a plain texture is copied")
+        require(self.source.textures == [self], "nothing is copied into a texture that shares its source")
+        area = step.region or UpdateArea(0, 0, *source.sizes[0][:2])
+        columns, rows = source._places(area, source.sizes[0])
+        box = replace(area, x=step.x, y=step.y)
+        self._paint(
+            self.levels,
+            0,
+            box,
+            map_rows(lambda row: row[columns.start : columns.stop], [source.levels[0][row] for row in rows]),
+        )
+        self._paint(self.source.levels, 0, box, None)
+        self._copied.append(box)
+        return CopyRequest(step.name, step.copy_of, area.x, area.y, box.x, box.y, box.width, box.height)
+
+    def forget_copies(self) -> None:
+        """The engine may now upload the application's own data again."""
+        while self._copied:
+            self._paint(self.levels, 0, self._copied.pop(), None)
 
     @property
     def takes_regions(self) -> bool:
@@ -116,14 +159,11 @@ class EngineTexture:
         require(self.takes_regions or not step.region, "this texture is only updated whole")
         columns, rows = self._places(box, self.sizes[step.level])
         cells = self._picture(step, step.data, (box.width, box.height, box.layers))
-        unknown = [(None,) * len(columns)] * len(rows)
-        self.levels = self.levels or [list(unknown)]
+        self.levels = self.levels or [[(None,) * len(columns)] * len(rows)]
+        self.forget_copies()
         # Whether the source itself changes depends on how the engine takes updates.
-        for levels in filter(None, (self.source.levels, *(each.levels for each in self.source.textures))):
-            level, new = levels[step.level], cells if levels is self.levels and step.announced else unknown
-            changed = map_rows(painted, [level[row] for row in rows], [columns.start] * len(rows), new)
-            for place, row in zip(rows, changed, strict=True):
-                level[place] = row
+        for levels in (self.source.levels, *(each.levels for each in self.source.textures)):
+            self._paint(levels, step.level, box, cells if levels is self.levels and step.announced else None)
         region = box.x, box.y, box.z, box.width, box.height, box.layers
         return UpdateRequest(step.name, step.level, *region, self._data(cells), step.announced)
 
@@ -143,6 +183,16 @@ class EngineTexture:
         rows, per_layer = map_rows(of_row, self.levels[level]), block.rows(height)
         order = range(height)[::-1] if self.step.flip_y else range(height)
         return [rows[z * per_layer + y // block.height] for z in range(layers) for y in order]
+
+    def _paint(self, levels: list[Picture], level: int, box: UpdateArea, cells: Picture | None) -> None:
+        """With None the box becomes open."""
+        columns, rows = self._places(box, self.sizes[level])
+        if not levels:
+            return
+        new = cells or [(None,) * len(columns)] * len(rows)
+        changed = map_rows(painted, [levels[level][row] for row in rows], [columns.start] * len(rows), new)
+        for place, row in zip(rows, changed, strict=True):
+            levels[level][place] = row
 
     def _data(self, rows: Picture) -> Data:
         format = self.step.format

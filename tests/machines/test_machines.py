@@ -48,19 +48,27 @@ def test_the_test_in_the_readme_passes_on_the_starter(project):
     assert "1 passed" in result.stdout, result.stdout
 
 
-def test_hypothesis_shrinks_a_failure_and_finds_it_again_in_its_database(project):
+@pytest.fixture
+def forgetful_project(project):
     with (project / "gpuconform_adapter.py").open("a") as file:
         file.write(FORGETFUL)
-    first = run_pytest(project).stdout
-    assert "1 failed" in first
-    assert 2 <= len(re.findall(r"^E +state\.\w+\(steps=\[{", first, re.M)) <= 4, first
-    assert "PICT-2 An update" in first
+    return project
 
-    only_the_database = (
-        "from hypothesis import Phase\nMyEngine.TestCase.settings = settings(phases=[Phase.reuse])\n"
-    )
-    (project / "test_mine.py").write_text(README_TEST + only_the_database)
-    assert "PICT-2 An update" in run_pytest(project).stdout
+
+def test_hypothesis_shrinks_a_failure(forgetful_project):
+    output = run_pytest(forgetful_project, "--hypothesis-seed=0").stdout
+    assert "1 failed" in output
+    assert 2 <= len(re.findall(r"^E +state\.\w+\(steps=\[{", output, re.M)) <= 4, output
+    assert "PICT-2 An update" in output
+
+
+def test_hypothesis_finds_a_failure_again_in_its_database(forgetful_project):
+    # `--hypothesis-seed` would switch the database off.
+    seeded = "from hypothesis import Phase, seed\nseed(0)(MyEngine)\n"
+    for phase in ("generate", "reuse"):
+        one_phase = f"MyEngine.TestCase.settings = settings(phases=[Phase.{phase}])\n"
+        (forgetful_project / "test_mine.py").write_text(README_TEST + seeded + one_phase)
+        assert "PICT-2 An update" in run_pytest(forgetful_project).stdout
 
 
 @pytest.mark.parametrize("profile", PROFILES)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, pairwise, product
 from typing import Any, get_args
 
-from conformance.generate.enumerated import resources
+from conformance.generate.enumerated import resources, targets, transfers
 from conformance.generate.enumerated.resources import CHAINS, LAYERED, PER_AXIS, PLAIN, changes, texture
 from conformance.generate.resources import fits
 from refmodel.core.encodings import ENCODINGS
@@ -13,7 +13,6 @@ from refmodel.core.steps import Lose, Restore, Step
 from refmodel.resources.buffers import ELEMENTS
 from refmodel.resources.steps import (
     RGBA8,
-    DefineTarget,
     DefineTexture,
     DisposeResource,
     DrawResource,
@@ -50,7 +49,8 @@ def scripts() -> Iterator[list[Step]]:
         _sampling,
         _shared_sources,
         _while_lost,
-        _targets,
+        targets.content_scripts,
+        transfers.content_scripts,
     ):
         yield from script()
 
@@ -217,21 +217,17 @@ def _while_lost() -> Iterator[list[Step]]:
         others = replace(definition, name="b"), replace(definition, name="c")
         meanwhile = next(changes(definition)), DisposeResource("b"), others[1]
         yield [*_drawn([definition, others[0]]), Lose(), *meanwhile, Restore(), DRAW, DrawResource("c")]
+        yield [
+            definition,
+            others[0],
+            DRAW,
+            Lose(),
+            DRAW,
+            DrawResource("b"),
+            Restore(),
+            DRAW,
+            DrawResource("b"),
+        ]
+        yield [definition, DRAW, Lose(), meanwhile[0], DRAW, Restore(), DRAW]
     yield [PLAIN, DRAW, Lose(), replace(PLAIN, width=2, data=2), Restore(), DRAW]
     yield [PLAIN, DRAW, *LOSS, *LOSS, DRAW, *LOSS, DisposeResource("a"), *_drawn([PLAIN])]
-
-
-def _targets() -> Iterator[list[Step]]:
-    target, through = DefineTarget("t", PLAIN.width, PLAIN.height), DrawResource("a", through="t")
-    start: list[Step] = [PLAIN, DRAW, target, through]
-    yield [*start, Update("a"), through, DRAW, DisposeResource("t"), target, through]
-    yield [*start, *LOSS, DRAW, through]
-    yield [*start, Lose(), DisposeResource("t"), target, Restore(), DRAW, through]
-    yield [
-        *start,
-        *(
-            step
-            for side in (7, 2)
-            for step in (replace(PLAIN, width=side), DRAW, replace(target, width=side), through)
-        ),
-    ]

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from conformance.generate.enumerated import resources
+from conformance.generate.enumerated import resources, targets, transfers
 from conformance.generate.enumerated.resources import PLAIN, changes, redefinitions, texture
 from refmodel.core.steps import Lose, Restore, Step
 from refmodel.resources.steps import (
     Close,
     Collect,
-    DefineTarget,
     DisposeResource,
     DrawResource,
     Repeat,
@@ -17,8 +16,7 @@ from refmodel.resources.steps import (
     SetSampling,
 )
 
-DRAW, DISPOSE, THROUGH = DrawResource("a"), DisposeResource("a"), DrawResource("a", through="t")
-TARGET = DefineTarget("t", PLAIN.width, PLAIN.height)
+DRAW, DISPOSE = DrawResource("a"), DisposeResource("a")
 
 
 def scripts() -> Iterator[list[Step]]:
@@ -28,6 +26,12 @@ def scripts() -> Iterator[list[Step]]:
         yield [Repeat([definition, DRAW, DISPOSE]), Close()]
         yield [definition, DRAW, Repeat([next(changes(definition)), DRAW]), Close()]
         yield [definition, DRAW, Repeat([larger, DRAW, smaller, DRAW]), Close()]
+    for definition in resources.buffers()[1:]:
+        yield [Repeat([definition, DRAW, DISPOSE]), Close()]
+    for definition in (PLAIN, replace(PLAIN, source="canvas"), resources.buffers()[0]):
+        yield [definition, DRAW, Close(collect=True)]
+    yield from targets.lifetime_scripts()
+    yield from transfers.lifetime_scripts()
     for steps in _scripts():
         yield [
             replace(step, brief=True) if isinstance(step, Repeat) and Lose() not in step.steps else step
@@ -47,7 +51,7 @@ def _scripts() -> Iterator[list[Step]]:
         yield [definition, DRAW, Repeat([larger, DRAW, smaller, DRAW]), DISPOSE, Collect(), Close()]
         other, both = replace(definition, name="b"), [DRAW, DrawResource("b")]
         yield [definition, other, *both, DISPOSE, DrawResource("b"), DisposeResource("b"), Close()]
-    for script in _textures(), _shared_sources(), _targets(), _losses():
+    for script in _textures(), _shared_sources(), _losses():
         yield from ([*steps, Close()] for steps in script)
 
 
@@ -92,23 +96,9 @@ def _shared_sources() -> Iterator[list[Step]]:
         yield [Repeat([first, second, DRAW, DrawResource("b"), DISPOSE, DisposeResource("b")]), Collect()]
 
 
-def _targets() -> Iterator[list[Step]]:
-    wider = replace(PLAIN, name="b", width=7)
-    yield [PLAIN, Repeat([TARGET, THROUGH, DisposeResource("t")]), Collect(), TARGET, THROUGH]
-    yield [PLAIN, TARGET, Repeat([THROUGH])]
-    yield [PLAIN, replace(PLAIN, name="b"), TARGET, THROUGH, DISPOSE, DrawResource("b", through="t")]
-    yield [PLAIN, TARGET, DRAW, THROUGH, DisposeResource("t"), DRAW]
-    yield [
-        PLAIN,
-        wider,
-        TARGET,
-        Repeat([replace(TARGET, width=7), DrawResource("b", through="t"), TARGET, THROUGH]),
-    ]
-
-
 def _losses() -> Iterator[list[Step]]:
     for definition in (PLAIN, resources.buffers()[0]):
         yield [definition, DRAW, Repeat([Lose(), Restore(), DRAW]), DISPOSE, Collect()]
         yield [definition, DRAW, Lose(), Restore(), DRAW, Repeat([DISPOSE, definition, DRAW])]
         yield [Repeat([definition, DRAW, Lose(), DISPOSE, Restore()]), Collect()]
-    yield [PLAIN, TARGET, Repeat([THROUGH, Lose(), Restore()]), THROUGH]
+        yield [definition, Lose(), DRAW, Restore(), DRAW, DISPOSE, Collect()]

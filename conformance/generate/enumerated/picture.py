@@ -14,6 +14,7 @@ from refmodel.resources.meshes import EngineMesh
 from refmodel.resources.steps import (
     RGBA8,
     ChangeMesh,
+    Copy,
     DefineBuffer,
     DefineMesh,
     DefineTarget,
@@ -21,6 +22,7 @@ from refmodel.resources.steps import (
     DisposeResource,
     Layer,
     MeshAttribute,
+    ReadBack,
     Sampling,
     SetSampling,
     Show,
@@ -47,7 +49,7 @@ def scripts() -> Iterator[list[Step]]:
 def _can_be_shown(step: Step) -> bool:
     if isinstance(step, DefineTexture):
         return (step.dimension, step.format) == ("2d", RGBA8)
-    return not isinstance(step, DefineBuffer | DefineTarget)
+    return not isinstance(step, DefineBuffer | DefineTarget | Copy | ReadBack)
 
 
 def _show(*sprites: Sprite, layers: Sequence[Layer] = ()) -> Show:

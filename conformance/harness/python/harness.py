@@ -86,6 +86,8 @@ class PythonHarness:
         for profile in offer.profiles:
             self._bind(profile, api, driver.name, offer.lacks)
             self.bindings[-1].update(kinds=offer.kinds, limits=limits, longestSide=driver.longest_side)
+            if profile == "lifetime":
+                self.bindings[-1]["measures"] = ["object-counts", "heap-size"]
             if profile == "picture":
                 self.bindings[-1]["styles"] = offer.styles
 

@@ -60,7 +60,10 @@ def runner_of(target: Any, profile: str, api: str) -> Runner:
     if profile in ("cache", "frame"):
         run = run_cache if profile == "cache" else run_frame
         return partial(run, target, getattr(target, f"{api}_renderer"), gpus_of(target, api))
-    return partial(run_engine, profile, engine_maker(target, api), gpus_of(target, api))
+    frees_on_close = "frees-on-close" not in (name.strip().lower() for name in getattr(target, "lacks", {}))
+    return partial(
+        run_engine, profile, engine_maker(target, api), gpus_of(target, api), frees_on_close=frees_on_close
+    )
 
 
 def engine_maker(target: Any, api: str) -> MakeEngine:

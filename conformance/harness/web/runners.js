@@ -60,8 +60,11 @@ export function runnersOf(target, api) {
     runners.counters = countersRunner(Surface.open, target[wrap], target.readCounters);
   if (has(renderer, "Texture")) runners.cache = (steps) => runCache(target, readers(steps), steps);
   if (has(renderer, "Scene")) runners.frame = (steps) => runFrame(target, readers(steps), steps);
+  const freesOnClose = !Object.keys(target.lacks ?? {}).some(
+    (name) => name.trim().toLowerCase() === "frees-on-close",
+  );
   if (has(engine) || has(renderer, "Texture"))
     for (const profile of ["content", "lifetime", "picture"])
-      runners[profile] = (steps) => runEngine(profile, makeEngine, gpu, steps);
+      runners[profile] = (steps) => runEngine(profile, makeEngine, gpu, steps, freesOnClose);
   return runners;
 }

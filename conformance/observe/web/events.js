@@ -13,7 +13,7 @@
  *   `read` gives the source's content, where it can be read. `unit` is the bytes of a block as the call states it.
  *   `host` is the source if it is a video, a canvas or an image.
  * @typedef {{resource?: Resource, view?: GPUTextureView, sampler?: any, uniform?: {name: string, type: number},
- *   role?: string, offset?: number, size?: number}} Binding
+ *   role?: string, isStorage?: boolean, offset?: number, size?: number}} Binding
  *   A buffer, a texture or a sampler. WebGL names the uniform that samples a texture, and gives its sampler with it.
  *   A buffer that the draw reads has the role in which it does, and the bytes from which it is bound.
  * @typedef {{program: object, name: string, call: string}} Uniform

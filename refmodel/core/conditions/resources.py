@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from math import prod
 from operator import eq
 from typing import NamedTuple
@@ -140,6 +140,25 @@ class StopsGrowing(Condition):
         return Mismatch(
             f"at most {before}, the peak of the first {self.warm_up} cycles",
             f"{after} within {self.cycles} cycles, from {amounts[0]} after the first",
+        )
+
+
+@dataclass(frozen=True)
+class SettlesInAThird(Condition):
+    """The field has an amount after each third of a cycle. One leap is no leak."""
+
+    field: Field[list[int]]
+    slack: int
+
+    def check(self, seen: Observation) -> Mismatch | None:
+        if len(amounts := seen[self.field]) != 3:
+            raise Malformed
+        second, last = (after - before for before, after in pairwise(amounts))
+        if min(second, last) <= self.slack:
+            return None
+        return Mismatch(
+            f"at most {self.slack} more in the second or the last third of the cycles",
+            f"{second} more, and then {last} more",
         )
 
 

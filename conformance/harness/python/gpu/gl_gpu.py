@@ -149,6 +149,11 @@ class GlGpu:
                 WATCHER.free(each)
         return [Held(f"{kind} made by a call that is not heard", size) for (kind, _), size in found.items()]
 
+    def other_objects(self) -> dict[str, int]:
+        self._current()
+        with WATCHER.paused():
+            return gl_census.other_objects()
+
     def state_of(self, bound: Bound) -> State | None:
         kind, handle = ("texture", bound.texture) if bound.buffer is None else ("buffer", bound.buffer)
         # The name of a freed object may be another's by now.

@@ -92,6 +92,9 @@ class Gpu(Protocol):
     def unheard_storage(self, heard: Collection[Resource], *, is_thorough: bool) -> list[Held]:
         """What the engine holds besides. Those that it has freed unheard are marked so. Raises Unseen."""
 
+    def other_objects(self) -> dict[str, int]:
+        """How many there are of each type that is no storage. Only the difference of two counts tells."""
+
     def state_of(self, bound: Bound) -> State | None:
         """None if the watcher did not see it being made."""
 

@@ -19,6 +19,7 @@ from conformance.observe.python.webgpu.readable import ReadableStorage
 from refmodel.resources.requests import Reads, ReadsBuffer, ReadsTexture
 
 MAX_ANISOTROPY = 16
+OTHER_OBJECTS = "ShaderModule", "RenderPipeline", "ComputePipeline", "BindGroup", "Sampler", "QuerySet"
 # wgpu-py raises an error in the call that caused it, and logs one that has no such call.
 LOGGED_ERRORS = BufferingHandler(capacity=10_000)
 LOGGED_ERRORS.setLevel(logging.ERROR)
@@ -86,6 +87,10 @@ class WgpuGpu:
     def unheard_storage(self, heard: Collection[Resource], *, is_thorough: bool) -> list[Held]:
         """All of it is made through wgpu-py."""
         return []
+
+    def other_objects(self) -> dict[str, int]:
+        counts = wgpu.diagnostics.object_counts.get_dict()
+        return {f"GPU{name}": counts.get(name, {}).get("count", 0) for name in OTHER_OBJECTS}
 
     def state_of(self, bound: Bound) -> State | None:
         resource = self.identity_of(bound)

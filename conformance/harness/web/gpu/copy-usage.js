@@ -9,8 +9,10 @@ const madeCopyable = new WeakSet();
 
 /** Only an engine's buffers are read. @param {GPUBufferDescriptor} descriptor */
 function isReadBuffer({ usage }) {
-  const { VERTEX, INDEX, UNIFORM, MAP_READ, MAP_WRITE } = GPUBufferUsage;
-  return EngineWatch.current && usage & (VERTEX | INDEX | UNIFORM) && !(usage & (MAP_READ | MAP_WRITE));
+  const { VERTEX, INDEX, UNIFORM, STORAGE, MAP_READ, MAP_WRITE } = GPUBufferUsage;
+  return (
+    EngineWatch.current && usage & (VERTEX | INDEX | UNIFORM | STORAGE) && !(usage & (MAP_READ | MAP_WRITE))
+  );
 }
 
 /** An engine's textures are read by a shader, but for a target that it may return as a frame. @param {GPUTextureDescriptor} descriptor */

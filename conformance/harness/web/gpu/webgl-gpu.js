@@ -101,7 +101,7 @@ export class WebGLGpu {
   async open(program) {
     const steps = stepsIn(program);
     const mayNeedExtension = steps.some(
-      (step) => step.op === "texture" && EXTENDED_FORMATS.test(step.format),
+      (step) => "format" in step && EXTENDED_FORMATS.test(String(step.format)),
     );
     [this.#used, this.#lost] = [undefined, []];
     if (this.#gl && this.#gl !== this.#lasting) closeContext(this.#gl);
@@ -135,8 +135,15 @@ export class WebGLGpu {
     closeContext(this.given);
   }
 
+  /** Lets go of the program's context. */
+  async replace() {
+    closeContext(this.handle);
+    await this.open([]);
+  }
+
   /** What the driver would need for a kind, and does not have. @param {string} kind */
   missingFor(kind) {
+    if (kind === "storage-buffers") return "storage buffers";
     const extension = Object.entries(EXTENSIONS).find(([family]) => kind.startsWith(family))?.[1];
     return extension && !this.handle.getSupportedExtensions()?.includes(extension) ? extension : undefined;
   }

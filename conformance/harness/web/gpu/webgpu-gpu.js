@@ -78,6 +78,12 @@ export class WebGPUGpu {
     this.given.destroy();
   }
 
+  /** Lets go of the program's device. */
+  replace() {
+    this.handle.destroy();
+    return this.restore();
+  }
+
   /** What the driver would need for a kind, and does not have. @param {string} kind */
   missingFor(kind) {
     const feature = Object.entries(FEATURES).find(([family]) => kind.startsWith(family))?.[1];

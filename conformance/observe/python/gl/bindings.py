@@ -42,11 +42,16 @@ CURRENT_PROGRAM, ACTIVE_UNIFORMS, ACTIVE_ATTRIBUTES, ACTIVE_BLOCKS = 0x8B8D, 0x8
 ACTIVE_TEXTURE, TEXTURE0, SAMPLER_BINDING, INDEX_BUFFER_BINDING = 0x84E0, 0x84C0, 0x8919, 0x8895
 ARRAY_ENABLED, ARRAY_BUFFER_BINDING, ARRAY_POINTER = 0x8622, 0x889F, 0x8645
 UNIFORM_BUFFER, UNIFORM_BUFFER_BINDING, UNIFORM_BUFFER_START, BLOCK_BINDING = 0x8A11, 0x8A28, 0x8A29, 0x8A3F
+STORAGE_BLOCK, STORAGE_BUFFER_BINDING, STORAGE_BUFFER_START = 0x92E6, 0x90D3, 0x90D4
+ACTIVE_RESOURCES, RESOURCE_BINDING = 0x92F5, 0x9302
 ARRAY_SIZE, ARRAY_STRIDE, ARRAY_TYPE, ARRAY_DIVISOR = 0x8623, 0x8624, 0x8625, 0x88FE
 # The bytes of one component. Any other type packs a whole attribute into four.
 COMPONENT_BYTES = {0x1400: 1, 0x1401: 1, 0x1402: 2, 0x1403: 2, 0x1404: 4, 0x1405: 4, 0x1406: 4}
 COMPONENT_BYTES |= {0x140A: 8, 0x140B: 2, 0x140C: 4}
 ATTACHED_SHADERS, SOURCE_LENGTH = 0x8B85, 0x8B88
+_resource_property = function(
+    "glGetProgramResourceiv", *[c_int] * 4, POINTER(c_int), c_int, POINTER(c_int), POINTER(c_int)
+)
 LONGEST_NAME = 1024
 NOT_A_USE = re.compile(r"//[^\n]*|/\*.*?\*/|\buniform\b[^;]*;", re.DOTALL)
 
@@ -142,6 +147,19 @@ def uniform_slots() -> list[int]:
     return [gl_queries.block_parameter(program, block, BLOCK_BINDING) for block in blocks]
 
 
+def block_slot(program: int, interface: int, block: int) -> int:
+    _resource_property(program, interface, block, 1, c_int(RESOURCE_BINDING), 1, None, slot := c_int())
+    return slot.value
+
+
+def _storage_slots() -> Iterator[int]:
+    program = integer(CURRENT_PROGRAM)
+    if not (program and gl_queries.has_version((4, 3), (3, 1))):
+        return
+    for block in range(gl_queries.interface_parameter(program, STORAGE_BLOCK, ACTIVE_RESOURCES)):
+        yield block_slot(program, STORAGE_BLOCK, block)
+
+
 def bound_buffers(firsts: Firsts) -> list[BoundBuffer]:
     """By their GL names, each from where the draw begins to read it."""
     buffers = [
@@ -158,6 +176,9 @@ def bound_buffers(firsts: Firsts) -> list[BoundBuffer]:
     for slot in uniform_slots():
         name, start = (indexed_integer(each, slot) for each in (UNIFORM_BUFFER_BINDING, UNIFORM_BUFFER_START))
         buffers.append(BoundBuffer("uniform", name, start))
+    for slot in _storage_slots():
+        name, start = (indexed_integer(each, slot) for each in (STORAGE_BUFFER_BINDING, STORAGE_BUFFER_START))
+        buffers.append(BoundBuffer("storage", name, start))
     return [each for each in dict.fromkeys(buffers) if each.handle]
 
 

@@ -1,4 +1,4 @@
-"""Asks the driver which storage exists, so that it does not matter who made or freed it.
+"""Asks the driver which objects exist, so that it does not matter who made or freed it.
 
 GL cannot list its objects, but their names are small numbers, and it says whether one is in use.
 """
@@ -43,15 +43,43 @@ class _Calls(NamedTuple):
     delete: Callable[..., None]
     exists: Callable[[int], bool]
 
+    def next_name(self) -> int:
+        self.generate(1, name := c_uint())
+        self.delete(1, name)
+        return name.value
+
+
+def _calls_for(singular: str, plural: str) -> _Calls:
+    return _Calls(
+        function(f"glGen{plural}", c_int, POINTER(c_uint)),
+        function(f"glDelete{plural}", c_int, POINTER(c_uint)),
+        function(f"glIs{singular}", c_int, result=c_bool),
+    )
+
 
 _CALLS = {
-    kind: _Calls(
-        function(f"glGen{kind.title()}s", c_int, POINTER(c_uint)),
-        function(f"glDelete{kind.title()}s", c_int, POINTER(c_uint)),
-        gl_queries.IS_IN_USE[kind],
-    )
-    for kind in ("buffer", "texture", "renderbuffer")
+    kind: _calls_for(kind.title(), f"{kind.title()}s") for kind in ("buffer", "texture", "renderbuffer")
 }
+_OTHER_CALLS = {
+    "framebuffer": _calls_for("Framebuffer", "Framebuffers"),
+    "vertex array": _calls_for("VertexArray", "VertexArrays"),
+    "sampler": _calls_for("Sampler", "Samplers"),
+    "query": _calls_for("Query", "Queries"),
+}
+_create_program, _delete_program = (
+    function("glCreateProgram", result=c_uint),
+    function("glDeleteProgram", c_int),
+)
+# They share their names.
+_COMPILED = {kind: function(f"glIs{kind.title()}", c_int, result=c_bool) for kind in ("program", "shader")}
+
+
+def other_objects() -> dict[str, int]:
+    """How many of each type that is no storage the current context has."""
+    _delete_program(next_compiled := _create_program())
+    searches = {kind: (calls.exists, calls.next_name()) for kind, calls in _OTHER_CALLS.items()}
+    searches |= {kind: (exists, next_compiled) for kind, exists in _COMPILED.items()}
+    return {kind: sum(map(exists, range(1, end + FAR))) for kind, (exists, end) in searches.items()}
 
 
 class Census:
@@ -83,13 +111,13 @@ class _Names:
 
     def __init__(self, kind: str) -> None:
         self._kind, self._calls = kind, _CALLS[kind]
-        self._are_reused = self._next() == self._next()
+        self._are_reused = self._calls.next_name() == self._calls.next_name()
         self._first = self._searched = 1
         self._older: set[int] = set()
         self._found: set[int] = set()
 
     def start_over(self) -> None:
-        self._first = self._searched = self._next()
+        self._first = self._searched = self._calls.next_name()
         self._found = set()
         if self._are_reused:
             self._older = set(filter(self._calls.exists, self._candidates(FAR, self._older)))
@@ -102,16 +130,11 @@ class _Names:
         return [(self._kind, number) for number in sorted(self._found)]
 
     def _candidates(self, reach: int, known: Iterable[int]) -> range:
-        start, self._searched = self._searched, self._next()
+        start, self._searched = self._searched, self._calls.next_name()
         if self._are_reused:
             return range(1, max([self._searched, *known]) + reach)
         # A name is no object until it is first bound, which may be a little later.
         return range(self._first if reach == FAR else max(start - reach, self._first), self._searched)
-
-    def _next(self) -> int:
-        self._calls.generate(1, name := c_uint())
-        self._calls.delete(1, name)
-        return name.value
 
 
 def _while_bound(bind: Callable[[int], None], binding: int, name: int, ask: Callable[[], int]) -> int | None:

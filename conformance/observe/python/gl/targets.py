@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from ctypes import POINTER, c_char_p, c_int, c_void_p, create_string_buffer
+from ctypes import c_char_p, c_int, c_void_p, create_string_buffer
 from typing import NamedTuple
 
 from conformance.observe.python.events import Listener
 from conformance.observe.python.gl import queries as gl_queries
-from conformance.observe.python.gl.bindings import LONGEST_NAME, image_locations
+from conformance.observe.python.gl.bindings import (
+    ACTIVE_RESOURCES,
+    LONGEST_NAME,
+    STORAGE_BLOCK,
+    block_slot,
+    image_locations,
+)
 from conformance.observe.python.gl.library import current_context, function
 from conformance.observe.python.gl.passes import GlPasses
 from conformance.observe.python.gl.queries import attachment_parameter, indexed_integer, integer
@@ -17,16 +23,13 @@ READ_ONLY_BLOCK = re.compile(r"\breadonly\s+(?:\w+\s+)*?buffer\s+(\w+)")
 DRAW_FRAMEBUFFER, DRAW_FRAMEBUFFER_BINDING, MAX_COLOR_ATTACHMENTS = 0x8CA9, 0x8CA6, 0x8CDF
 COLOR_ATTACHMENT0, DEPTH_ATTACHMENT, STENCIL_ATTACHMENT = 0x8CE0, 0x8D00, 0x8D20
 OBJECT_TYPE, OBJECT_NAME, TEXTURE_LEVEL, TEXTURE = 0x8CD0, 0x8CD1, 0x8CD2, 0x1702
-STORAGE_BLOCK, ATOMIC_COUNTER_BUFFER, ACTIVE_RESOURCES, BUFFER_BINDING = 0x92E6, 0x92C0, 0x92F5, 0x9302
+ATOMIC_COUNTER_BUFFER = 0x92C0
 # For each interface, the queries for a slot's buffer, start and size.
 RANGES = {STORAGE_BLOCK: range(0x90D3, 0x90D6), ATOMIC_COUNTER_BUFFER: range(0x92C1, 0x92C4)}
 IMAGE_NAME, IMAGE_LEVEL, IMAGE_ACCESS, READ_ONLY = 0x8F3A, 0x8F3B, 0x8F3E, 0x88B8
 
 _bind_framebuffer = function("glBindFramebuffer", c_int, c_int)
 _resource_name = function("glGetProgramResourceName", *[c_int] * 4, c_void_p, c_char_p)
-_resource_property = function(
-    "glGetProgramResourceiv", *[c_int] * 4, POINTER(c_int), c_int, c_void_p, POINTER(c_int)
-)
 
 
 class Writable(NamedTuple):
@@ -87,8 +90,8 @@ class GlTargets:
             self._writable[key] = Writable(list(blocks), image_locations(program))
         blocks_written, images = self._writable[key]
         for interface, index in blocks_written:
-            _resource_property(program, interface, index, 1, c_int(BUFFER_BINDING), 1, None, slot := c_int())
-            name, start, size = (indexed_integer(query, slot.value) for query in RANGES[interface])
+            slot = block_slot(program, interface, index)
+            name, start, size = (indexed_integer(query, slot) for query in RANGES[interface])
             self.overwrite(device, "buffer", name, 0, byte_range(start, size or None))
         for unit in (gl_queries.uniform_integer(program, location) for location in images):
             if indexed_integer(IMAGE_ACCESS, unit) != READ_ONLY:

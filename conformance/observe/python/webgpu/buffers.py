@@ -18,6 +18,8 @@ DRAWS = {
     "draw_indexed": ("index_count", "instance_count", "first_index", "base_vertex", "first_instance"),
 }
 
+GROUPED_ROLES = {"uniform": BufferUsage.UNIFORM, "storage": BufferUsage.STORAGE}
+
 
 @dataclass
 class _PassState:
@@ -31,7 +33,7 @@ class WgpuBoundBuffers:
     def __init__(self, watcher: Watcher) -> None:
         self._dynamic_bindings: Records[list[int]] = watcher.records()
         """Of layouts and their bind groups, in the order of the offsets."""
-        self._uniforms: Records[dict[int, BoundBuffer]] = watcher.records()
+        self._grouped: Records[list[tuple[int, BoundBuffer]]] = watcher.records()
         self._passes: Records[_PassState] = watcher.records()
         self._layouts: Records[Sequence[Any]] = watcher.records()
         watcher.after(native.GPUDevice, "create_render_pipeline", self._new_pipeline)
@@ -79,13 +81,16 @@ class WgpuBoundBuffers:
         self._dynamic_bindings.put(layout, sorted(dynamic))
 
     def _new_group(self, group: object, _: object, *, layout: object, entries: Any, **__: object) -> None:
-        uniforms = self._uniforms.put(group, {})
+        buffers = self._grouped.put(group, [])
         self._dynamic_bindings.put(group, self._dynamic_bindings.get(layout) or [])
         for entry in entries:
             bound = entry["resource"]
             place = {"buffer": bound} if isinstance(bound, native.GPUBuffer) else bound
-            if hasattr(place, "get") and place["buffer"].usage & BufferUsage.UNIFORM:
-                uniforms[entry["binding"]] = BoundBuffer("uniform", place["buffer"], place.get("offset") or 0)
+            for role, usage in GROUPED_ROLES.items() if hasattr(place, "get") else ():
+                if place["buffer"].usage & usage:
+                    buffers.append(
+                        (entry["binding"], BoundBuffer(role, place["buffer"], place.get("offset") or 0))
+                    )
 
     def _set_vertices(
         self, _: None, encoder: object, slot: int, buffer: object, offset: int = 0, size: object = None
@@ -118,5 +123,5 @@ class WgpuBoundBuffers:
         moved = dict(zip(self._dynamic_bindings.get(bind_group) or (), offsets, strict=False))
         self._slots_of(encoder)["group", index] = [
             buffer._replace(offset=buffer.offset + int(moved.get(binding, 0)))
-            for binding, buffer in (self._uniforms.get(bind_group) or {}).items()
+            for binding, buffer in self._grouped.get(bind_group) or ()
         ]

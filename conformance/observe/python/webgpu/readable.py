@@ -11,7 +11,7 @@ from conformance.observe.python.resources import Records
 from conformance.observe.python.watcher import Watcher
 
 # The usages of what a draw or the harness reads, and those that COPY_SRC cannot be added to.
-READ_BUFFERS = BufferUsage.VERTEX | BufferUsage.INDEX | BufferUsage.UNIFORM
+READ_BUFFERS = BufferUsage.VERTEX | BufferUsage.INDEX | BufferUsage.UNIFORM | BufferUsage.STORAGE
 READ_TEXTURES = TextureUsage.TEXTURE_BINDING | TextureUsage.RENDER_ATTACHMENT
 MAPPED_BUFFERS = BufferUsage.MAP_READ | BufferUsage.MAP_WRITE
 TRANSIENT_TEXTURES = getattr(TextureUsage, "TRANSIENT_ATTACHMENT", 0)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from conformance.adapter import Engine
-from conformance.files.spec import APIS, CAPABILITIES, KINDS, spelled
+from conformance.files.spec import APIS, CAPABILITIES, ENGINE_PROFILES, KINDS, spelled
 from conformance.harness.python.gpu.interface import ENGINE_SLOT, Driver
 from conformance.harness.python.profiles.engine.bridge import BRIDGED_KINDS
 from conformance.harness.python.profiles.engine.members import can_draw, wrong_members
@@ -19,10 +19,11 @@ GL_EXTENSIONS = {
     "etc2": "GL_ARB_ES3_compatibility",
     "astc": "GL_KHR_texture_compression_astc_ldr",
 }
+STORAGE_BUFFERS = "GL_ARB_shader_storage_buffer_object"
 WGPU_FEATURES = {family: f"texture-compression-{family}" for family in GL_EXTENSIONS}
 ON_WGPU_OPENGL = {"array": "wgpu's OpenGL backend guesses a texture's dimension from its number of layers"}
 OWN_CONTEXT_LACKS = dict.fromkeys(
-    ("loss", "while-lost"), "the harness cannot lose a context that the engine opened"
+    ("loss", "while-lost", "drawing-while-lost"), "the harness cannot lose a context that the engine opened"
 )
 
 
@@ -41,7 +42,7 @@ def has_engine(target: object, api: str) -> bool:
 
 def offer_of(target: object, api: str, driver: Driver) -> Offer:
     declared = {name.strip().lower(): reason for name, reason in dict(getattr(target, "lacks", {})).items()}
-    foreign = {name for name, each in CAPABILITIES.items() if each.profile != "content"}
+    foreign = {name for name, each in CAPABILITIES.items() if each.profile not in ENGINE_PROFILES}
     lacks = {name: reason for name, reason in declared.items() if name not in foreign}
     if hasattr(target, f"{api}_engine"):
         kinds = _declared_kinds(getattr(target, "kinds", ()), api)
@@ -50,6 +51,8 @@ def offer_of(target: object, api: str, driver: Driver) -> Offer:
         if "loss-recovery" in declared:
             lacks["loss"] = declared["loss-recovery"]
     out_of_reach = _out_of_reach(api, driver.features)
+    if api != "wgpu" and STORAGE_BUFFERS not in driver.features:
+        out_of_reach["storage-buffers"] = f"the driver lacks {STORAGE_BUFFERS}"
     if driver.is_wgpu_on_opengl:
         out_of_reach |= ON_WGPU_OPENGL
     lacks = {kind: out_of_reach[kind] for kind in kinds if kind in out_of_reach} | lacks

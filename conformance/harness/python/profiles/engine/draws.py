@@ -25,7 +25,7 @@ SEVERAL = (
 
 def draw_frame(resources: Resources, step: DrawRequest, gpu: Gpu, ledger: Ledger) -> Observation:
     reads = step.reads
-    frame = ledger.frame = _Frame(gpu, reads) if reads else None
+    frame = ledger.frame = _Frame(gpu, reads, is_through=step.through is not None) if reads else None
     try:
         result = resources.draw(step.name, step.through)
     finally:
@@ -38,8 +38,8 @@ def draw_frame(resources: Resources, step: DrawRequest, gpu: Gpu, ledger: Ledger
 
 
 class _Frame:
-    def __init__(self, gpu: Gpu, reads: Reads) -> None:
-        self._gpu, self._reads = gpu, reads
+    def __init__(self, gpu: Gpu, reads: Reads, *, is_through: bool) -> None:
+        self._gpu, self._reads, self._is_through = gpu, reads, is_through
         self._bound: set[Hashable] = set()
         self._rendered: set[Hashable] = set()
         self._last: list[Hashable] = []
@@ -83,6 +83,9 @@ class _Frame:
     def _leaves_room_for(self, returned: Hashable) -> bool:
         if self._last == [returned] and isinstance(self._reads, ReadsTexture):
             return False
+        # No draw writes the texture into which a multisampled target is resolved.
+        if self._is_through and returned not in self._bound:
+            return True
         return not self._last or self._unheard_draws > 0 or returned in self._bound | self._rendered
 
     def _read(self, bound: list[Bound]) -> Observation:

@@ -8,6 +8,7 @@ from conformance.harness.python.profiles.engine.arrays import blank_levels, new_
 from conformance.kit import (
     Array,
     BufferChange,
+    CopyRegion,
     EngineBuffer,
     EngineTexture,
     MeshChange,
@@ -41,6 +42,12 @@ class KitResource:
 
     def fill(self, native: object, texture: object) -> None:
         self.part.fill(native, texture, self._description)
+
+    def copy(self, native: object, source: object, region: CopyRegion) -> None:
+        self.part.copy(native, source, region, self._description)
+
+    def read(self, native: object) -> object:
+        return self.part.read(native, self._description)
 
     def update_mesh(self, native: object, change: MeshChange) -> object:
         return self.part.update(native, change, self._description)

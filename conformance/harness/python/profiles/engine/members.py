@@ -8,9 +8,9 @@ from conformance.harness.python.profiles.engine.kit import uses_the_kit
 EVERY_PART = ("create", "dispose")
 # What each type of resource needs, and what else it may have.
 PARTS = {
-    "texture": (EVERY_PART, ("draw", "update", "announce", "redefine", "set_sampling")),
-    "buffer": ((*EVERY_PART, "draw"), ("update", "announce", "redefine")),
-    "target": (EVERY_PART, ("fill", "draw", "redefine")),
+    "texture": (EVERY_PART, ("draw", "update", "announce", "redefine", "set_sampling", "copy", "read")),
+    "buffer": ((*EVERY_PART, "draw"), ("update", "announce", "redefine", "read")),
+    "target": (EVERY_PART, ("fill", "draw", "redefine", "copy", "read")),
     "mesh": ((*EVERY_PART, "update"), ("redefine",)),
 }
 METHODS_OF_KINDS = {
@@ -19,10 +19,14 @@ METHODS_OF_KINDS = {
     "loss": "restore",
     "while-lost": "restore",
 }
-PARTS_OF_KINDS = {f"{role}-buffers": "buffer" for role in ("vertex", "index", "uniform")} | {
+PARTS_OF_KINDS = {f"{role}-buffers": "buffer" for role in ("vertex", "index", "uniform", "storage")} | {
     "render-targets": "target",
     "render-layers": "target",
     "meshes": "mesh",
+}
+TRANSFERS = {
+    **{f"{part}-copies": (part, "copy") for part in ("texture", "target")},
+    **{f"{part}-reads": (part, "read") for part in ("texture", "target", "buffer")},
 }
 LIKENESS_OF_A_MISSPELLING = 0.85
 
@@ -47,6 +51,9 @@ def wrong_members(engine: object, kinds: Sequence[str]) -> Iterator[str]:
             owners, path = [getattr(engine, name, None) for name in PARTS], "texture."
         if kind in kinds and not any(hasattr(owner, method) for owner in owners):
             yield f"no `{path}{method}`, which the kind `{kind}` needs"
+    for kind, (part, method) in TRANSFERS.items():
+        if kind in kinds and not hasattr(getattr(engine, part, None) if is_kit else engine, method):
+            yield f"no `{f'{part}.' if is_kit else ''}{method}`, which the kind `{kind}` needs"
 
 
 def misspellings(owner: object, known: Iterable[str], path: str = "") -> Iterator[str]:

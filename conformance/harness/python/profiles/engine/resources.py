@@ -13,6 +13,7 @@ from conformance.harness.python.profiles.engine.kit import KitResource, uses_the
 from conformance.kit import (
     Array,
     BufferChange,
+    CopyRegion,
     EngineBuffer,
     EngineMesh,
     EngineTarget,
@@ -91,6 +92,18 @@ class Resources:
         ]
         return self.engine.show(Frame(step.width, step.height, list(map(self._sprite, step.sprites)), layers))
 
+    def read(self, name: str) -> tuple[object, bool]:
+        """What the engine gives, and whether that is of a buffer."""
+        resource = self._live[name]
+        return resource.keeper.read(resource.handle), isinstance(resource.step, BufferRequest)
+
+    def dispose_of_all(self) -> None:
+        for name in list(self._live):
+            self._dispose(name)
+
+    def live_parts(self) -> list[tuple[str, weakref.ref[object]]]:
+        return [(name, part) for name, resource in self._live.items() for part in resource.parts]
+
     def size_of(self, name: str) -> tuple[int, int]:
         texture = _texture_step(self._live[name])
         return texture.width, texture.height
@@ -103,6 +116,10 @@ class Resources:
                 self._write(self._live[step.name], step)
             case requests.SamplingRequest():
                 self._set_sampling(self._live[step.name], step.sampling)
+            case requests.CopyRequest():
+                region = CopyRegion(step.source_x, step.source_y, step.x, step.y, step.width, step.height)
+                destination = self._live[step.name]
+                destination.keeper.copy(destination.handle, self._live[step.copy_of].handle, region)
             case DisposeResource():
                 self._dispose(step.name)
             case requests.AttributeRequest():
@@ -138,7 +155,7 @@ class Resources:
 
     def _describe(self, step: Definition, levels: Sequence[Array]) -> tuple[Description, Sequence[Array]]:
         if isinstance(step, TargetRequest):
-            return EngineTarget(step.width, step.height), ()
+            return EngineTarget(step.width, step.height, step.format, step.depth, step.samples), ()
         if isinstance(step, MeshRequest):
             given = zip(
                 (step.positions, step.colors, step.indices, step.offsets),

@@ -13,15 +13,17 @@ from conformance.harness.python.gpu.interface import ENGINE_SLOT, Gpu, Held
 from conformance.harness.python.profiles.engine.bridge import CacheEngine
 from conformance.harness.python.profiles.engine.draws import draw_frame
 from conformance.harness.python.profiles.engine.frames import as_a_frame, show_frame
+from conformance.harness.python.profiles.engine.growth import Growth, collect_garbage
 from conformance.harness.python.profiles.engine.ledger import Ledger
 from conformance.harness.python.profiles.engine.members import can_draw
+from conformance.harness.python.profiles.engine.reading import read_back
 from conformance.harness.python.profiles.engine.resources import Resources
 from conformance.harness.python.profiles.engine.steps import JsonStep, decoded_request
 from conformance.harness.python.progress import PROGRESS
 from conformance.harness.python.steps import Observation, Unseen, perform_all
 from refmodel.core.steps import Lose, Restore, Step
 from refmodel.resources.requests import DrawRequest, FullSampling, RepeatRequest, ShowRequest, TextureRequest
-from refmodel.resources.steps import Close, Collect, Idle
+from refmodel.resources.steps import Close, Collect, Idle, ReadBack
 
 IDLE_TEXTURE = TextureRequest(
     "the idle frame's texture",
@@ -44,33 +46,30 @@ IDLE_TEXTURE = TextureRequest(
 )
 IDLE_DRAW = DrawRequest(IDLE_TEXTURE.name, through=None, reads=None)
 MakeEngine = Callable[[object], Any]
-# A finalizer can let go of more garbage.
-COLLECTIONS = 3
 NO_STORAGE = "it shows a texture, and holds no storage that can be counted. Run with --profile picture"
 
 
 def run_engine(
-    profile: str, make_engine: MakeEngine, gpu_of: Callable[[int], Gpu], steps: list[JsonStep]
+    profile: str,
+    make_engine: MakeEngine,
+    gpu_of: Callable[[int], Gpu],
+    steps: list[JsonStep],
+    *,
+    frees_on_close: bool,
 ) -> list[Observation]:
     # Losses get a context of their own, so that the other keeps the shaders that the driver has compiled.
     gpu, ledger = gpu_of(ENGINE_SLOT + _has_loss(steps)), Ledger(notes_origins=profile == "lifetime")
-    if steps[0].get("newContext"):
+    if steps[0].get("newContext") or steps[-1].get("collect"):
         gpu.discard()
     gpu.open()
     try:
         with ledger.watching():
-            program = _Program(profile, make_engine, gpu, ledger)
+            program = _Program(profile, make_engine, gpu, ledger, frees_on_close=frees_on_close)
             observations = perform_all(steps, program.observe)
             program.clean_up()
     finally:
         gpu.finish()
     return observations
-
-
-def _collect_garbage() -> None:
-    for _ in range(COLLECTIONS):
-        if not gc.collect():
-            break
 
 
 def _grown(before: list[Held], after: list[Held]) -> list[str]:
@@ -90,7 +89,10 @@ def _has_loss(steps: list[JsonStep]) -> bool:
 
 
 class _Program:
-    def __init__(self, profile: str, make_engine: MakeEngine, gpu: Gpu, ledger: Ledger) -> None:
+    def __init__(
+        self, profile: str, make_engine: MakeEngine, gpu: Gpu, ledger: Ledger, *, frees_on_close: bool
+    ) -> None:
+        self._frees_on_close = frees_on_close
         self._profile, self._make_engine, self._gpu, self._ledger = profile, make_engine, gpu, ledger
         self._is_lost = self._has_storage = False
         self._undisposed: list[weakref.ref[Any]] = []
@@ -129,8 +131,14 @@ class _Program:
 
     def _perform(self, step: Step, seen: Observation) -> None:
         match step:
+            case Close(collect=True):
+                self._close_and_collect(seen)
             case Close():
                 self._count_what_is_left(seen)
+            case DrawRequest() | ShowRequest() if self._is_lost:
+                self._draw_while_lost(step)
+            case ReadBack():
+                seen |= read_back(self._resources, step.name)
             case DrawRequest():
                 seen |= self._draw(self._resources, step)
             case ShowRequest():
@@ -165,6 +173,36 @@ class _Program:
                 raise Unseen(NO_STORAGE)
         return {"values": [shown["pixels"]]} if shown else {}
 
+    def _draw_while_lost(self, step: DrawRequest | ShowRequest) -> None:
+        """There is nothing to read, and all that it binds is lost."""
+        resources, has_drawn_freed = self._resources, self._ledger.has_drawn_freed
+        if isinstance(step, ShowRequest):
+            resources.show(step)
+        elif self._ledger.is_showing:
+            resources.show(as_a_frame(resources, step))
+        else:
+            resources.draw(step.name, step.through)
+        self._ledger.has_drawn_freed = has_drawn_freed
+
+    def _close_and_collect(self, seen: Observation) -> None:
+        parts = self._resources.live_parts()
+        for name, part in (
+            ("the engine", self._resources.engine),
+            ("its context or device", self._gpu.handle),
+        ):
+            with suppress(TypeError):
+                parts.append((name, weakref.ref(part)))
+        del part
+        self._count_what_is_left(seen)
+        self._gpu.raise_pending_error()
+        with self._ledger.ignoring():
+            self._gpu.discard()
+            self._gpu.activate()
+        # The context is older than the program.
+        gc.unfreeze()
+        collect_garbage()
+        seen["retained"] = sorted({name for name, part in parts if part() is not None})
+
     def _count_what_is_left(self, seen: Observation) -> None:
         # Afterwards the context may be gone, so it is asked first whether it has storage that was not heard.
         self._close(before=lambda: self._ledger.held(self._gpu, is_thorough=True))
@@ -181,6 +219,14 @@ class _Program:
         self._perform(IDLE_DRAW, {})
 
     def _repeat(self, step: RepeatRequest, seen: Observation) -> None:
+        if step.until_steady or step.cycles or Lose() in step.steps:
+            self._cycle(step, seen, None)
+            return
+        growth = Growth(self._gpu, seen)
+        with growth.measuring():
+            self._cycle(step, seen, growth)
+
+    def _cycle(self, step: RepeatRequest, seen: Observation, growth: Growth | None) -> None:
         seen.update(liveBytes=[], liveObjects=[])
         steady = 0
         cycles, halfway, held = step.cycles or [step.steps] * step.times, None, []
@@ -197,6 +243,8 @@ class _Program:
             steady = 0 if is_peak else steady + 1
             seen["liveBytes"].append(size)
             seen["liveObjects"].append(count)
+            if growth and (number + 1) % (step.times // 3) == 0:
+                growth.measure()
             if steady == step.until_steady:
                 break
         if halfway is not None and (grown := _grown(halfway, held)):
@@ -205,11 +253,11 @@ class _Program:
     def _collect(self, frames: int, seen: Observation) -> None:
         for _ in range(frames):
             self._idle()
-        _collect_garbage()
+        collect_garbage()
         if self._resources.retained() and gc.get_freeze_count():
             # What holds it may be garbage among the objects that the worker froze.
             gc.unfreeze()
-            _collect_garbage()
+            collect_garbage()
         seen["retained"] = self._resources.retained()
 
     def _lose(self, engine: object) -> None:
@@ -222,6 +270,8 @@ class _Program:
         resources = self._resources
         before()
         del self._resources
+        if not self._frees_on_close:
+            resources.dispose_of_all()
         if isinstance(resources.engine, CacheEngine):
             self._undisposed = resources.engine.undisposed()
         resources.engine.close()

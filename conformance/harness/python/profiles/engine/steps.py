@@ -9,7 +9,7 @@ from conformance.harness.python.rows import decoded_data
 from conformance.harness.python.steps import snake_case
 from refmodel.core.steps import Lose, Restore, Step
 from refmodel.resources import requests
-from refmodel.resources.steps import Close, Collect, DisposeResource, Idle
+from refmodel.resources.steps import Close, Collect, DisposeResource, Idle, ReadBack
 
 JsonStep = dict[str, Any]
 
@@ -18,8 +18,8 @@ REQUESTS: dict[str, type[Step]] = {
     for kind in (
         *(requests.TextureRequest, requests.BufferRequest, requests.TargetRequest, requests.UpdateRequest),
         *(requests.WriteRequest, requests.SamplingRequest, requests.DrawRequest, requests.RepeatRequest),
-        *(requests.MeshRequest, requests.AttributeRequest, requests.ShowRequest),
-        *(DisposeResource, Idle, Collect, Close, Lose, Restore),
+        *(requests.MeshRequest, requests.AttributeRequest, requests.ShowRequest, requests.CopyRequest),
+        *(ReadBack, DisposeResource, Idle, Collect, Close, Lose, Restore),
     )
 }
 FOR_THE_HARNESS = ("op", "trace", "newContext")

@@ -2,11 +2,13 @@
 
 import { kindsBrokenByTheBrowser, limitsOfTheBrowser } from "../../gpu/browser-bugs.js";
 import { BRIDGE_KINDS } from "./bridge.js";
+import { heapBytes } from "./growth.js";
 import { canDraw, wrongMembers } from "./members.js";
 
 /** @import { Gpu } from "../../gpu/answers.js" */
 /** @import { Engine } from "./types.js" */
 
+const CAPABILITIES = ["level-0-filters", "frees-on-close", "object-counts", "heap-size"];
 const DRAWS_ONLY = { draws: true, shows: false, styles: undefined };
 
 /** A lack such as "3d+supplied-mips" is of those kinds together. @param {string} lack @param {string[]} allKinds */
@@ -24,7 +26,7 @@ export async function engineAbilities(target, { api, engine: factory }, gpu, all
   const declared = isBridged ? BRIDGE_KINDS : declaredKinds(target.kinds, api, allKinds);
   const lacks = Object.fromEntries(
     Object.entries(target.lacks ?? {}).filter(
-      ([name]) => name === "level-0-filters" || isOfKinds(name, allKinds),
+      ([name]) => CAPABILITIES.includes(name.trim().toLowerCase()) || isOfKinds(name, allKinds),
     ),
   );
   if (isBridged && target.lacks?.["loss-recovery"] !== undefined) lacks.loss = target.lacks["loss-recovery"];
@@ -48,7 +50,7 @@ export async function engineAbilities(target, { api, engine: factory }, gpu, all
   const drawn = imposed ? { ...own, limits: { ...imposed, ...target.limits } } : own;
   return {
     content: members.draws ? drawn : null,
-    lifetime: drawn,
+    lifetime: { ...drawn, measures: heapBytes() ? ["object-counts", "heap-size"] : ["object-counts"] },
     picture: members.shows ? { ...own, styles: members.styles } : null,
   };
 }

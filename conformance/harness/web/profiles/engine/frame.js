@@ -29,9 +29,11 @@ export class Frame {
   #gpu;
   #reads;
   #kind;
+  #isThrough;
 
-  /** @param {Gpu} gpu @param {Reads} reads */
-  constructor(gpu, reads) {
+  /** @param {Gpu} gpu @param {Reads} reads @param {boolean} isThrough A render target. */
+  constructor(gpu, reads, isThrough) {
+    this.#isThrough = isThrough;
     this.#gpu = gpu;
     this.#reads = reads;
     this.#kind = /** @type {"buffer" | "texture"} */ ("role" in reads ? "buffer" : "texture");
@@ -77,7 +79,8 @@ export class Frame {
   #leavesRoomFor(returned) {
     const last = this.#last ?? [];
     if (this.#kind === "texture" && last.length === 1 && this.#resourceOf(last[0]) === returned) return false;
-    return !last.length || this.#bound.has(returned) || this.#rendered.has(returned);
+    // No draw writes the texture into which a multisampled target is resolved.
+    return !last.length || this.#isThrough || this.#bound.has(returned) || this.#rendered.has(returned);
   }
 
   /** Never rejects, since a later draw may make the answer needless. @param {Bound[]} bound */
@@ -132,7 +135,10 @@ function texturesIn(bindings) {
 /** @param {Binding[]} bindings @param {string} wanted A role. */
 function buffersIn(bindings, wanted) {
   return bindings
-    .filter(({ resource, role }) => resource && role === wanted)
+    .filter(
+      ({ resource, role, isStorage }) =>
+        resource && (wanted === "storage" ? role && isStorage : role === wanted),
+    )
     .map(({ resource, offset, size }) => ({ buffer: resource?.handle.deref(), offset, size }));
 }
 

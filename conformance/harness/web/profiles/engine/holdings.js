@@ -7,7 +7,7 @@ const PAUSES_MS = [0, 1, 10, 50, 150];
 const tokens = new WeakMap();
 
 /** @param {object} object */
-function tokenOf(object) {
+export function tokenOf(object) {
   const token = tokens.get(object) ?? {};
   tokens.set(object, token);
   return token;
@@ -51,19 +51,23 @@ function reachableNames(all) {
   return [...new Set(retained.map(({ name }) => name))].sort();
 }
 
-/** The names of the disposed resources that outlive a full collection. @param {Holdings[]} all */
-export async function retainedAmong(all) {
+export async function collectGarbage(pause = 0) {
   const gc = Reflect.get(globalThis, "gc") ?? Reflect.get(globalThis, "TestUtils")?.gc;
   if (!gc)
     throw new Error(
       "start Chromium with --js-flags=--expose-gc, or set dom.testing.testutils.enabled in Firefox",
     );
+  await new Promise((resolve) => setTimeout(resolve, pause));
+  // In a task of its own the collector has no stack to scan, and so is exact.
+  await gc({ type: "major", execution: "async" });
+}
+
+/** The names of the disposed resources that outlive a full collection. @param {Holdings[]} all */
+export async function retainedAmong(all) {
   /** @type {string[]} */
   let names = [];
   for (const pause of PAUSES_MS) {
-    await new Promise((resolve) => setTimeout(resolve, pause));
-    // In a task of its own the collector has no stack to scan, and so is exact.
-    await gc({ type: "major", execution: "async" });
+    await collectGarbage(pause);
     names = reachableNames(all);
     if (!names.length) break;
   }

@@ -51,6 +51,16 @@ export class KitResource {
     return this.#call("fill", native, texture, this.#description);
   }
 
+  /** @param {unknown} native @param {unknown} source @param {import("gpuconform").CopyRegion} region */
+  copy(native, source, region) {
+    return this.#call("copy", native, source, region, this.#description);
+  }
+
+  /** @param {unknown} native */
+  read(native) {
+    return this.#call("read", native, this.#description);
+  }
+
   /** @param {unknown} native */
   dispose(native) {
     return this.#call("dispose", native, this.#description);

@@ -5,12 +5,12 @@ import { usesTheKit } from "./kit.js";
 const EVERY_PART = ["create", "dispose"];
 /** What each type of resource needs, and what else it may have. */
 const PARTS = {
-  texture: [EVERY_PART, ["draw", "update", "announce", "redefine", "setSampling"]],
+  texture: [EVERY_PART, ["draw", "update", "announce", "redefine", "setSampling", "copy", "read"]],
   buffer: [
     [...EVERY_PART, "draw"],
-    ["update", "announce", "redefine"],
+    ["update", "announce", "redefine", "read"],
   ],
-  target: [EVERY_PART, ["fill", "draw", "redefine"]],
+  target: [EVERY_PART, ["fill", "draw", "redefine", "copy", "read"]],
   mesh: [[...EVERY_PART, "update"], ["redefine"]],
 };
 const MEMBERS = [...Object.keys(PARTS), "show", "styles", "restore", "lost", "close"];
@@ -22,9 +22,19 @@ const PART_OF_KIND = {
   "vertex-buffers": "buffer",
   "index-buffers": "buffer",
   "uniform-buffers": "buffer",
+  "storage-buffers": "buffer",
   "render-targets": "target",
   "render-layers": "target",
   meshes: "mesh",
+};
+
+/** The part and the method. @type {Record<string, string[]>} */
+const TRANSFERS = {
+  "texture-copies": ["texture", "copy"],
+  "target-copies": ["target", "copy"],
+  "texture-reads": ["texture", "read"],
+  "target-reads": ["target", "read"],
+  "buffer-reads": ["buffer", "read"],
 };
 
 /** @param {any} engine */
@@ -58,6 +68,12 @@ export function* wrongMembers(engine, kinds) {
     const owners = isOfTextures ? Object.keys(PARTS).map((type) => Reflect.get(engine, type)) : [engine];
     if (!owners.some((owner) => typeof owner?.[method] === "function"))
       yield `has no ${isOfTextures ? "texture." : ""}${method}(), which the kind "${kind}" needs`;
+  }
+  for (const kind of kinds.filter((each) => each in TRANSFERS)) {
+    const [part, method] = TRANSFERS[kind];
+    const [owner, path] = usesTheKit(engine) ? [Reflect.get(engine, part), `${part}.`] : [engine, ""];
+    if (typeof owner?.[method] !== "function")
+      yield `has no ${path}${method}(), which the kind "${kind}" needs`;
   }
 }
 

@@ -4,11 +4,12 @@ import { Holdings } from "./holdings.js";
 import { IMAGE_MAKERS, bytesOf, makeArray, paint, repaint } from "./sources.js";
 import { noteAdapterCall } from "../../tracing.js";
 import { KitResource, usesTheKit } from "./kit.js";
+import { asObservation } from "./reading.js";
 import { unpacked } from "../../rows.js";
 
 /** @import { Adapter } from "gpuconform" */
 /** @import { SourceImage, TypedArray } from "./sources.js" */
-/** @import { AttributeStep, BufferStep, Definition, Engine, Keeper, MeshStep, Sampling, TextureStep, UpdateStep, WriteStep } from "./types.js" */
+/** @import { AttributeStep, BufferStep, CopyStep, Definition, Engine, Keeper, MeshStep, Sampling, TextureStep, UpdateStep, WriteStep } from "./types.js" */
 /** @typedef {{arrays: TypedArray[], image?: SourceImage}} Source */
 
 const MESH_ATTRIBUTES = ["positions", "colors", "indices", "offsets"];
@@ -39,6 +40,22 @@ export class EngineResource {
       return this.#engine.draw(this.object, through?.object ?? null);
     await target.fill(through.object, this.object);
     return target.draw(through.object);
+  }
+
+  /** @param {EngineResource} source @param {CopyStep} step */
+  copyFrom(source, { sourceX, sourceY, x, y, width, height }) {
+    return callEngine(this.#engine, "copy", this.object, source.object, {
+      sourceX,
+      sourceY,
+      x,
+      y,
+      width,
+      height,
+    });
+  }
+
+  async readBack() {
+    return asObservation(await callEngine(this.#engine, "read", this.object), this.#step.op === "buffer");
   }
 
   dispose() {
@@ -182,7 +199,10 @@ function arraysOf({ positions, colors, colorArray, indices, indexArray, offsets 
 /** @param {Definition} step @param {Source} source @param {unknown} sharedWith */
 function descriptionOf(step, { arrays, image }, sharedWith) {
   if (step.op === "buffer") return { type: step.op, role: step.role, data: arrays[0] };
-  if (step.op === "target") return { type: step.op, width: step.width, height: step.height };
+  if (step.op === "target") {
+    const { width, height, format = "rgba8unorm", depth = false, samples = 1 } = step;
+    return { type: step.op, width, height, format, depth, samples };
+  }
   if (step.op === "mesh") {
     const [positions, colors, indices, offsets = null] = arrays;
     return {

@@ -7,25 +7,31 @@ import { takeLines } from "../../close-look.js";
 import { isLookingClosely } from "../../tracing.js";
 import { CacheBridge } from "./bridge.js";
 import { Frame } from "./frame.js";
-import { retainedAmong } from "./holdings.js";
+import { OtherObjects } from "./growth.js";
+import { Holdings, retainedAmong } from "./holdings.js";
 import { EngineSteps } from "./steps.js";
 import { EngineWatch } from "./watch.js";
 import { canDraw } from "./members.js";
 import { readFrame } from "./pixels.js";
 import { Unfollowed, Unseen, describe, performAll } from "../../steps.js";
 
-/** @import { Bound, Engine, EngineStep, Handle, Reads } from "./types.js" */
+/** @import { Bound, Engine, EngineStep, Handle, Reads, RepeatStep } from "./types.js" */
 /** @import { Observation } from "../../steps.js" */
 /** @import { Gpu } from "../../gpu/answers.js" */
 /** @typedef {{origin: string, bytes: number}} Held */
 
 const NO_STORAGE = "it shows a texture, and holds no storage that can be counted. Run with --profile picture";
 
-/** @param {string} profile @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu @param {EngineStep[]} steps */
-export async function runEngine(profile, makeEngine, gpu, steps) {
+/**
+ * @param {string} profile @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu
+ * @param {EngineStep[]} steps @param {boolean} freesOnClose
+ */
+export async function runEngine(profile, makeEngine, gpu, steps, freesOnClose) {
   await gpu.open(steps);
   const program = new Program(profile, makeEngine, gpu);
   program.notesOrigins = steps.some(({ op }) => op === "repeat" || op === "close");
+  program.freesOnClose = freesOnClose;
+  OtherObjects.current = steps.some(isMeasuredInThirds) ? new OtherObjects() : null;
   const observations = await performAll(steps, (step, seen) =>
     program.observe(/** @type {EngineStep} */ (step), seen),
   );
@@ -35,11 +41,13 @@ export async function runEngine(profile, makeEngine, gpu, steps) {
 }
 
 class Program {
+  freesOnClose = true;
+  #isLost = false;
   #watch = (EngineWatch.current = new EngineWatch());
   #answers;
   /** @type {Observation} */
   #seen = {};
-  /** @type {((bound: Bound | undefined, isIdle: boolean) => void) | null} */
+  /** @type {((bound: Bound | undefined, isIdle: boolean) => unknown) | null} */
   #onFrame = null;
   /** @type {EngineSteps | undefined} */
   #steps;
@@ -82,17 +90,19 @@ class Program {
     this.#isPaced = step.op === "repeat" && step.steps.some(hasLargeData);
     try {
       const steps = (this.#steps ??= await this.#start());
-      if (step.op === "draw" && step.reads && !watch.isShowing) this.#readTheDraw(step.reads);
-      if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step.times, step.untilSteady);
+      if (step.op === "draw" && step.reads && !watch.isShowing)
+        this.#readTheDraw(step.reads, step.through !== null);
+      if (step.op === "repeat") steps.hasSettled = this.#measureCycles(step);
       // Closing may destroy the device with the answers that it owes, and a read holds its texture until then.
       if (step.op === "close" || step.op === "collect") await this.#answers.collect();
-      await steps.perform(step);
+      Object.assign(seen, await steps.perform(step));
       if (step.op === "collect") seen.retained = await retainedAmong(steps.holdings);
       if (step.op === "close") {
         await this.#letTheEngineCatchUp();
         const held = watch.held();
         [seen.leftBytes, seen.leftObjects] = [bytesOf(held), held.length];
         if (held.length) seen.leaked = grown([], held);
+        if (step.collect) seen.retained = await this.#retainedAfterClosing(steps.holdings);
       } else if (this.#gpu.isLostByAccident()) {
         throw new Error("the context or device was lost, though no step asked for that");
       }
@@ -119,7 +129,19 @@ class Program {
       // This is judged where a program closes or disposes.
       console.error(error);
     }
-    EngineWatch.current = null;
+    EngineWatch.current = OtherObjects.current = null;
+  }
+
+  /** @param {Holdings[]} ofResources */
+  async #retainedAfterClosing(ofResources) {
+    const ofTheHandle = new Holdings("its context or device");
+    ofTheHandle.add(this.#gpu.handle);
+    const all = [...ofResources, ofTheHandle];
+    for (const each of all) each.isDisposed = true;
+    this.#takeErrors();
+    await this.#answers.collect();
+    await this.#gpu.replace();
+    return retainedAmong(all);
   }
 
   async #start() {
@@ -139,15 +161,21 @@ class Program {
         this.#takeErrors();
         await this.#answers.collect();
         await gpu.lose();
+        this.#isLost = true;
       },
-      restore: () => gpu.restore(),
+      restore: async () => {
+        await gpu.restore();
+        this.#isLost = false;
+      },
     };
     const steps = new EngineSteps(engine, losable, async (bound, isIdle) => {
+      if (this.#isLost) return;
       for (const object of [bound?.texture, bound?.buffer])
         if (typeof object === "object") this.#watch.noteUse(resourceOf(object));
       if (isIdle) await this.#letTheEngineCatchUp();
-      this.#onFrame?.(bound, isIdle);
+      await this.#onFrame?.(bound, isIdle);
     });
+    steps.freesOnClose = this.freesOnClose;
     this.#watch.isShowing = this.#profile === "picture" || !canDraw(engine);
     if (this.#watch.isShowing) steps.showing = this.#showing(Reflect.get(engine, "styles"));
     return steps;
@@ -177,8 +205,9 @@ class Program {
     await nextTask();
   }
 
-  /** Gives what tells whether the last `untilSteady` cycles had no new peak. @param {number} times @param {number} [untilSteady] */
-  #measureCycles(times, untilSteady) {
+  /** Gives what tells whether the last `untilSteady` cycles had no new peak. @param {RepeatStep} step */
+  #measureCycles(step) {
+    const { times, untilSteady } = step;
     let steady = 0;
     /** @type {Held[]} */
     let halfway;
@@ -186,7 +215,7 @@ class Program {
       liveBytes: /** @type {number[]} */ ([]),
       liveObjects: /** @type {number[]} */ ([]),
     });
-    this.#onFrame = (_, isIdle) => {
+    this.#onFrame = async (_, isIdle) => {
       if (!isIdle) return;
       const held = this.#watch.held();
       const [bytes, objects] = [bytesOf(held), held.length];
@@ -196,13 +225,18 @@ class Program {
       steady = isPeak ? 0 : steady + 1;
       seen.liveBytes.push(bytes);
       seen.liveObjects.push(objects);
+      if (isMeasuredInThirds(step) && seen.liveBytes.length % (times / 3) === 0) {
+        // The API holds what its commands use until they have run.
+        await this.#gpu.finish();
+        await OtherObjects.current?.measure(seen);
+      }
     };
     return () => steady === untilSteady;
   }
 
-  /** @param {Reads} reads */
-  #readTheDraw(reads) {
-    const frame = new Frame(this.#gpu, reads);
+  /** @param {Reads} reads @param {boolean} isThrough */
+  #readTheDraw(reads, isThrough) {
+    const frame = new Frame(this.#gpu, reads, isThrough);
     this.#watch.onDraw = (bindings, targets) => frame.noteDraw(bindings, targets);
     this.#watch.beforeWrite = () => frame.readLastDraw();
     this.#onFrame = (returned) => {
@@ -222,6 +256,10 @@ class Program {
 const asPicture = async (pixels, styles) => ({ pixels: await pixels, styles });
 /** @param {Promise<unknown>} pixels */
 const asValues = async (pixels) => ({ values: [await pixels] });
+
+/** @param {EngineStep} step */
+const isMeasuredInThirds = (step) =>
+  step.op === "repeat" && !step.untilSteady && !step.cycles && !step.steps.some(({ op }) => op === "lose");
 
 /** @param {EngineStep} step */
 const hasLargeData = (step) => "data" in step && [step.data].flat().some((each) => typeof each !== "string");

@@ -37,7 +37,8 @@ const SIDE = 16;
 export const stepsIn = (program) => program.flatMap((step) => (step.op === "repeat" ? step.steps : step));
 
 /** One that no engine has used. @param {EngineStep[]} program */
-export const wantsANewContext = (program) => program.length > 0 && "newContext" in program[0];
+export const wantsANewContext = (program) =>
+  program.length > 0 && ("newContext" in program[0] || program.some((step) => "collect" in step));
 
 export class EngineSteps {
   /** Of every resource so far, disposed of or not. @type {Holdings[]} */
@@ -52,6 +53,8 @@ export class EngineSteps {
   hasSettled = () => false;
   /** If set, a draw is a frame of one sprite. It gets the frame, and what has the engine show it. @type {((step: ShowStep, show: () => unknown) => Promise<void>) | null} */
   showing = null;
+  /** If not, the application disposes of every resource first. */
+  freesOnClose = true;
 
   /**
    * @param {Engine | Adapter} engine
@@ -64,9 +67,10 @@ export class EngineSteps {
     this.#afterFrame = afterFrame;
   }
 
-  /** @param {EngineStep} step */
+  /** Gives the observation of a read-back. @param {EngineStep} step */
   async perform(step) {
     await noteStep();
+    if (step.op === "readBack") return this.#resource(step.name).readBack();
     await this.#perform(step);
   }
 
@@ -87,6 +91,8 @@ export class EngineSteps {
         return this.#resource(step.name).setSampling(step.sampling);
       case "attribute":
         return this.#resource(step.name).updateMesh(step);
+      case "copy":
+        return this.#resource(step.name).copyFrom(this.#resource(step.copyOf), step);
       case "draw":
         return this.#draw(step.name, step.through, Boolean(step.reads));
       case "show":
@@ -219,8 +225,10 @@ export class EngineSteps {
 
   async #close() {
     const engine = this.#engine;
+    const undisposed = [...this.#resources.values()];
     this.#engine = null;
     this.#resources.clear();
+    if (!this.freesOnClose) for (const resource of undisposed) await resource.dispose();
     if (engine) await callEngine(engine, "close");
   }
 }

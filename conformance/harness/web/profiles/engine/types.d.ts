@@ -6,7 +6,7 @@ import type { Data } from "../../rows.js";
 export type Handle = WebGL2RenderingContext | GPUDevice;
 export type Dimension = "2d" | "array" | "cube" | "3d";
 export type Scalar = "float" | "uint" | "sint";
-export type Role = "vertex" | "index" | "uniform";
+export type Role = "vertex" | "index" | "uniform" | "storage";
 export type Sampling = { filter: string; minFilter: string; wrap: string[] };
 export type TextureReads = { dimension: Dimension; levels: number; scalar: Scalar };
 export type BufferReads = { role: Role; bytes: number };
@@ -32,7 +32,15 @@ export interface TextureStep extends Named, Stored {
 }
 
 export type BufferStep = Named & Stored & { op: "buffer"; role: Role; data: Data };
-export type TargetStep = Named & { op: "target"; width: number; height: number };
+export type TargetStep = Named & {
+  op: "target";
+  width: number;
+  height: number;
+  format?: string;
+  depth?: boolean;
+  samples?: number;
+};
+export type CopyStep = import("gpuconform").CopyRegion & { op: "copy"; name: string; copyOf: string };
 export type MeshStep = Named &
   Record<"positions" | "colors" | "colorArray" | "indices" | "indexArray", string> & {
     op: "mesh";
@@ -65,21 +73,31 @@ export type WriteStep = {
 };
 export type DrawStep = { op: "draw"; name: string; through: string | null; reads: Reads | null };
 
+export type RepeatStep = {
+  op: "repeat";
+  steps: EngineStep[];
+  times: number;
+  untilSteady?: number;
+  cycles?: EngineStep[][];
+};
+
 export type EngineStep =
   | Definition
   | UpdateStep
   | WriteStep
   | DrawStep
   | AttributeStep
+  | CopyStep
+  | { op: "readBack"; name: string }
   | ShowStep
   | { op: "sampling"; name: string; sampling: Sampling }
   | { op: "dispose"; name: string }
   | { op: "lose" }
   | { op: "restore" }
-  | { op: "repeat"; steps: EngineStep[]; times: number; untilSteady?: number; cycles?: EngineStep[][] }
+  | RepeatStep
   | { op: "idle"; frames: number; seconds?: number }
   | { op: "collect"; frames: number }
-  | { op: "close" };
+  | { op: "close"; collect?: boolean };
 
 /** What a draw had bound. The objects are the engine's, and may be of any type. */
 export type Bound = {
@@ -97,6 +115,8 @@ export interface Engine {
   update?(resource: any, change: any): unknown;
   announce?(resource: any, change: any): unknown;
   draw(resource: any, through: any): Bound | undefined | Promise<Bound | undefined>;
+  copy?(resource: any, source: any, region: import("gpuconform").CopyRegion): unknown;
+  read?(resource: any): unknown;
   show?(frame: import("gpuconform").Frame): unknown;
   styles?: readonly string[];
   dispose(resource: any): unknown;

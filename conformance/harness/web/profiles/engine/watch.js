@@ -3,6 +3,7 @@
 import { observe, patch } from "../../../../observe/web/patch.js";
 import { watchOwnHandles } from "../../gpu/own-handles.js";
 import { mayBeSampled, watchShaderSources } from "../../gpu/sampler-arrays.js";
+import { watchOtherObjects } from "./growth.js";
 import { originHere } from "../../tracing.js";
 
 /** @import { Binding, Listener } from "../../../../observe/web/events.js" */
@@ -120,6 +121,7 @@ export function watchEngines() {
   const gl = WebGL2RenderingContext.prototype;
   watchOwnHandles();
   watchShaderSources();
+  watchOtherObjects();
   for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
     observe(prototype, "getContext", (_, [type]) => {
       if (EngineWatch.current && /webgl$/.test(type)) EngineWatch.current.hasAskedForWebGl1 = true;
