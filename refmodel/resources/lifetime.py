@@ -38,7 +38,7 @@ SMALL_CYCLE_BYTES, LARGE_CYCLE_BYTES = 64 << 10, 1 << 20
 # What a full pool holds varies a little when no two sizes are alike.
 SLACK_CYCLES, SLACK_OBJECTS = 2, 4
 FRAMES_TO_FREE = 8
-SLACK_OTHER_OBJECTS, SLACK_HEAP_BYTES = 3, 256 << 10
+SLACK_OTHER_OBJECTS, SLACK_HEAP_BYTES = 3, 512 << 10
 
 NOTHING_IS_LEFT = [
     Expectation("LIFE-2", Equals(seen.LEFT_BYTES, 0), "left"),

@@ -41,7 +41,7 @@ class KeepsLog(ModernglEngine):
         self.log = []
 
     def draw(self, resource, through=None):
-        self.log.append([0] * 1024)
+        self.log.append([0] * 4096)
         return super().draw(resource, through)
 
 

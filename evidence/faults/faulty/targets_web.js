@@ -97,7 +97,7 @@ export default {
     webgpuEngine({ Base: leakingAtEachDraw(({ gpu }) => gpu.createSampler()) }),
 
   "The commands of every frame are kept": () =>
-    webglEngine({ Base: leakingAtEachDraw(() => Array(2048).fill(0.5)) }),
+    webglEngine({ Base: leakingAtEachDraw(() => Array(4096).fill(0.5)) }),
 
   "A closed engine still listens to the window"() {
     class Base extends Engine {
