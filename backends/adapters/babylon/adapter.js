@@ -1,15 +1,15 @@
 // What Babylon's two engines have in common.
 
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
-import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 
-import { lacking } from "../lacks.js";
+import { lacking, lackingConstants } from "../lacks.js";
 import { buffers } from "./buffers.js";
 import { FORMATS } from "./formats.js";
 import { meshes } from "./meshes.js";
 import { Picture, STYLES } from "./picture.js";
 import { Stage } from "./stage.js";
+import { targets } from "./targets.js";
 import { textures } from "./textures.js";
 
 /** @import { AbstractEngine } from "@babylonjs/core" */
@@ -22,7 +22,15 @@ export const KINDS = [
   ...["array", "cube", "3d", "wrap-per-axis", "sampling-changes", "supplied-mips", "generated-mips"],
   ...["views", "canvas", "bitmap", "image", "flip-images", "flip-arrays", "premultiply-images"],
   ...["shared-sources", "late-data", "vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
-  ...["redefinition", "loss", "while-lost"],
+  ...[
+    "float-targets",
+    "depth-targets",
+    "multisampled-targets",
+    "target-copies",
+    "texture-reads",
+    "target-reads",
+  ],
+  ...["redefinition", "loss", "while-lost", "drawing-while-lost", "collectable"],
   ...[
     "translucent-sprites",
     "scaled-sprites",
@@ -35,17 +43,7 @@ export const KINDS = [
 ];
 
 export const LACKS = {
-  ...lacking(
-    [
-      "bc1-rgba-unorm",
-      "bc3-rgba-unorm",
-      "etc2-rgb8unorm",
-      "etc2-rgba8unorm",
-      "astc-4x4-unorm",
-      "astc-8x5-unorm",
-    ],
-    "raw textures are documented for uncompressed data, and compressed ones are loaded from files",
-  ),
+  ...lackingConstants(FORMATS),
   ...lacking(
     ["array", "cube", "3d", "canvas"].map((kind) => `${kind}+rgba8unorm-srgb`),
     "only RawTexture and Texture take useSRGBBuffer",
@@ -53,6 +51,7 @@ export const LACKS = {
   "3d+supplied-mips": "RawTexture3D takes level 0 only",
   "image+premultiply-images": "only DynamicTexture premultiplies",
   "premultiply-arrays": "only DynamicTexture premultiplies",
+  "texture-copies": "CopyTextureToTexture copies only a whole texture, and only into a render target",
   "video-frame": "no texture takes a VideoFrame",
   ...("updateMipLevel" in RawTexture.prototype
     ? {}
@@ -74,21 +73,13 @@ export function adapt(engine) {
     styles: STYLES,
     show: (frame) => (picture ??= new Picture(stage)).show(frame),
     lost() {
+      stage.isLost = true;
       restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
     },
-    restore: async () => void (await restored),
+    async restore() {
+      await restored;
+      stage.isLost = false;
+    },
     close: () => engine.dispose(),
   };
 }
-
-/** @param {Stage} stage @returns {Adapter["target"]} */
-const targets = (stage) => ({
-  create: ({ width, height }) => new RenderTargetTexture("target", { width, height }, stage.scene),
-  redefine: (target, { width, height }) => target.resize({ width, height }),
-  fill(target, texture) {
-    target.renderList = [stage.triangleWith(texture, stage.shaders.copy)];
-    return stage.draw(target.renderList[0], target);
-  },
-  draw: (target) => stage.draw(stage.triangleWith(target, stage.shaders.texture("2d", "f32"))),
-  dispose: (target) => target.dispose(),
-});

@@ -8,7 +8,6 @@ import { SpriteManager } from "@babylonjs/core/Sprites/spriteManager.js";
 import { Reusable } from "../reusable.js";
 import { Materials } from "./materials.js";
 import { Sheet } from "./sheet.js";
-import { waitUntil } from "./stage.js";
 
 /** @import { RenderTargetTexture } from "@babylonjs/core" */
 /** @import { Frame } from "gpuconform" */
@@ -45,7 +44,7 @@ export class Picture {
       const sheets = frame.layers.map((layer) => this.#arrangeLayer(layer));
       scene.customRenderTargets = frame.layers.map(({ target }) => target);
       this.#frame.arrange(frame);
-      await waitUntil(() => this.#isReady());
+      await this.#stage.waitUntil(() => this.#isReady());
       for (const { managers } of [...sheets, this.#frame]) managers.forEach(useOneCell);
       this.#stage.render();
     } finally {

@@ -1,7 +1,7 @@
 // The smallest shaders that bind a texture or a buffer. All but `copy` put their point outside the view.
 
 /** @typedef {{vertexSource: string, fragmentSource: string}} Sources */
-/** @typedef {{texture(dimension: string, scalar: string): Sources, buffers(hasBlock: boolean): Sources, copy: Sources}} Shaders */
+/** @typedef {{texture(dimension: string, scalar: string): Sources, buffers(role: string): Sources, copy: Sources}} Shaders */
 
 /** @type {Record<string, string[]>} */
 const DIMENSIONS = {
@@ -27,8 +27,10 @@ export const GLSL = {
     const prefix = scalar === "f32" ? "" : scalar[0];
     return glsl(GLSL_OUTSIDE, `uniform highp ${prefix}sampler${name} map;`, `texture(map, ${at})`);
   },
-  buffers: (hasBlock) =>
-    hasBlock ? glsl(GLSL_OUTSIDE, "uniform Block { vec4 first; };", "first") : glsl(GLSL_OUTSIDE, "", "1"),
+  buffers: (role) =>
+    role === "uniform"
+      ? glsl(GLSL_OUTSIDE, "uniform Block { vec4 first; };", "first")
+      : glsl(GLSL_OUTSIDE, "", "1"),
   copy: glsl("vec4(position, 0, 1)", "uniform sampler2D map;", "texelFetch(map, ivec2(gl_FragCoord.xy), 0)"),
 };
 
@@ -55,9 +57,11 @@ export const WGSL = {
       ? wgsl(2, `${map}\nvar mapSampler: sampler;`, `textureSample(map, mapSampler, ${at})`)
       : wgsl(2, map, "f32(textureDimensions(map).x)");
   },
-  buffers: (hasBlock) =>
-    hasBlock
-      ? wgsl(2, "struct Data { first: vec4f };\nvar<uniform> Block: Data;", "Block.first")
-      : wgsl(2, "", "1"),
+  buffers(role) {
+    if (role === "uniform")
+      return wgsl(2, "struct Data { first: vec4f };\nvar<uniform> Block: Data;", "Block.first");
+    if (role === "storage") return wgsl(2, "var<storage, read> words: array<f32>;", "words[0]");
+    return wgsl(2, "", "1");
+  },
   copy: wgsl(0, "var map: texture_2d<f32>;", "textureLoad(map, vec2i(fragmentInputs.position.xy), 0)"),
 };

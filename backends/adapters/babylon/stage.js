@@ -20,6 +20,7 @@ const READY_TIMEOUT_MS = 60_000;
 Effect.PersistentMode = true;
 
 export class Stage {
+  isLost = false;
   /** @type {WeakMap<BaseTexture, Map<string, ShaderMaterial>>} */
   #materials = new WeakMap();
   #triangle;
@@ -68,7 +69,7 @@ export class Stage {
 
   /** @param {import("@babylonjs/core").AbstractMesh} mesh @param {{render(): void}} [pass] */
   async draw(mesh, pass = this.scene) {
-    await waitUntil(() => mesh.isReady(true));
+    await this.waitUntil(() => mesh.isReady(true));
     mesh.isVisible = true;
     this.render(pass);
     mesh.isVisible = false;
@@ -80,13 +81,13 @@ export class Stage {
     pass.render();
     this.engine.endFrame();
   }
-}
 
-/** Babylon leaves out of a frame whatever is still loading or compiling. @param {() => boolean} isReady */
-export async function waitUntil(isReady) {
-  const deadline = performance.now() + READY_TIMEOUT_MS;
-  while (!isReady()) {
-    if (performance.now() > deadline) throw new Error("the mesh never became ready");
-    await new Promise((resolve) => setTimeout(resolve));
+  /** Babylon leaves out of a frame whatever is still loading or compiling. @param {() => boolean} isReady */
+  async waitUntil(isReady) {
+    const deadline = performance.now() + READY_TIMEOUT_MS;
+    while (!this.isLost && !isReady()) {
+      if (performance.now() > deadline) throw new Error("the mesh never became ready");
+      await new Promise((resolve) => setTimeout(resolve));
+    }
   }
 }

@@ -8,6 +8,7 @@ import { RawTexture3D } from "@babylonjs/core/Materials/Textures/rawTexture3D.js
 import { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 
 import { FORMATS, WRAPS, samplingMode } from "./formats.js";
+import { compressionOf, createS3tc, updateS3tc } from "./s3tc.js";
 
 /** @import { BaseTexture, InternalTexture, Scene, ThinEngine } from "@babylonjs/core" */
 /** @import { Adapter, Sampling, TextureChange, TextureDescription, TypedArray } from "gpuconform" */
@@ -28,7 +29,7 @@ export const textures = (stage) => ({
       texture.dispose();
       return create(stage.scene, t);
     }
-    const takesRegions = t.dimension === "2d" || t.dimension === "cube";
+    const takesRegions = ["2d", "cube"].includes(t.dimension) && !compressionOf(stage.engine, t);
     if (takesRegions && !t.image && !change.isWhole) replaceRegion(texture, change, t);
     else replaceWhole(texture, change, t);
   },
@@ -38,6 +39,7 @@ export const textures = (stage) => ({
     const scalar = format.endsWith("uint") ? "u32" : format.endsWith("sint") ? "i32" : "f32";
     return stage.draw(stage.triangleWith(texture, stage.shaders.texture(dimension, scalar)));
   },
+  read: (texture) => texture.readPixels(),
   dispose: (texture) => texture.dispose(),
 });
 
@@ -72,6 +74,7 @@ function fromImage(scene, t) {
 
 /** @param {Scene} scene @param {TextureDescription} t @returns {BaseTexture} */
 function fromArrays(scene, t) {
+  if (compressionOf(scene.getEngine(), t)) return createS3tc(scene, t);
   const [format, type] = FORMATS[t.format];
   const { data = null, slices = null } = t.levels[0] ?? {};
   const { width, height, layers } = t;
@@ -113,13 +116,21 @@ function replaceLevel(texture, level, data, t) {
   else if (texture instanceof RawTexture || texture instanceof RawTexture2DArray) {
     if (level === 0) texture.update(data);
     else texture.updateMipLevel(data, level);
-  } else {
+  } else if (texture instanceof RawCubeTexture) {
     const [internal, length] = [internalOf(texture), data.length / t.layers];
+    const engine = internal.getEngine();
     const faces = Array.from({ length: t.layers }, (_, face) =>
       data.subarray(face * length, (face + 1) * length),
     );
-    internal.getEngine().updateRawCubeTexture(internal, faces, ...FORMATS[t.format], t.flipY, null, level);
-  }
+    engine.updateRawCubeTexture(
+      internal,
+      faces,
+      ...FORMATS[t.format],
+      t.flipY,
+      compressionOf(engine, t),
+      level,
+    );
+  } else updateS3tc(internalOf(texture), data, t);
 }
 
 /** @param {BaseTexture} texture @param {TextureChange} change @param {TextureDescription} t */

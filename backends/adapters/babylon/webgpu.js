@@ -9,10 +9,14 @@ import { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import { lacking } from "../lacks.js";
 import { KINDS, LACKS, adapt } from "./adapter.js";
 
-export const kinds = KINDS;
+export const kinds = [...KINDS, "storage-buffers", "buffer-reads"];
 export const lacks = {
   ...LACKS,
   ...lacking(["rgb8unorm", "rgb32float", "rgb565unorm", "rgba4unorm"], "Babylon refuses it on WebGPU"),
+  ...lacking(
+    ["vertex", "index", "uniform"].map((role) => `${role}-buffers+buffer-reads`),
+    "only a StorageBuffer can be read",
+  ),
   "cube+supplied-mips": "a RawCubeTexture has levels on WebGPU only if it generates them",
 };
 

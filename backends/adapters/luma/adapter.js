@@ -26,7 +26,8 @@ export const KINDS = [
   ...["array", "cube", "3d", "wrap-per-axis", "sampling-changes", "supplied-mips", "generated-mips"],
   ...["views", "canvas", "bitmap", "image", "video-frame", "flip-images", "premultiply-images"],
   ...["shared-sources", "late-data", "vertex-buffers", "index-buffers", "uniform-buffers"],
-  ...["render-targets", "redefinition"],
+  ...["render-targets", "float-targets", "depth-targets", "texture-copies", "target-copies"],
+  ...["texture-reads", "target-reads", "buffer-reads", "redefinition", "collectable"],
 ];
 
 export const LACKS = {
@@ -34,6 +35,7 @@ export const LACKS = {
   "premultiply-arrays": "writeData has no such option",
   loss: NO_RECOVERY,
   "while-lost": NO_RECOVERY,
+  "drawing-while-lost": NO_RECOVERY,
 };
 
 /** @param {Device} device @returns {Adapter} */

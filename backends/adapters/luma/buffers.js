@@ -2,20 +2,26 @@
 
 import { Buffer } from "@luma.gl/core";
 import { DynamicBuffer } from "@luma.gl/engine";
-import { PLAIN, WITH_UNIFORMS, WITH_VERTICES } from "./shaders.js";
+import { PLAIN, WITH_STORAGE, WITH_UNIFORMS, WITH_VERTICES } from "./shaders.js";
 
 /** @import { BufferDescription, BufferPart } from "gpuconform" */
 /** @import { Model, ModelProps } from "@luma.gl/engine" */
 /** @import { Stage } from "./stage.js" */
 /** @typedef {{buffer: DynamicBuffer, model: Model}} Buffered */
 
-const USAGES = { vertex: Buffer.VERTEX, index: Buffer.INDEX, uniform: Buffer.UNIFORM };
+const USAGES = {
+  vertex: Buffer.VERTEX,
+  index: Buffer.INDEX,
+  uniform: Buffer.UNIFORM,
+  storage: Buffer.STORAGE,
+};
 
 /** @param {Stage} stage @returns {BufferPart<Buffered>} */
 export function buffers(stage) {
   /** @param {BufferDescription} b */
   function create({ role, data }) {
-    const buffer = new DynamicBuffer(stage.device, { data, usage: USAGES[role] | Buffer.COPY_DST });
+    const usage = USAGES[role] | Buffer.COPY_SRC | Buffer.COPY_DST;
+    const buffer = new DynamicBuffer(stage.device, { data, usage });
     return { buffer, model: stage.model(modelProps(role, buffer)) };
   }
 
@@ -29,6 +35,7 @@ export function buffers(stage) {
     create,
     dispose,
     update: ({ buffer }, { data, byteOffset }) => buffer.write(data, byteOffset),
+    read: ({ buffer }) => buffer.readAsync(),
     draw: ({ model }) => stage.draw(model),
 
     redefine(buffered, b) {
@@ -47,6 +54,7 @@ export function buffers(stage) {
 function modelProps(role, buffer) {
   if (role === "index") return { ...PLAIN, indexBuffer: buffer };
   if (role === "uniform") return { ...WITH_UNIFORMS, bindings: { block: buffer } };
+  if (role === "storage") return { ...WITH_STORAGE, bindings: { stored: buffer } };
   return {
     ...WITH_VERTICES,
     bufferLayout: [{ name: "position", format: "unorm8x4" }],

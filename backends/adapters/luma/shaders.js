@@ -50,6 +50,12 @@ export const WITH_UNIFORMS = shaders(NOWHERE, {
   wgsl: { declarations: "@group(0) @binding(0) var<uniform> block: vec4f;", value: "block" },
 });
 
+/** Only WebGPU has storage buffers. */
+export const WITH_STORAGE = shaders(NOWHERE, {
+  ...WHITE,
+  wgsl: { declarations: "@group(0) @binding(0) var<storage, read> stored: array<f32>;", value: "stored[0]" },
+});
+
 export const COPY = shaders(
   {
     glsl: { value: "gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1" },

@@ -2,7 +2,7 @@
 
 import { Model } from "@luma.gl/engine";
 
-/** @import { Device, Framebuffer } from "@luma.gl/core" */
+/** @import { Device, RenderPassProps } from "@luma.gl/core" */
 /** @import { ModelProps } from "@luma.gl/engine" */
 
 export class Stage {
@@ -25,9 +25,9 @@ export class Stage {
     });
   }
 
-  /** @param {Model} model @param {Framebuffer} [framebuffer] */
-  draw(model, framebuffer = this.#screen) {
-    const pass = this.device.beginRenderPass({ framebuffer });
+  /** @param {Model} model @param {RenderPassProps} [props] */
+  draw(model, props = { framebuffer: this.#screen }) {
+    const pass = this.device.beginRenderPass(props);
     try {
       model.draw(pass);
     } finally {

@@ -3,6 +3,7 @@
 import { Texture, textureFormatDecoder } from "@luma.gl/core";
 import { DynamicTexture } from "@luma.gl/engine";
 import { shadersFor } from "./shaders.js";
+import { copy, packed } from "./transfers.js";
 
 /** @import { Level, Sampling, TextureDescription, TexturePart } from "gpuconform" */
 /** @import { SamplerProps, TextureFormat } from "@luma.gl/core" */
@@ -37,6 +38,8 @@ export function textures(stage) {
     create,
     dispose,
     draw: ({ model }) => stage.draw(model),
+    copy: ({ texture }, source, region) => copy(texture.texture, source.texture.texture, region),
+    read: async ({ texture }) => packed(texture.texture, new Uint8Array(await texture.readAsync())),
     setSampling: ({ texture }, sampling) => texture.setSampler(samplerProps(sampling)),
 
     update({ texture }, change, t) {
@@ -76,7 +79,7 @@ function fixedProps(t) {
     format: formatOf(t),
     depth: t.layers,
     // WebGPU copies an image by rendering. The engine adds what it needs to generate levels.
-    usage: Texture.SAMPLE | Texture.COPY_DST | (t.image ? Texture.RENDER : 0),
+    usage: Texture.SAMPLE | Texture.COPY_SRC | Texture.COPY_DST | (t.image ? Texture.RENDER : 0),
     mipmaps,
     mipLevels: mipmaps ? "auto" : t.levelCount,
   };

@@ -5,7 +5,11 @@ import { webgl2Adapter } from "@luma.gl/webgl";
 import { KINDS, LACKS, adapterFor } from "./adapter.js";
 
 export const kinds = KINDS;
-export const lacks = LACKS;
+export const lacks = {
+  ...LACKS,
+  "storage-buffers": "WebGL has none",
+  "multisampled-targets": "resolveTargets is documented as for WebGPU only",
+};
 
 export async function createWebGLEngine() {
   const canvas = Object.assign(document.createElement("canvas"), { width: 1, height: 1 });

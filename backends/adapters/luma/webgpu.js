@@ -5,7 +5,7 @@ import { webgpuAdapter } from "@luma.gl/webgpu";
 import { KINDS, LACKS, adapterFor } from "./adapter.js";
 import { WEBGL_FORMATS } from "./textures.js";
 
-export const kinds = KINDS;
+export const kinds = [...KINDS, "storage-buffers", "multisampled-targets"];
 export const lacks = {
   ...LACKS,
   ...Object.fromEntries(WEBGL_FORMATS.map((format) => [format, "it is named as for WebGL only"])),

@@ -10,7 +10,7 @@ import { targetPart, texturePart } from "./textures.js";
 export const kinds = [
   ...["views", "canvas", "image", "shared-sources", "sampling-changes"],
   ...["flip-images", "flip-arrays", "premultiply-images", "premultiply-arrays"],
-  ...["redefinition", "loss", "while-lost"],
+  ...["redefinition", "loss", "while-lost", "drawing-while-lost", "collectable"],
   ...["translucent-sprites", "scaled-sprites", "render-layers"],
 ];
 

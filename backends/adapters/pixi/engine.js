@@ -9,14 +9,14 @@ import { renderTarget } from "./scene.js";
 import * as sources from "./sources.js";
 import { Stage, styles } from "./stage.js";
 
-/** @import { Adapter, BufferDescription, TextureDescription } from "gpuconform" */
+/** @import { Adapter, BufferDescription, TargetDescription, TextureDescription } from "gpuconform" */
 /** @import { Mesh } from "./meshes.js" */
 /** @typedef {{source: PIXI.TextureSource, mesh: Mesh}} DrawnTexture */
 /** @typedef {{buffer: PIXI.Buffer, mesh: Mesh, role: string}} DrawnBuffer */
-/** @typedef {{texture: PIXI.RenderTexture, mesh: Mesh}} DrawnTarget */
+/** @typedef {{texture: PIXI.RenderTexture, surface: PIXI.RenderTexture | PIXI.RenderTarget, mesh: Mesh}} DrawnTarget */
 
-const { VERTEX, INDEX, UNIFORM, COPY_DST } = PIXI.BufferUsage;
-const USAGES = { vertex: VERTEX, index: INDEX, uniform: UNIFORM };
+const { VERTEX, INDEX, UNIFORM, STORAGE, COPY_DST } = PIXI.BufferUsage;
+const USAGES = { vertex: VERTEX, index: INDEX, uniform: UNIFORM, storage: STORAGE };
 
 /**
  * @param {PIXI.Renderer} renderer
@@ -45,6 +45,12 @@ export function engineOf(renderer) {
         return newTexture(t);
       },
       draw,
+      read({ source }) {
+        const texture = new PIXI.Texture({ source });
+        const { pixels } = renderer.extract.pixels(texture);
+        texture.destroy();
+        return pixels;
+      },
       dispose: disposeOfTexture,
     },
     buffer: {
@@ -65,22 +71,23 @@ export function engineOf(renderer) {
       dispose: disposeOfBuffer,
     },
     target: {
-      create({ width, height }) {
-        const texture = renderTarget(width, height);
-        return { texture, mesh: textureMesh(texture.source) };
-      },
+      create: newTarget,
       redefine: ({ texture }, { width, height }) => void texture.resize(width, height),
-      fill({ texture }, { source }) {
+      fill({ surface }, { source }) {
         const { resources } = /** @type {PIXI.Shader} */ (copy.shader);
         resources.map = source;
-        renderer.render({ container: copy, target: texture });
+        renderer.render({ container: copy, target: surface });
         resources.map = PIXI.Texture.EMPTY.source;
       },
-      draw,
-      dispose({ texture, mesh }) {
-        destroyMesh(mesh);
-        texture.destroy(true);
+      copy({ texture }, { surface }, { sourceX, sourceY, x, y, width, height }) {
+        const { renderTarget: system } = renderer;
+        // An older pixi copies only from a RenderTarget.
+        const from = system.getRenderTarget(surface);
+        system.copyToTexture(from, texture, { x: sourceX, y: sourceY }, { width, height }, { x, y });
       },
+      draw,
+      read: ({ texture }) => renderer.extract.pixels(texture).pixels,
+      dispose: disposeOfTarget,
     },
     close() {
       destroyMesh(copy);
@@ -112,4 +119,22 @@ function newBuffer({ data, role }) {
 function disposeOfBuffer({ buffer, mesh }) {
   destroyMesh(mesh);
   if (!buffer.destroyed) buffer.destroy();
+}
+
+/** @param {TargetDescription} t */
+function newTarget({ width, height, format, depth, samples }) {
+  const texture = renderTarget(width, height, {
+    antialias: samples > 1,
+    ...(format === "rgba16float" && { format }),
+  });
+  // Only a RenderTarget can be asked for a depth buffer.
+  const surface = depth ? new PIXI.RenderTarget({ colorTextures: [texture], depth }) : texture;
+  return { texture, surface, mesh: textureMesh(texture.source) };
+}
+
+/** @param {DrawnTarget} drawn */
+function disposeOfTarget({ texture, surface, mesh }) {
+  destroyMesh(mesh);
+  if (surface !== texture) surface.destroy();
+  texture.destroy(true);
 }

@@ -20,7 +20,9 @@ export const kinds = [
   ...["views", "canvas", "bitmap", "image", "video-frame", "shared-sources", "late-data"],
   ...["premultiply-images", "premultiply-arrays"],
   ...["vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
-  ...["redefinition", "loss", "while-lost"],
+  ...["float-targets", "depth-targets", "multisampled-targets"],
+  ...["target-copies", "texture-reads", "target-reads"],
+  ...["redefinition", "loss", "while-lost", "drawing-while-lost", "collectable"],
   ...["translucent-sprites", "scaled-sprites", "tiled-sprites", "render-layers"],
   ...["meshes", "byte-colors", "instances"],
 ];
@@ -36,6 +38,8 @@ export const lacks = {
     COMPRESSED.map((format) => `late-data+${format}`),
     "a CompressedSource is made with its data",
   ),
+  "texture-copies": "copyToTexture copies only from what the renderer has drawn into",
+  "buffer-reads": "pixi has no call that reads a Buffer back",
   ...lackingBefore(VERSION, "8.16", ["cube"]),
   ...lackingBefore(VERSION, "8.22", ["array", "3d", ...INTEGERS]),
 };

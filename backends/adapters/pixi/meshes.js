@@ -31,11 +31,15 @@ export function textureMesh(source) {
 
 /**
  * @param {PIXI.Buffer} buffer
- * @param {"vertex" | "index" | "uniform"} role
+ * @param {import("gpuconform").BufferDescription["role"]} role
  */
 export function bufferMesh(buffer, role) {
   if (role === "vertex") return mesh(unseen(buffer), WHITE, WHITE);
   if (role === "index") return mesh(unseen(undefined, buffer), WHITE, WHITE);
+  if (role === "storage") {
+    const declared = "@group(0) @binding(0) var<storage, read> words: array<u32>;";
+    return mesh(unseen(), WHITE, { declared, color: "vec4f(f32(words[0]))" }, { words: buffer });
+  }
   const glsl = { declared: "uniform Block { vec4 first; };", color: "first" };
   const wgsl = { declared: "@group(0) @binding(0) var<uniform> Block: vec4f;", color: "Block" };
   return mesh(unseen(), glsl, wgsl, { Block: new PIXI.BufferResource({ buffer }) });

@@ -12,10 +12,11 @@ import { PROGRAMS } from "./shaders.js";
 const { VERTEX, COPY_DST, STATIC } = PIXI.BufferUsage;
 const QUAD = [0, -1, 4, -1, 4, 1, 0, -1, 4, 1, 0, 1];
 
-export function renderTarget(width = 1, height = 1) {
+/** @param {PIXI.TextureSourceOptions} options */
+export function renderTarget(width = 1, height = 1, options = {}) {
   // Until 8.20, WebGPU's pipelines drew only into the default format.
   const format = isBefore(PIXI.VERSION, "8.20") ? "bgra8unorm" : "rgba8unorm";
-  return PIXI.RenderTexture.create({ width, height, format });
+  return PIXI.RenderTexture.create({ width, height, format, ...options });
 }
 
 /**

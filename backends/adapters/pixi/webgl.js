@@ -3,11 +3,14 @@
 import * as PIXI from "pixi.js";
 
 import { engineOf } from "./engine.js";
+import { lacks as lackedByBoth } from "./kinds.js";
 import { OPTIONS, Renderer } from "./renderer.js";
 
-export { kinds, lacks } from "./kinds.js";
+export { kinds } from "./kinds.js";
 export { Scene } from "./scene.js";
 export { Texture } from "./texture.js";
+
+export const lacks = { ...lackedByBoth, "storage-buffers": "WebGL has none" };
 
 /** @extends {Renderer<PIXI.WebGLRenderer>} */
 class WebGLRenderer extends Renderer {

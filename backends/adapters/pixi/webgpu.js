@@ -4,12 +4,13 @@ import * as PIXI from "pixi.js";
 
 import { isBefore, lacking, lackingBefore } from "../lacks.js";
 import { engineOf } from "./engine.js";
-import { lacks as lackedByBoth } from "./kinds.js";
+import { kinds as kindsOfBoth, lacks as lackedByBoth } from "./kinds.js";
 import { OPTIONS, Renderer } from "./renderer.js";
 
-export { kinds } from "./kinds.js";
 export { Scene } from "./scene.js";
 export { Texture } from "./texture.js";
+
+export const kinds = [...kindsOfBoth, "storage-buffers"];
 
 export const lacks = {
   ...lackedByBoth,
@@ -19,7 +20,7 @@ export const lacks = {
     ),
     "pixi makes the levels of a volume only in rgba8unorm and rgba16float",
   ),
-  ...lackingBefore(PIXI.VERSION, "8.21", ["loss", "while-lost"]),
+  ...lackingBefore(PIXI.VERSION, "8.21", ["loss", "while-lost", "drawing-while-lost"]),
 };
 
 const adapter = /** @type {GPUAdapter} */ (await navigator.gpu?.requestAdapter());

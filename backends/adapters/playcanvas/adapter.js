@@ -19,7 +19,9 @@ export const KINDS = [
   ...["array", "cube", "3d", "wrap-per-axis", "sampling-changes", "supplied-mips", "generated-mips"],
   ...["views", "canvas", "bitmap", "image", "flip-images", "premultiply-images", "premultiply-arrays"],
   ...["shared-sources", "late-data", "vertex-buffers", "index-buffers", "render-targets"],
-  ...["redefinition", "loss", "while-lost"],
+  ...["float-targets", "depth-targets", "multisampled-targets"],
+  ...["texture-copies", "target-copies", "texture-reads", "target-reads"],
+  ...["redefinition", "loss", "while-lost", "collectable"],
   ...[
     "translucent-sprites",
     "scaled-sprites",
@@ -36,6 +38,7 @@ export const LACKS = {
   "video-frame": "a video is given as an element",
   "flip-arrays": "flipY is documented not to affect raw pixel data",
   "uniform-buffers": "UniformBuffer is not public",
+  "drawing-while-lost": "its loop pauses during a loss, and the application is to stop its own GPU work",
   ...lackingConstants(FORMATS),
 };
 

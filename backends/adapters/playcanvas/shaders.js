@@ -50,6 +50,12 @@ export const PLAIN = {
   fragmentWGSL: fragmentWGSL("varying shade: f32;", "1.0"),
 };
 
+export const WITH_STORAGE = {
+  ...PLAIN,
+  uniqueName: "storage",
+  fragmentWGSL: fragmentWGSL("var<storage, read> stored: array<f32>;", "stored[0]"),
+};
+
 export const COPY = {
   uniqueName: "copy",
   attributes,

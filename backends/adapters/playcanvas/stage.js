@@ -1,7 +1,7 @@
 /** An application with a camera and nothing else, which draws one mesh instance in each frame. */
 
 import * as pc from "playcanvas";
-import { PLAIN, shaderFor } from "./shaders.js";
+import { PLAIN, WITH_STORAGE, shaderFor } from "./shaders.js";
 
 /** @import { TextureType } from "./shaders.js" */
 
@@ -54,9 +54,12 @@ export class Stage {
 
   /** @param {pc.Texture} texture @param {TextureType} type */
   instanceOfTexture(texture, type) {
-    const instance = this.#instance(/** @type {pc.Mesh} */ (this.#keeper.mesh), shaderFor(type));
-    instance.setParameter("map", texture);
-    return instance;
+    return this.#instanceWith(shaderFor(type), "map", texture);
+  }
+
+  /** @param {pc.StorageBuffer} buffer */
+  instanceOfStorage(buffer) {
+    return this.#instanceWith(WITH_STORAGE, "stored", buffer);
   }
 
   /** These are the two calls of the engine's own loop, which would wait for the display. */
@@ -79,6 +82,13 @@ export class Stage {
     this.#keeper.destroy();
     for (const material of this.#materials.values()) material.destroy();
     this.app.destroy();
+  }
+
+  /** @param {typeof PLAIN} shader @param {string} name @param {pc.Texture | pc.StorageBuffer} resource */
+  #instanceWith(shader, name, resource) {
+    const instance = this.#instance(/** @type {pc.Mesh} */ (this.#keeper.mesh), shader);
+    instance.setParameter(name, /** @type {pc.Texture} */ (resource));
+    return instance;
   }
 
   /** @param {pc.Mesh} mesh @param {typeof PLAIN} shader */

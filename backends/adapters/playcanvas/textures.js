@@ -17,6 +17,9 @@ export function dispose({ texture, instance, looks }) {
   texture.destroy();
 }
 
+/** @param {Textured} textured */
+export const read = ({ texture }) => texture.read(0, 0, texture.width, texture.height, { immediate: true });
+
 /** @param {Stage} stage @returns {TexturePart<Textured>} */
 export function textures(stage) {
   /** @param {TextureDescription} t */
@@ -28,8 +31,13 @@ export function textures(stage) {
   return {
     create,
     dispose,
+    read,
     draw: ({ instance }) => stage.draw(instance),
     setSampling: ({ texture }, sampling) => void Object.assign(texture, samplingOptions(sampling)),
+
+    copy({ texture }, source, { x, y, ...region }) {
+      texture.copy(source.texture, { ...region, destX: x, destY: y });
+    },
 
     announce({ texture }, { level, z, layers }, t) {
       // lock() has no option for a layer of an array, whose data the texture holds by reference.

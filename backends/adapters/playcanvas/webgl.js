@@ -8,6 +8,8 @@ import { DEVICE_OPTIONS, KINDS, LACKS, adapterFor } from "./adapter.js";
 export const kinds = KINDS;
 export const lacks = {
   ...LACKS,
+  "storage-buffers": "StorageBuffer is documented as for WebGPU only",
+  "buffer-reads": "only a StorageBuffer can be read from the GPU",
   rg32float: "it is documented as for WebGPU only",
   "bc1-rgba-unorm": "its DXT1 is the variant with no alpha",
 };

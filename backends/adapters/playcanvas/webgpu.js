@@ -4,10 +4,15 @@ import { DEVICETYPE_WEBGPU, createGraphicsDevice, version } from "playcanvas";
 import { lacking, lackingBefore } from "../lacks.js";
 import { DEVICE_OPTIONS, KINDS, LACKS, adapterFor } from "./adapter.js";
 
-export const kinds = KINDS;
+export const kinds = [...KINDS, "storage-buffers", "buffer-reads"];
 export const lacks = {
   ...LACKS,
   ...lacking(["rgb32float", "rgb565unorm", "rgba4unorm"], "the engine says that WebGPU does not support it"),
+  ...lacking(
+    ["vertex-buffers+buffer-reads", "index-buffers+buffer-reads"],
+    "only a StorageBuffer can be read from the GPU",
+  ),
+  "storage-buffers+loss": "a StorageBuffer is documented to lose its contents",
   // Before that, it told the application nothing of a loss.
   ...lackingBefore(version, "2.19", ["loss", "while-lost"]),
 };

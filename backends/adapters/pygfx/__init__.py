@@ -15,6 +15,8 @@ COMPRESSED = (
     *("bc1-rgba-unorm", "bc3-rgba-unorm", "etc2-rgb8unorm", "etc2-rgba8unorm"),
     *("astc-4x4-unorm", "astc-8x5-unorm"),
 )
+ONE_DEVICE = "pygfx keeps one device for the life of the process"
+PREMULTIPLIES = "flush() always premultiplies, so a target cannot hold a copy of a texture"
 
 
 class Renderer:
@@ -39,18 +41,22 @@ class PygfxTarget:
     kinds = (
         *(format for format in FORMATS if format != "rgba8unorm"),
         *("r8uint", "rgba8sint", *PACKED, "array", "cube", "3d", "generated-mips", "views", "late-data"),
-        *("wrap-per-axis", "sampling-changes", "shared-sources", "uniform-buffers", "redefinition"),
+        *("wrap-per-axis", "sampling-changes", "shared-sources", "redefinition"),
+        *("uniform-buffers", "storage-buffers"),
         *("translucent-sprites", "scaled-sprites", "tiled-sprites", "meshes", "instances", "render-layers"),
     )
     lacks: ClassVar = {
-        **dict.fromkeys(("loss-recovery", "loss"), "pygfx keeps one device for the life of the process"),
+        **dict.fromkeys(("loss-recovery", "loss", "drawing-while-lost", "collectable"), ONE_DEVICE),
         "prepare-texture": "pygfx uploads only when it renders",
         **dict.fromkeys(("compressed-textures", *COMPRESSED), "pygfx has no compressed formats"),
         **dict.fromkeys(("vertex-buffers", "index-buffers"), "pygfx reads geometry from storage buffers"),
         **{f"late-data+{format}": "send_data takes one array element for each channel" for format in PACKED},
         "byte-colors": "geometry has only elements of 32 bits",
         "supplied-mips": "pygfx uploads only to level 0",
-        "render-targets": "flush() always premultiplies, so a target cannot hold a copy of a texture",
+        **dict.fromkeys(("render-targets", "float-targets", "depth-targets", "target-reads"), PREMULTIPLIES),
+        "multisampled-targets": "every pygfx texture has one sample",
+        **dict.fromkeys(("texture-copies", "target-copies"), "pygfx has no call that copies a texture"),
+        **dict.fromkeys(("texture-reads", "buffer-reads"), "pygfx reads back only what a renderer has drawn"),
         "3d+wrap-per-axis": "a TextureMap has no wrap of its own for the third axis",
         "level-0-filters": "a TextureMap always has a filter between levels",
     }

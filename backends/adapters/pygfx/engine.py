@@ -34,6 +34,7 @@ FORMATS = {
     "rgba32sint": "4xi4",
 }
 VIEWS = {"2d": "2d", "array": "2d-array", "cube": "cube", "3d": "3d"}
+BINDINGS = {"uniform": "uniform", "storage": "read_only_storage"}
 
 
 class Engine:
@@ -100,7 +101,7 @@ class Textures(Part):
 
 class Buffers(Part):
     def create(self, b: EngineBuffer) -> Probe:
-        return Probe(gfx.Buffer(b.data))
+        return Probe(gfx.Buffer(b.data), BINDINGS[b.role])
 
     def update(self, probe: Probe, change: BufferChange, _: object) -> None:
         probe.resource.set_data(change.whole)

@@ -1,4 +1,4 @@
-"""A world object that binds one texture or one uniform buffer, and covers no pixel."""
+"""A world object that binds one texture or one buffer, and covers no pixel."""
 
 from typing import Any
 
@@ -32,8 +32,8 @@ fn fs_main(varyings: Varyings) -> FragmentOutput {
 
 
 class Probe(gfx.WorldObject):  # type: ignore[misc]
-    def __init__(self, resource: gfx.Resource, view: str | None = None) -> None:
-        """`resource` is a Buffer, or a TextureMap to be seen through such a view."""
+    def __init__(self, resource: gfx.Resource, view: str) -> None:
+        """`view` is the type of a Buffer's binding, or the dimension in which a TextureMap is seen."""
         super().__init__(None, gfx.Material(alpha_mode="solid", depth_test=False))
         self.resource, self.view = resource, view
 
@@ -57,8 +57,8 @@ class ProbeShader(BaseShader):  # type: ignore[misc]
 
 def _bindings_of(probe: Probe) -> list[Any]:
     """The shader reads none of them, so it need not declare them."""
-    if not probe.view:
-        return [Binding("u_block", "buffer/uniform", probe.resource)]
+    if isinstance(probe.resource, gfx.Buffer):
+        return [Binding("block", f"buffer/{probe.view}", probe.resource)]
     map = probe.resource
     filters = f"{map.mag_filter}, {map.min_filter}, {map.mipmap_filter}"
     return [

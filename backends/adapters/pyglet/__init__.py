@@ -14,7 +14,7 @@ class PygletTarget:
     opengl_engine = PygletEngine
     kinds = (
         *("wrap-per-axis", "sampling-changes", "supplied-mips", "generated-mips"),
-        *("views", "shared-sources", "late-data"),
+        *("views", "shared-sources", "late-data", "collectable"),
         *("translucent-sprites", "scaled-sprites", "tiled-sprites", "meshes", "byte-colors", "render-layers"),
     )
     lacks = {  # noqa: RUF012

@@ -7,7 +7,7 @@ import raylib as rl
 from raylib import ffi
 
 from conformance.adapter import Bound
-from conformance.kit import EngineTarget, EngineTexture, Sampling, TextureChange
+from conformance.kit import CopyRegion, EngineTarget, EngineTexture, Sampling, TextureChange
 
 Struct = Any
 
@@ -41,6 +41,8 @@ WRAPS = {
     "repeat": rl.RL_TEXTURE_WRAP_REPEAT,
     "mirrored-repeat": rl.RL_TEXTURE_WRAP_MIRROR_REPEAT,
 }
+# `rlBlitFramebuffer` takes GL's mask, and rlgl has no name for it.
+COLOR_BUFFER_BIT = 0x4000
 
 
 class Textures:
@@ -81,13 +83,19 @@ class Textures:
     def draw(self, native: Struct, texture: EngineTexture) -> Bound:
         return _draw(native)
 
+    def read(self, native: Struct, texture: EngineTexture) -> bytes:
+        return _read(native)
+
     def dispose(self, native: Struct, texture: EngineTexture) -> None:
         rl.UnloadTexture(native)
 
 
 class Targets:
     def create(self, target: EngineTarget) -> Struct:
-        return rl.LoadRenderTexture(target.width, target.height)
+        """A render texture always has a depth buffer."""
+        if target.format == "rgba8unorm":
+            return rl.LoadRenderTexture(target.width, target.height)
+        return rl.LoadRenderTextureEx(target.width, target.height, FORMATS[target.format])
 
     def fill(self, native: Struct, texture: Struct, target: EngineTarget) -> None:
         rl.BeginTextureMode(native)
@@ -96,6 +104,16 @@ class Targets:
 
     def draw(self, native: Struct, target: EngineTarget) -> Bound:
         return _draw(native.texture)
+
+    def copy(self, native: Struct, source: Struct, region: CopyRegion, target: EngineTarget) -> None:
+        whole = 0, 0, region.width, region.height
+        rl.rlBindFramebuffer(rl.RL_READ_FRAMEBUFFER, source.id)
+        rl.rlBindFramebuffer(rl.RL_DRAW_FRAMEBUFFER, native.id)
+        rl.rlBlitFramebuffer(*whole, *whole, COLOR_BUFFER_BIT)
+        rl.rlDisableFramebuffer()
+
+    def read(self, native: Struct, target: EngineTarget) -> bytes:
+        return _read(native.texture)
 
     def dispose(self, native: Struct, target: EngineTarget) -> None:
         rl.UnloadRenderTexture(native)
@@ -112,6 +130,13 @@ def copy_upside_down(texture: Struct, x: int, y: int) -> None:
 def _generate_mips(native: Struct, texture: EngineTexture) -> None:
     if texture.mipmaps == "generated":
         rl.GenTextureMipmaps(ffi.addressof(native))
+
+
+def _read(texture: Struct) -> bytes:
+    image = rl.LoadImageFromTexture(texture)
+    texels = bytes(ffi.buffer(image.data, rl.GetPixelDataSize(image.width, image.height, image.format)))
+    rl.UnloadImage(image)
+    return texels
 
 
 def _draw(texture: Struct) -> Bound:

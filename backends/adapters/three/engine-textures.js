@@ -54,6 +54,13 @@ export function textures(painter, forget) {
     dispose,
     draw: (texture, t) => painter.drawTexture(texture, t),
     announce: mark,
+    copy(texture, source, { sourceX, sourceY, x, y, width, height }) {
+      const from = new THREE.Box2(
+        new THREE.Vector2(sourceX, sourceY),
+        new THREE.Vector2(sourceX + width, sourceY + height),
+      );
+      painter.renderer.copyTextureToTexture(source, texture, from, new THREE.Vector2(x, y));
+    },
     setSampling(texture, sampling, t) {
       setSampling(texture, sampling);
       if (hasData(t)) texture.needsUpdate = true;

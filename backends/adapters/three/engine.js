@@ -2,14 +2,14 @@
 
 import * as THREE from "three";
 
+import { targets } from "./engine-targets.js";
 import { textures } from "./engine-textures.js";
 import { beginFrame } from "./frames.js";
 import { STYLES } from "./picture-materials.js";
 import { meshes } from "./picture-meshes.js";
 import { Picture } from "./picture.js";
-import { renderTarget } from "./scene.js";
 
-/** @import { Adapter, BufferDescription, TextureDescription } from "gpuconform" */
+/** @import { Adapter, BufferDescription, TargetDescription, TextureDescription } from "gpuconform" */
 
 /**
  * @typedef {object} Painter
@@ -19,6 +19,7 @@ import { renderTarget } from "./scene.js";
  * @property {string} videoFormat the format in which a shader of one's own can read a video texture
  * @property {(texture: any, t: Pick<TextureDescription, "dimension" | "format">) => void} drawTexture
  * @property {(texture: any, target: any) => void} copyTexture
+ * @property {(target: any, r: TargetDescription) => Promise<ArrayBufferView>} readTarget
  * @property {(texture: any) => void} forget disposes of whatever was made to draw a texture
  * @property {(b: BufferDescription) => BufferMesh} bufferMesh
  */
@@ -27,8 +28,12 @@ import { renderTarget } from "./scene.js";
  * @typedef {object} BufferMesh
  * @property {any} mesh
  * @property {(start: number, count: number) => void} mark
+ * @property {(b: BufferDescription) => void} [replace] puts a new attribute in the place of the old one
+ * @property {() => Promise<ArrayBuffer>} [read]
  * @property {() => void} dispose
  */
+
+const OVERWRITING = { blending: THREE.NoBlending, depthTest: false };
 
 /** It draws one mesh at a time, in one scene, as a frame of its own. */
 export class Stage {
@@ -57,39 +62,51 @@ export function triangle(size = 0) {
 
 /** @param {any} geometry @param {any} material */
 export function meshOf(geometry, material) {
-  Object.assign(material, { blending: THREE.NoBlending, depthTest: false });
+  Object.assign(material, OVERWRITING);
   return Object.assign(new THREE.Mesh(geometry, material), { frustumCulled: false });
 }
 
 /**
  * A geometry whose index, or whose attribute `value`, is the buffer.
- * @param {BufferDescription} b
- * @param {number} itemSize
- * @param {any} material
+ * @param {BufferDescription} first
+ * @param {(b: BufferDescription) => {itemSize: number, material: any}} layoutOf
  * @returns {BufferMesh}
  */
-export function attributeMesh({ role, data }, itemSize, material) {
-  const attribute = new THREE.BufferAttribute(
-    data,
-    itemSize,
-    role === "vertex" && data.BYTES_PER_ELEMENT < 4,
-  );
-  const positions = new THREE.Float32BufferAttribute(3 * (role === "index" ? 64 : 1), 3);
+export function attributeMesh(first, layoutOf) {
+  const positions = new THREE.Float32BufferAttribute(3 * (first.role === "index" ? 64 : 1), 3);
   const geometry = new THREE.BufferGeometry().setAttribute("position", positions);
-  if (role === "index") geometry.setIndex(attribute);
-  else geometry.setAttribute("value", attribute);
-  const mesh = meshOf(geometry, material);
+  /** @type {any} */
+  let attribute;
+
+  /** @param {BufferDescription} b @returns {any} the material that reads it */
+  function attach(b) {
+    const { itemSize, material } = layoutOf(b);
+    const isNormalized = b.role === "vertex" && b.data.BYTES_PER_ELEMENT < 4;
+    attribute = new THREE.BufferAttribute(b.data, itemSize, isNormalized);
+    if (b.role === "index") geometry.setIndex(attribute);
+    else geometry.setAttribute("value", attribute);
+    return material;
+  }
+
+  const mesh = meshOf(geometry, attach(first));
   return {
     mesh,
-    mark(start, count) {
-      attribute.addUpdateRange(start, count);
-      attribute.needsUpdate = true;
+    mark: (start, count) => markRange(attribute, start, count),
+    replace(b) {
+      attribute.dispose?.();
+      mesh.material = Object.assign(attach(b), OVERWRITING);
     },
     dispose() {
       mesh.dispose?.();
       geometry.dispose();
     },
   };
+}
+
+/** @param {any} attribute @param {number} start @param {number} count */
+export function markRange(attribute, start, count) {
+  attribute.addUpdateRange(start, count);
+  attribute.needsUpdate = true;
 }
 
 /** @param {Painter} painter @param {any} scratch the target of every draw @returns {Adapter} */
@@ -111,18 +128,15 @@ export function engineOf(painter, scratch) {
       create: (b) => painter.bufferMesh(b),
       announce: (buffer, { offset, length }) => buffer.mark(offset, length),
       draw: (buffer) => painter.render(buffer.mesh, scratch),
+      redefine(buffer, b) {
+        if (buffer.replace) return buffer.replace(b);
+        buffer.dispose();
+        return painter.bufferMesh(b);
+      },
+      read: (buffer) => buffer.read(),
       dispose: (buffer) => buffer.dispose(),
     },
-    target: {
-      create: (r) => renderTarget(r.width, r.height),
-      redefine: (target, r) => void target.setSize(r.width, r.height),
-      fill: (target, texture) => painter.copyTexture(texture, target),
-      draw: (target) => painter.drawTexture(target.texture, { dimension: "2d", format: "rgba8unorm" }),
-      dispose(target) {
-        forget(target.texture);
-        target.dispose();
-      },
-    },
+    target: targets(painter, forget),
     close: () => painter.renderer.dispose(),
   };
 }

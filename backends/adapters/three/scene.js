@@ -14,9 +14,11 @@ const QUAD = [0, -1, 0, 4, -1, 0, 4, 1, 0, 0, -1, 0, 4, 1, 0, 0, 1, 0];
  * Given the shared Vector4, makes materials. Each has a Vector4 of its own, and perhaps a texture.
  */
 
-export function renderTarget(width = 1, height = 1) {
+/** @param {{depthBuffer: boolean, type?: number, samples?: number}} options */
+export function renderTarget(width = 1, height = 1, options = { depthBuffer: false }) {
   // On WebGPU, release 169 cannot draw into a target that has no depth.
-  return new THREE.WebGLRenderTarget(width, height, { depthBuffer: THREE.REVISION === "169" });
+  const depthBuffer = options.depthBuffer || THREE.REVISION === "169";
+  return new THREE.WebGLRenderTarget(width, height, { ...options, depthBuffer });
 }
 
 export class InstancedScene {

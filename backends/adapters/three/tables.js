@@ -56,7 +56,9 @@ export const KINDS = [
   ...["views", "canvas", "bitmap", "image", "shared-sources", "late-data"],
   ...["flip-images", "flip-arrays", "premultiply-images", "premultiply-arrays"],
   ...["vertex-buffers", "index-buffers", "uniform-buffers", "render-targets"],
-  ...["redefinition", "loss", "while-lost"],
+  ...["float-targets", "depth-targets", "multisampled-targets"],
+  ...["texture-copies", "target-copies", "target-reads"],
+  ...["redefinition", "loss", "while-lost", "drawing-while-lost", "collectable"],
   ...["translucent-sprites", "scaled-sprites", "tiled-sprites", "render-layers"],
   ...["meshes", "byte-colors", "instances"],
   ...(THREE.VideoFrameTexture ? ["video-frame"] : []),
@@ -65,5 +67,6 @@ export const KINDS = [
 export const LACKS = {
   rgb565unorm: "three has no constant for this type",
   rgb10a2unorm: "three has no constant for this type",
+  "texture-reads": "three reads back a render target, and no other texture",
   ...lackingConstants(FORMATS),
 };

@@ -6,13 +6,19 @@ import { lackingBefore } from "../lacks.js";
 import { Stage, attributeMesh, engineOf, meshOf, triangle } from "./engine.js";
 import { KINDS, LACKS } from "./tables.js";
 
-/** @import { Adapter, BufferDescription, TextureDescription } from "gpuconform" */
+/** @import { Adapter, BufferDescription, TargetDescription, TextureDescription } from "gpuconform" */
 /** @import { BufferMesh, Painter } from "./engine.js" */
 
 const SAMPLERS = { "2d": "sampler2D", array: "sampler2DArray", cube: "samplerCube", "3d": "sampler3D" };
 
 export const kinds = KINDS;
-export const lacks = { ...LACKS, ...lackingBefore(THREE.REVISION, "184", ["uniform-buffers"]) };
+export const lacks = {
+  ...LACKS,
+  "storage-buffers": "WebGL has none",
+  "buffer-reads": "only WebGPURenderer reads a buffer back",
+  ...lackingBefore(THREE.REVISION, "170", ["target-copies"]),
+  ...lackingBefore(THREE.REVISION, "184", ["uniform-buffers"]),
+};
 
 /** @implements {Painter} */
 class WebGLPainter extends Stage {
@@ -42,15 +48,26 @@ class WebGLPainter extends Stage {
     this.#renderWith(texture, meshOf(this.#geometries.full, material), target);
   }
 
+  /** @param {any} target @param {TargetDescription} r */
+  readTarget(target, { width, height }) {
+    const texels = new Uint8Array(4 * width * height);
+    return this.renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height, texels);
+  }
+
   forget() {}
 
   /** @param {BufferDescription} b @returns {BufferMesh} */
   bufferMesh(b) {
     if (b.role === "uniform") return this.#uniformMesh(b);
+    return attributeMesh(b, (each) => ({ itemSize: 1, material: this.#attributeMaterial(each) }));
+  }
+
+  /** @param {BufferDescription} b */
+  #attributeMaterial({ role, data }) {
     // three gives 32-bit integers to a shader as integers.
-    const type = b.data instanceof Uint32Array ? "uint" : b.data instanceof Int32Array ? "int" : "float";
+    const type = data instanceof Uint32Array ? "uint" : data instanceof Int32Array ? "int" : "float";
     const vertexShader = `attribute ${type} value; void main() { gl_Position = vec4(position, value); }`;
-    return attributeMesh(b, 1, this.#material("", "vec4(0)", b.role === "vertex" ? vertexShader : undefined));
+    return this.#material("", "vec4(0)", role === "vertex" ? vertexShader : undefined);
   }
 
   /** @param {BufferDescription} b @returns {BufferMesh} */

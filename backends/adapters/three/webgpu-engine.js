@@ -1,14 +1,14 @@
-// WebGPURenderer's part of the engine: NodeMaterials, and a buffer node for a uniform buffer.
+// WebGPURenderer's part of the engine: NodeMaterials, and a node for a uniform or storage buffer.
 
 import * as THREE from "three";
 import * as TSL from "three/tsl";
 
 import { lacking, lackingBefore } from "../lacks.js";
-import { Stage, attributeMesh, engineOf, meshOf, triangle } from "./engine.js";
+import { Stage, attributeMesh, engineOf, markRange, meshOf, triangle } from "./engine.js";
 import { renderTarget } from "./scene.js";
 import { KINDS, LACKS } from "./tables.js";
 
-/** @import { Adapter, BufferDescription, TextureDescription } from "gpuconform" */
+/** @import { Adapter, BufferDescription, TargetDescription, TextureDescription } from "gpuconform" */
 /** @import { BufferMesh, Painter } from "./engine.js" */
 
 /** @type {Record<string, (texture: any) => any>} */
@@ -19,12 +19,16 @@ const SAMPLES = {
   "3d": (texture) => TSL.texture3D(texture, TSL.vec3(0)),
 };
 const REFUSED = ["r8uint", "rgba8sint", "rg16uint", "r16sint", "rgb8unorm", "rgb32float", "rgba4unorm"];
+const UNREAD = ["vertex", "index", "uniform"].map((role) => `${role}-buffers+buffer-reads`);
 
-export const kinds = KINDS.filter((kind) => !REFUSED.includes(kind));
+export const kinds = [...KINDS.filter((kind) => !REFUSED.includes(kind)), "storage-buffers", "buffer-reads"];
 export const lacks = {
   ...LACKS,
   ...lacking(REFUSED, "WebGPURenderer reports it as unsupported"),
   ...lackingBefore(THREE.REVISION, "182", ["uniform-buffers"]),
+  ...lacking(UNREAD, "getArrayBufferAsync is documented for storage buffers alone"),
+  // The region of a copy used to be no Box2.
+  ...lackingBefore(THREE.REVISION, "185", ["texture-copies"]),
 };
 
 /** @param {any} fragmentNode */
@@ -55,6 +59,11 @@ class WebGPUPainter extends Stage {
     this.render(mesh, target);
   }
 
+  /** @param {any} target @param {TargetDescription} r */
+  readTarget(target, { width, height }) {
+    return this.renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height);
+  }
+
   /** @param {any} texture */
   forget(texture) {
     for (const mesh of Object.values(this.#meshes.get(texture) ?? {})) mesh.material.dispose();
@@ -64,11 +73,14 @@ class WebGPUPainter extends Stage {
   /** @param {BufferDescription} b @returns {BufferMesh} */
   bufferMesh(b) {
     if (b.role === "uniform") return this.#uniformMesh(b);
-    // WebGPU's stride is a multiple of 4 bytes, and three would pad or widen anything narrower.
-    const itemSize = b.role === "vertex" ? 4 / b.data.BYTES_PER_ELEMENT : 1;
+    if (b.role === "storage") return this.#storageMesh(b);
     const material = materialOf(TSL.vec4(0));
     if (b.role === "vertex") material.vertexNode = material.vertexNode.mul(TSL.float(TSL.attribute("value")));
-    const buffer = attributeMesh(b, itemSize, material);
+    const buffer = attributeMesh(b, ({ role, data }) => ({
+      // WebGPU's stride is a multiple of 4 bytes, and three would pad or widen anything narrower.
+      itemSize: role === "vertex" ? 4 / data.BYTES_PER_ELEMENT : 1,
+      material,
+    }));
     return {
       ...buffer,
       dispose() {
@@ -87,6 +99,23 @@ class WebGPUPainter extends Stage {
       mesh,
       mark: (start, count) => node.addUpdateRange(start, count),
       dispose: () => mesh.material.dispose(),
+    };
+  }
+
+  /** @param {BufferDescription} b @returns {BufferMesh} */
+  #storageMesh({ data }) {
+    const type = data instanceof Uint32Array ? "uint" : data instanceof Int32Array ? "int" : "float";
+    const attribute = new THREE.StorageBufferAttribute(data, 1);
+    const node = TSL.storage(attribute, type, data.length).toReadOnly();
+    const mesh = meshOf(this.#geometries.empty, materialOf(TSL.vec4(TSL.float(node.element(0)))));
+    return {
+      mesh,
+      mark: (start, count) => markRange(attribute, start, count),
+      read: () => this.renderer.getArrayBufferAsync(attribute),
+      dispose() {
+        mesh.material.dispose();
+        attribute.dispose?.();
+      },
     };
   }
 

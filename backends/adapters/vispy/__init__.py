@@ -22,6 +22,7 @@ class VispyTarget:
         *(name for name in INTERNAL_FORMATS if name != "rgba8unorm"),
         *("cube", "3d", "wrap-per-axis", "sampling-changes", "views", "shared-sources", "late-data"),
         *("vertex-buffers", "index-buffers", "render-targets", "redefinition"),
+        *("float-targets", "depth-targets", "target-reads", "collectable"),
         *("translucent-sprites", "scaled-sprites", "tiled-sprites", "meshes", "instances", "render-layers"),
     )
     lacks = {  # noqa: RUF012
@@ -30,4 +31,8 @@ class VispyTarget:
         "byte-colors": "a MeshVisual takes colours from 0 to 1",
         "supplied-mips": NO_MIPS,
         "generated-mips": NO_MIPS,
+        "storage-buffers": "gloo has only vertex and index buffers",
+        "multisampled-targets": "gloo's textures and render buffers have one sample",
+        **dict.fromkeys(("texture-copies", "target-copies"), "gloo has no command that copies on the GPU"),
+        **dict.fromkeys(("texture-reads", "buffer-reads"), "gloo reads back only frame buffers"),
     }

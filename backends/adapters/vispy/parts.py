@@ -24,6 +24,7 @@ INTERNAL_FORMATS = {
     for channels in ("r", "rg", "rgb", "rgba")
     for suffix, name in (("8unorm", "8"), ("32float", "32f"))
 }
+TARGET_FORMATS = {"rgba8unorm": None, "rgba16float": "rgba16f"}
 
 
 class Textures:
@@ -103,7 +104,9 @@ class Targets:
         self._painter = painter
 
     def create(self, target: EngineTarget) -> gloo.FrameBuffer:
-        return gloo.FrameBuffer(gloo.Texture2D((target.height, target.width, 4)))
+        shape = target.height, target.width
+        color = gloo.Texture2D((*shape, 4), internalformat=TARGET_FORMATS[target.format])
+        return gloo.FrameBuffer(color, gloo.RenderBuffer(shape) if target.depth else None)
 
     def redefine(self, native: gloo.FrameBuffer, target: EngineTarget) -> None:
         native.resize((target.height, target.width))
@@ -114,8 +117,15 @@ class Targets:
     def draw(self, native: gloo.FrameBuffer, target: EngineTarget) -> None:
         self._painter.draw_texture(native.color_buffer)
 
+    def read(self, native: gloo.FrameBuffer, target: EngineTarget) -> object:
+        with native:
+            # gloo gives the top row first, and row 0 is the bottom.
+            return native.read()[::-1]
+
     def dispose(self, native: gloo.FrameBuffer, target: EngineTarget) -> None:
         native.color_buffer.delete()
+        if native.depth_buffer:
+            native.depth_buffer.delete()
         native.delete()
 
 
