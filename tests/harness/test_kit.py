@@ -50,7 +50,7 @@ def refusal(target):
 
 def test_every_wrong_member_of_a_javascript_adapter_is_named_at_once(tmp_path):
     (tmp_path / "mine.mjs").write_text(
-        'export const kinds = ["render-targets", "sampling-changes"];'
+        'export const kinds = ["render-targets", "sampling-changes", "texture-copies"];'
         "const texture = {create() {}, updat() {}, draw() {}};"
         "export const createWebGLEngine = () => ({texture, destroy() {}});"
     )
@@ -62,6 +62,7 @@ def test_every_wrong_member_of_a_javascript_adapter_is_named_at_once(tmp_path):
         "has neither texture.update() nor texture.announce()",
         'has no target, which the kind "render-targets" needs',
         "has no close()",
+        'has no texture.copy(), which the kind "texture-copies" needs',
         'has no texture.setSampling(), which the kind "sampling-changes" needs',
     ]
     assert [each for each in causes if each not in message] == []
@@ -85,6 +86,7 @@ def test_a_wrong_export_is_named(tmp_path, module, cause):
         ("def update(", "def updates(", "`texture.updates`; did you mean `update`?"),
         ("def moderngl_engine", "def modernglEngine", "did you mean `moderngl_engine`?"),
         ("= ()", '= ["index-buffers"]', "no `buffer`, which the kind `index-buffers` needs"),
+        ("= ()", '= ["texture-reads"]', "no `texture.read`, which the kind `texture-reads` needs"),
     ],
 )
 def test_a_wrong_member_of_a_python_adapter_is_named(tmp_path, old, new, cause):
@@ -111,3 +113,17 @@ def test_kinds_that_are_lacked_together_are_still_tested_apart(tmp_path):
     assert content.lacks["cube+r8unorm"] == "cube maps are RGBA"
     has = content.offer.has
     assert (has("cube"), has("r8unorm"), has("cube", "r8unorm")) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("lacks", "clauses"), [({}, {"LIFE-2"}), ({"frees-on-close": "by its manual"}, set())]
+)
+def test_an_engine_may_leave_the_applications_resources_to_it(tmp_path, lacks, clauses):
+    source = STARTER.replace("(*own.live, ", "(").replace("= ()", f"= ()\n    lacks = {lacks}")
+    (tmp_path / "mine.py").write_text(source)
+    with closing(Session(Target(f"{tmp_path}/mine.py:Target"), timeout=120)) as session:
+        session.start()
+        outcome = session.run(
+            session.bindings[1], plan({"profile": "lifetime", "steps": [TEXTURE, DRAW, CLOSE]})
+        )
+    assert set(outcome.judgement.violations) == clauses

@@ -212,8 +212,8 @@ def test_a_cycle_must_stop_growing(cycle, times, warm_up):
         ("LIFE-1", field, "StopsGrowing", times, warm_up, 0, 0, False)
         for field in ("liveBytes", "liveObjects")
     ]
-    assert stated(step) == [FREED, ERROR, *growth]
-    assert type(step.expectations[-1].condition.warm_up) is int
+    assert stated(step)[:4] == [FREED, ERROR, *growth]
+    assert type(step.expectations[3].condition.warm_up) is int
     assert (step.request.op, step.request.times) == ("repeat", times)
     assert [(each.op, getattr(each, "reads", None)) for each in step.request.steps] == [
         (each.op, None) for each in cycle

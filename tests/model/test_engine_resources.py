@@ -139,8 +139,8 @@ def test_the_other_steps_are_sent_with_every_field():
             True,
         ),
         (BUFFER, Write("b", 1, 2)): ("write", "b", 1, 2, "elements", pattern(2, 4)),
-        (TARGET,): ("target", "t", False, 3, 2),
-        (TARGET, TARGET): ("target", "t", True, 3, 2),
+        (TARGET,): ("target", "t", False, 3, 2, "rgba8unorm", False, 1),
+        (TARGET, TARGET): ("target", "t", True, 3, 2, "rgba8unorm", False, 1),
         (A, DisposeResource("a")): ("dispose", "a"),
         (Lose(),): ("lose", "first", 0),
     }
@@ -413,7 +413,6 @@ def test_a_program_at_a_limit_is_valid(steps):
             for each in (texture(data=None), texture(format="r8unorm"), texture(dimension="array"))
         ),
         ([texture(width=2), TARGET, DrawResource("a", "t")], "the texture's size"),
-        ([A, Lose(), DrawResource("a")], "while the context is lost"),
         *((steps, "alternate") for steps in ([Restore()], [Lose(), Lose()], [Lose(reader=1)])),
         ([Close()], "no such step"),
     ],

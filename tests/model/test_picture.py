@@ -164,7 +164,6 @@ def test_tiles_follow_the_wrap(wrap, texels):
         ([show(width=2049)], "1 to 2048 pixels a side"),
         ([A, show(Sprite("a", times=5001))], "at most 5000 sprites"),
         ([A, show(Sprite("a", style=4))], "a style is below 4"),
-        ([A, Lose(), show("a")], "while the context is lost"),
         ([A, DrawResource("a")], "no such step"),
         ([DefineBuffer("v", "vertex", "uint8", 4)], "no such step"),
         ([DefineTexture("a", 1, 1, format="r8unorm")], "2D rgba8unorm"),

@@ -70,8 +70,9 @@ def test_no_source_or_document_names_an_unknown_clause():
 
 def test_every_capability_that_a_program_needs_is_listed(plans):
     needed = {need for each in plans for need in each.needs}
-    # These two only relax an expectation.
-    assert needed | {"regional-updates", "level-0-filters"} == {*CAPABILITIES, *KINDS}
+    # These only relax an expectation, or change how a step is carried out.
+    optional = {"regional-updates", "level-0-filters", "object-counts", "heap-size", "frees-on-close"}
+    assert needed | optional == {*CAPABILITIES, *KINDS}
 
 
 def test_every_test_of_a_rule_is_used_documented_and_in_the_schema(plans):
