@@ -2,7 +2,7 @@
 
 import gc
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from conformance.harness.python.gpu.interface import Gpu
@@ -34,11 +34,16 @@ class Growth:
             if not was_tracing:
                 tracemalloc.stop()
 
-    def measure(self) -> None:
+    def measure(self, wait: Callable[[], None] | None = None) -> None:
+        """`wait` lets a cache that has grown drop what it no longer uses."""
         collect_garbage()
-        earlier, self._counts = self._counts, self._gpu.other_objects()
-        self._seen["otherObjects"].append(sum(self._counts.values()))
-        self._seen["othersLeaked"] = sorted(
-            kind for kind, count in earlier.items() if self._counts[kind] > count
-        )
+        counts = self._gpu.other_objects()
+        grown = sorted(kind for kind, count in self._counts.items() if counts[kind] > count)
+        if grown and wait:
+            wait()
+            self.measure()
+            return
+        self._counts = counts
+        self._seen["otherObjects"].append(sum(counts.values()))
+        self._seen["othersLeaked"] = grown
         self._seen["heapBytes"].append(tracemalloc.get_traced_memory()[0])

@@ -5,7 +5,7 @@ import weakref
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from conformance.harness.python import clocks
@@ -45,6 +45,7 @@ IDLE_TEXTURE = TextureRequest(
     in_place=False,
 )
 IDLE_DRAW = DrawRequest(IDLE_TEXTURE.name, through=None, reads=None)
+WAIT_FOR_CACHES = Idle(frames=8, seconds=600)
 MakeEngine = Callable[[object], Any]
 NO_STORAGE = "it shows a texture, and holds no storage that can be counted. Run with --profile picture"
 
@@ -244,7 +245,8 @@ class _Program:
             seen["liveBytes"].append(size)
             seen["liveObjects"].append(count)
             if growth and (number + 1) % (step.times // 3) == 0:
-                growth.measure()
+                is_last = number + 1 == step.times
+                growth.measure(partial(self._perform, WAIT_FOR_CACHES, {}) if is_last else None)
             if steady == step.until_steady:
                 break
         if halfway is not None and (grown := _grown(halfway, held)):

@@ -31,16 +31,25 @@ export class OtherObjects {
     if (object) this.#deleted.add(tokenOf(object));
   }
 
-  /** Adds one measurement. @param {Observation} seen */
-  async measure(seen) {
+  /**
+   * Adds one measurement.
+   * @param {Observation} seen
+   * @param {() => Promise<unknown>} [wait] lets a cache that has grown drop what it no longer uses
+   * @returns {Promise<void>}
+   */
+  async measure(seen, wait) {
     await collectGarbage();
     for (const reference of this.#made.keys()) {
       const token = reference.deref();
       if (!token || this.#deleted.has(token)) this.#made.delete(reference);
     }
-    const earlier = this.#byClass;
-    this.#byClass = Map.groupBy(this.#made.values(), (name) => name);
-    const grown = [...this.#byClass].filter(([name, all]) => all.length > (earlier.get(name)?.length ?? 0));
+    const byClass = Map.groupBy(this.#made.values(), (name) => name);
+    const grown = [...byClass].filter(([name, all]) => all.length > (this.#byClass.get(name)?.length ?? 0));
+    if (grown.length && wait) {
+      await wait();
+      return this.measure(seen);
+    }
+    this.#byClass = byClass;
     seen.othersLeaked = grown.map(([name]) => name).sort();
     (seen.otherObjects ??= []).push(this.#made.size);
     if (heapBytes()) (seen.heapBytes ??= []).push(heapBytes());

@@ -21,6 +21,8 @@ import { Unfollowed, Unseen, describe, performAll } from "../../steps.js";
 /** @typedef {{origin: string, bytes: number}} Held */
 
 const NO_STORAGE = "it shows a texture, and holds no storage that can be counted. Run with --profile picture";
+/** @type {EngineStep} */
+const WAIT_FOR_CACHES = { op: "idle", frames: 8, seconds: 600 };
 
 /**
  * @param {string} profile @param {(handle: Handle) => Engine | Promise<Engine>} makeEngine @param {Gpu} gpu
@@ -228,10 +230,17 @@ class Program {
       if (isMeasuredInThirds(step) && seen.liveBytes.length % (times / 3) === 0) {
         // The API holds what its commands use until they have run.
         await this.#gpu.finish();
-        await OtherObjects.current?.measure(seen);
+        const isLast = seen.liveBytes.length === times;
+        await OtherObjects.current?.measure(seen, isLast ? () => this.#waitForCaches() : undefined);
       }
     };
     return () => steady === untilSteady;
+  }
+
+  async #waitForCaches() {
+    this.#onFrame = null;
+    await this.#steps?.perform(WAIT_FOR_CACHES);
+    await this.#gpu.finish();
   }
 
   /** @param {Reads} reads @param {boolean} isThrough */
