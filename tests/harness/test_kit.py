@@ -30,6 +30,9 @@ def broken(tmp_path_factory):
         ("forgets the update", "content", [*LOSS, TEXTURE, *PATCHES, DRAW, *LOSS, DRAW], "CONT-10"),
         ("raises an error", "content", [TEXTURE, UPDATE], "CONT-13"),
         ("keeps replaced storage", "lifetime", [TEXTURE, UPDATE, DRAW, CLOSE], "LIFE-2"),
+        # What the harness knows of the storage that is left must not keep the context alive.
+        ("keeps replaced storage", "lifetime", [TEXTURE, UPDATE, DRAW, CLOSE | {"collect": True}], "LIFE-2"),
+        ("keeps its engine", "lifetime", [TEXTURE, DRAW, CLOSE | {"collect": True}], "LIFE-8"),
         ("keeps the texture", "lifetime", [TEXTURE, *PATCHES, DRAW, DISPOSE, COLLECT], "LIFE-4"),
     ],
 )

@@ -20,6 +20,10 @@ export const lacks = {
     ),
     "pixi makes the levels of a volume only in rgba8unorm and rgba16float",
   ),
+  ...lacking(
+    ["texture-reads", "target-reads"],
+    "extract.pixels reads through a canvas, which divides by alpha",
+  ),
   ...lackingBefore(PIXI.VERSION, "8.21", ["loss", "while-lost", "drawing-while-lost"]),
 };
 

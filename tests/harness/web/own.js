@@ -1,6 +1,6 @@
 // An adapter on the kit, whose engine opens its own context or device and takes only whole textures.
 
-export const kinds = ["loss"];
+export const kinds = ["loss", "collectable"];
 
 const faultOf = async () =>
   (await fetch(new URL("fault.txt", import.meta.url), { cache: "no-store" })).text();
@@ -8,6 +8,7 @@ const faultOf = async () =>
 /** `gpu` has upload, draw, free and, to be called after a loss, start. */
 function adapter(gpu, fault) {
   const live = new Set();
+  if (fault === "keeps its engine") globalThis.lastEngine = gpu;
   const upload = (texture) => (texture.storage = gpu.upload(texture.description, texture.data));
   return {
     texture: {

@@ -67,7 +67,7 @@ export class WebGLGpu {
   /** @type {WebGL2RenderingContext | undefined} */
   #lasting;
   #programs = 0;
-  /** By the context's owner, since a restored context needs a new one. @type {WeakMap<object, TexelFetcher>} */
+  /** A restored context has a new owner, and needs a new one. @type {WeakMap<object, {owner: object, fetcher: TexelFetcher}>} */
   #fetchers = new WeakMap();
   /** Those that the program has lost. @type {WebGL2RenderingContext[]} */
   #lost = [];
@@ -284,8 +284,9 @@ export class WebGLGpu {
 
   #fetcher() {
     const { owner } = stateOf(this.handle);
-    const fetcher = this.#fetchers.get(owner) ?? new TexelFetcher(this.handle);
-    this.#fetchers.set(owner, fetcher);
+    const known = this.#fetchers.get(this.handle);
+    const fetcher = known?.owner === owner ? known.fetcher : new TexelFetcher(this.handle);
+    this.#fetchers.set(this.handle, { owner, fetcher });
     this.#owing.add(fetcher);
     return fetcher;
   }
