@@ -17,6 +17,7 @@ export const lacks = {
     ["vertex", "index", "uniform"].map((role) => `${role}-buffers+buffer-reads`),
     "only a StorageBuffer can be read",
   ),
+  "storage-buffers+loss": "a low-level buffer is documented as the application's to restore",
   "cube+supplied-mips": "a RawCubeTexture has levels on WebGPU only if it generates them",
 };
 

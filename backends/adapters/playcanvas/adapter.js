@@ -1,5 +1,6 @@
 /** PlayCanvas as an engine, on either API. */
 
+import { Texture } from "playcanvas";
 import { lackingConstants } from "../lacks.js";
 import { buffers } from "./buffers.js";
 import { FORMATS } from "./constants.js";
@@ -38,7 +39,9 @@ export const LACKS = {
   "video-frame": "a video is given as an element",
   "flip-arrays": "flipY is documented not to affect raw pixel data",
   "uniform-buffers": "UniformBuffer is not public",
+  "multisampled-targets+target-copies": "RenderTarget.copy is documented to need equal numbers of samples",
   "drawing-while-lost": "its loop pauses during a loss, and the application is to stop its own GPU work",
+  ...("copy" in Texture.prototype ? {} : { "texture-copies": "this release has no Texture.copy" }),
   ...lackingConstants(FORMATS),
 };
 
