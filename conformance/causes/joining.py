@@ -14,6 +14,7 @@ from math import log2
 from conformance.causes.symptoms import Symptom, manner_of
 from conformance.causes.topics import Topic, are_alike, topic_of
 from conformance.causes.traits import CORNER_CASES, EMPTY, Traits
+from conformance.files.spec import ENGINE_PROFILES
 from conformance.judge.compare import Violation
 
 # Shrinking makes every program small, so these say little unless the whole run bears them out.
@@ -21,6 +22,7 @@ SHAPE = re.compile(
     r"(?<!other )(width|height|side|area|bytes|element|depth|layers|count|length)\b(?!>\d\d+$)"
     r"|not in 4s|power of 2|=[01]$|^no data$|^first draw$|^unchanged$|\.whole$"
 )
+WAYS_TO_CHANGE = frozenset({"undrawn update", "undrawn redefinition"})
 # Added to both sides of a share, since a rule of few bits can be matched or missed by chance.
 DOUBT_BITS = 2
 
@@ -36,6 +38,8 @@ class Specimen:
     """Those that fail in the reproducer too."""
     texture_fields: frozenset[str] = frozenset()
     """Of a cache's reproducer, those that fail when its steps are done to the Texture alone."""
+    place: str | None = None
+    """The line that raises its error, if another line was seen to raise the same."""
 
     @cached_property
     def trigger(self) -> Traits:
@@ -58,9 +62,10 @@ def join(specimens: Sequence[Specimen]) -> list[list[Specimen]]:
     links.sort(key=lambda link: _strength(*link), reverse=True)
     causes, explained = {each: [each] for each in specimens}, set()
     for one, other in links:
-        if other not in explained and causes[one] is not causes[other]:
+        joined = causes[one] + causes[other]
+        places = {each.place for each in joined if each.place}
+        if other not in explained and causes[one] is not causes[other] and len(places) < 2:
             explained.add(other)
-            joined = causes[one] + causes[other]
             causes |= dict.fromkeys(joined, joined)
     return list({id(cause): cause for cause in causes.values()}.values())
 
@@ -93,6 +98,8 @@ def _explains(one: Specimen, other: Specimen) -> bool:
         return False
     if other.trigger & EMPTY - one.traits and one.share_in(other, one.trigger) < 0.95:
         return False
+    if (is_same_clause or not is_alike) and _go_wrong_in_other_ways(one, other):
+        return False
     if is_alike and is_same_profile and _is_predicted(other, one):
         return True
     if is_alike and is_same_clause and share >= 0.6:
@@ -101,6 +108,16 @@ def _explains(one: Specimen, other: Specimen) -> bool:
     if share >= 0.95:
         return shared >= (0.5 if is_alike else 2.5)
     return is_same_field and share >= 0.7 and shared >= 3
+
+
+def _go_wrong_in_other_ways(one: Specimen, other: Specimen) -> bool:
+    """An engine's clauses are broad: one has every error, and one both new contents and a new size."""
+    if one.symptom.profile not in ENGINE_PROFILES:
+        return False
+    if one.violation.is_error and other.violation.is_error:
+        return manner_of(one.violation) != manner_of(other.violation)
+    first, second = one.traits & WAYS_TO_CHANGE, other.traits & WAYS_TO_CHANGE
+    return first != second and first.isdisjoint(second)
 
 
 def _is_aftermath(symptom: Symptom, earlier: Symptom) -> bool:

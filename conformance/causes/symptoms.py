@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -57,6 +57,11 @@ class Symptom:
             return len(rows[row] & CORNER_CASES), self.sightings[row].violation.step
 
         return self.sightings[min(self.sightings, key=drawback)]
+
+    def where(self, is_kept: Callable[[Traits], bool]) -> "Symptom | None":
+        """With only those of its failures."""
+        own = {row: each for row, each in self.sightings.items() if is_kept(self.group.table.rows[row])}
+        return replace(self, group=replace(self.group, failed=tuple(own)), sightings=own) if own else None
 
 
 def manner_of(violation: Violation) -> Traits:

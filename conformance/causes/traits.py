@@ -9,6 +9,7 @@ from typing import Any
 
 from conformance.causes.facts import facts_of, facts_of_call
 from conformance.files.programs import Program
+from refmodel.resources.textures import IMAGE_SOURCES
 
 Traits = frozenset[str]
 Step = Mapping[str, Any]
@@ -34,6 +35,7 @@ CORNER_CASES = EMPTY | {
     *("source.detached", "source.$=hostile", "after dispose"),
 }
 """What a working program seldom does."""
+OF_AN_IMAGE = frozenset(f"is.source={each}" for each in IMAGE_SOURCES)
 
 
 def subject_of(step: Step) -> str:

@@ -10,7 +10,7 @@ from conformance.causes.joining import Specimen, conditions, join
 from conformance.causes.projection import as_texture_program
 from conformance.causes.symptoms import Judged, Sighting, Symptom, symptoms_of
 from conformance.causes.topics import topic_of
-from conformance.causes.traits import CORNER_CASES, last_traits
+from conformance.causes.traits import CORNER_CASES, OF_AN_IMAGE, Traits, last_traits
 from conformance.files.known_failures import Cover
 from conformance.files.programs import Program
 from conformance.files.report import Trace
@@ -21,6 +21,7 @@ from conformance.run.earlier_programs import with_its_history
 from conformance.run.lanes import Lanes
 from conformance.run.reproduce import afresh, examined, shrunk
 from conformance.run.results import Finding, Trial, least_needs
+from conformance.run.tracing import guilty_place
 from conformance.workers.session import Session
 
 # Shrinking gets as long as the programs took, within these bounds for each symptom.
@@ -56,10 +57,11 @@ class Diagnosis:
     def causes(self, sightings: Sequence[Sighting]) -> list[Cause]:
         symptoms = list(self._symptoms(sightings))
         seconds = min(max(self.seconds / max(len(symptoms), 1), SHRINK_SECONDS[0]), SHRINK_SECONDS[1])
-        specimen_of = counting(
-            partial(self._specimen, seconds=seconds), self.progress, "shrinking failures:", len(symptoms)
+        specimens_of = counting(
+            partial(self._specimens, seconds=seconds), self.progress, "shrinking failures:", len(symptoms)
         )
-        self._shrunk = dict(self.lanes.in_own_lanes(specimen_of, symptoms, lambda each: each.profile))
+        found = self.lanes.in_own_lanes(specimens_of, symptoms, lambda each: each.profile)
+        self._shrunk = {specimen: finding for each in found for specimen, finding in each.items()}
         self._leftovers: list[tuple[list[Specimen], Sequence[Program]]] = []
         groups = [sorted(group, key=self._drawback) for group in join(list(self._shrunk))]
         # What is left in a process can fail anything later, so the first failure is traced first.
@@ -82,9 +84,29 @@ class Diagnosis:
                     programs[trial.text] = judged._replace(steps=max(judged.steps, trial.steps_judged))
             yield from symptoms_of(list(programs.values()))
 
-    def _specimen(self, session: Session, symptom: Symptom, seconds: float) -> tuple[Specimen, Finding]:
+    def _specimens(self, session: Session, symptom: Symptom, seconds: float) -> dict[Specimen, Finding]:
+        """Arrays and images take other routes to the GPU, so one error may have a line and a fix in each."""
+        specimen, small = self._specimen(session, symptom, seconds)
+        of_arrays = symptom.where(OF_AN_IMAGE.isdisjoint)
+        of_images = symptom.where(lambda traits: not OF_AN_IMAGE.isdisjoint(traits))
+        is_of_an_array = OF_AN_IMAGE.isdisjoint(specimen.traits)
+        if not (small.violation.is_error and is_of_an_array and of_arrays and of_images):
+            return {specimen: small}
+        if not (place := guilty_place(session, small)):
+            return {specimen: small}
+        twin, twin_small = self._specimen(session, of_images, seconds, keeps=OF_AN_IMAGE)
+        if (other_place := guilty_place(session, twin_small)) in (None, place):
+            return {specimen: small}
+        return {
+            replace(specimen, symptom=of_arrays, place=place): small,
+            replace(twin, place=other_place): twin_small,
+        }
+
+    def _specimen(
+        self, session: Session, symptom: Symptom, seconds: float, keeps: Traits = frozenset()
+    ) -> tuple[Specimen, Finding]:
         seen = self._finding(symptom.best)
-        small = shrunk(session, seen, SHRINK_SECONDS[1] if seen.crash else seconds)
+        small = shrunk(session, seen, SHRINK_SECONDS[1] if seen.crash else seconds, keeps)
         traits, beneath = last_traits(small.program), self._texture_fields(session, small.program)
         return Specimen(symptom, traits, small.violation, small.other_fields, beneath), small
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import orjson
 
-from conformance.causes.traits import CORNER_CASES, last_traits
+from conformance.causes.traits import CORNER_CASES, Traits, last_traits
 from conformance.files.programs import Program
 from conformance.files.spec import ENGINE_PROFILES
 from conformance.judge import InvalidProgram, Plan, plan
@@ -85,9 +85,9 @@ def afresh(session: Session, like: Finding, before: Sequence[Program]) -> Findin
     return found and replace(found, is_confirmed=True)
 
 
-def shrunk(session: Session, finding: Finding, seconds: float) -> Finding:
-    """In the process as it is. It never makes a corner case of a failure that was none."""
-    search = _Search(session, finding)
+def shrunk(session: Session, finding: Finding, seconds: float, keeps: Traits = frozenset()) -> Finding:
+    """In the process as it is. It keeps those traits, and makes no corner case of a failure that was none."""
+    search = _Search(session, finding, keeps)
     descent = Descent(search.smaller)
     # A height is found in a few dozen attempts, however long they take. A crash costs a process each time.
     has_ladders = finding.program["profile"] in ENGINE_PROFILES and search.has_failed_again
@@ -108,11 +108,12 @@ def shrunk(session: Session, finding: Finding, seconds: float) -> Finding:
 
 
 class _Search:
-    def __init__(self, session: Session, finding: Finding) -> None:
+    def __init__(self, session: Session, finding: Finding, keeps: Traits) -> None:
         self._session, self._like = session, finding
         again = attempt(session, finding, finding.program)
         self.best, self.has_failed_again = again or finding, bool(again)
-        self._corners = last_traits(self.best.program) & CORNER_CASES
+        traits = last_traits(self.best.program)
+        self._corners, self._kept = traits & CORNER_CASES, traits & keeps
 
     def allow(self, seconds: float) -> None:
         self._deadline, self._attempts = time.monotonic() + seconds, 0
@@ -122,7 +123,10 @@ class _Search:
         if self._attempts > MAX_ATTEMPTS or time.monotonic() > self._deadline:
             raise OutOfBudget
         found = attempt(self._session, self._like, program)
-        if not found or last_traits(found.program) & CORNER_CASES - self._corners:
+        if not found:
+            return None
+        traits = last_traits(found.program)
+        if traits & CORNER_CASES - self._corners or not self._kept <= traits:
             return None
         self.best = found
         return found.program

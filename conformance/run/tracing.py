@@ -33,6 +33,14 @@ def traced(session: Session, finding: Finding) -> Trace | None:
     return None
 
 
+def guilty_place(session: Session, finding: Finding) -> str | None:
+    """The line of the target's whose call of the API raises the failure's error."""
+    trace = traced(session, finding)
+    if not (trace and trace.guilty):
+        return None
+    return trace.guilty.call.partition("  // ")[2] or None
+
+
 def _attempt(session: Session, finding: Finding) -> Trace | None:
     planned, wanted = plan(finding.program), finding.violation
     run_before(session, finding.before)

@@ -75,13 +75,15 @@ def test_a_kind_that_came_later_is_not_blamed_on_the_release(replay):
     assert "cube" in output
 
 
-@pytest.mark.parametrize(("package", "expected"), [("pixi-8.7.2", 1), ("pixi-8.7.3", 0)])
-def test_a_canvas_resized_on_one_side_fails_until_it_was_fixed(replay, package, expected):
-    """pixijs/pixijs#10866."""
-    steps = [texture(source="canvas"), draw("a"), texture(source="canvas", width=4, data=2), draw("a")]
-    status, output = replay("pixi-webgl", package, "content", steps)
-    assert status == expected, output
-    assert ("INVALID_VALUE" in output) == bool(expected)
+@pytest.mark.parametrize(("release", "sources"), [("8.7.2", ["array", "canvas"]), ("8.7.3", ["array"])])
+def test_one_error_that_two_lines_raise_is_two_causes(tmp_path, release, sources):
+    """Resizing one side failed for arrays and for canvases, and pixijs/pixijs#10866 fixed only the second."""
+    part = "--clause=CONT-13", "--kind=canvas", "--kind=redefinition", "--rounds=0", "--timeout=120"
+    environment = {"GPUCONFORM_PIXI": str(ROOT / f"node_modules/pixi-{release}")}
+    gpuconform("certify", "pixi-webgl", *part, f"--out={tmp_path}", env=environment, timeout=900)
+    [target] = json.loads((tmp_path / "report.json").read_bytes())["targets"]
+    last_steps = [each["failure"]["program"]["steps"][-1] for each in target["causes"]]
+    assert sorted(each.get("source", "array") for each in last_steps) == sources
 
 
 def test_a_frame_that_is_black_after_an_error_fails_with_that_error(replay):

@@ -6,7 +6,7 @@ import "@babylonjs/core/Engines/AbstractEngine/abstractEngine.dom.js";
 import "@babylonjs/core/Engines/WebGPU/Extensions/engine.dynamicTexture.js";
 import { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 
-import { lacking } from "../lacks.js";
+import { lacking, lackingBefore } from "../lacks.js";
 import { KINDS, LACKS, adapt } from "./adapter.js";
 
 export const kinds = [...KINDS, "storage-buffers", "buffer-reads"];
@@ -17,6 +17,8 @@ export const lacks = {
     ["vertex", "index", "uniform"].map((role) => `${role}-buffers+buffer-reads`),
     "only a StorageBuffer can be read",
   ),
+  // Before that, it made its resources again without waiting for the new device, and never drew after a loss.
+  ...lackingBefore(WebGPUEngine.Version, "9.32", ["loss", "while-lost", "drawing-while-lost"]),
   "storage-buffers+loss": "a low-level buffer is documented as the application's to restore",
   "cube+supplied-mips": "a RawCubeTexture has levels on WebGPU only if it generates them",
 };

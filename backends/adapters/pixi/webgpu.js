@@ -24,6 +24,7 @@ export const lacks = {
     ["texture-reads", "target-reads"],
     "extract.pixels reads through a canvas, which divides by alpha",
   ),
+  ...lackingBefore(PIXI.VERSION, "8.20", ["storage-buffers", "float-targets"]),
   ...lackingBefore(PIXI.VERSION, "8.21", ["loss", "while-lost", "drawing-while-lost"]),
 };
 

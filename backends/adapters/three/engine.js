@@ -28,7 +28,7 @@ import { Picture } from "./picture.js";
  * @typedef {object} BufferMesh
  * @property {any} mesh
  * @property {(start: number, count: number) => void} mark
- * @property {(b: BufferDescription) => void} [replace] puts a new attribute in the place of the old one
+ * @property {(b: BufferDescription, renderer: any) => void} [replace] puts a new attribute in the place of the old one
  * @property {() => Promise<ArrayBuffer>} [read]
  * @property {() => void} dispose
  */
@@ -92,8 +92,10 @@ export function attributeMesh(first, layoutOf) {
   return {
     mesh,
     mark: (start, count) => markRange(attribute, start, count),
-    replace(b) {
-      attribute.dispose?.();
+    replace(b, renderer) {
+      // WebGLRenderer frees an attribute only with its geometry, which may be used again.
+      if (renderer.isWebGLRenderer) geometry.dispose();
+      else attribute.dispose?.();
       mesh.material = Object.assign(attach(b), OVERWRITING);
     },
     dispose() {
@@ -129,7 +131,7 @@ export function engineOf(painter, scratch) {
       announce: (buffer, { offset, length }) => buffer.mark(offset, length),
       draw: (buffer) => painter.render(buffer.mesh, scratch),
       redefine(buffer, b) {
-        if (buffer.replace) return buffer.replace(b);
+        if (buffer.replace) return buffer.replace(b, painter.renderer);
         buffer.dispose();
         return painter.bufferMesh(b);
       },

@@ -75,10 +75,10 @@ def _places() -> Iterator[list[Step]]:
         *TEXTURES,
         *(_show(Sprite(one, 1, 1), Sprite(other, 8, 1)) for one, other in ("ab", "ba", "bb", "ca")),
     ]
-    yield [
-        PLAIN,
-        *(Show(*size, (Sprite("a", 1, 1),)) for size in ((7, 5), (9, 5), (9, 6), (6, 9), (1, 1), (7, 5))),
-    ]
+    # The window is resized around a scene that stands still.
+    sizes = (7, 5), (7, 5), (9, 5), (9, 6), (6, 9), (1, 1), (7, 5)
+    for scene in (overlapping[:1], (*overlapping, Sprite("a", 0, 3))):
+        yield [*TEXTURES, *(Show(*size, scene) for size in sizes)]
     again = replace(PLAIN, data=4)
     yield [PLAIN, _show(Sprite("a", times=9)), DisposeResource("a"), again, _show(Sprite("a", times=4))]
 
@@ -153,7 +153,7 @@ def _meshes() -> Iterator[list[Step]]:
         attributes = get_args(MeshAttribute)[: None if mesh.instances else -1]
         for attribute, name in product(attributes, "nm"):
             steps += [ChangeMesh(name, attribute, 1, 2, data=len(steps)), frame]
-        yield steps
+        yield [*steps, replace(frame, width=frame.width - 1)]
     # Only a change brings the mesh into view.
     for mesh, move, rows in (
         (MESH, ChangeMesh("m", "positions", 5), 1),
