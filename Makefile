@@ -5,7 +5,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 SOURCES := refmodel conformance backends tests evidence examples tools
 
-.PHONY: nightly certify test quick lint faults causes fault-seeds seeds oldest gl41 mutation drivers engines matrix bench python system node
+.PHONY: nightly certify test quick lint faults causes fault-seeds seeds oldest gl41 mutation drivers engines regressions matrix bench python system node
 
 certify: python system
 	$(BIN)/gpuconform certify moderngl wgpu chromium firefox --out build/certify $(ARGS)
@@ -66,6 +66,9 @@ drivers: python system
 
 engines: python system node
 	$(BIN)/python -m evidence.engines $(ARGS)
+
+regressions: python system node
+	$(BIN)/python -m evidence.regressions $(ARGS)
 
 matrix: engines
 	$(BIN)/python -m evidence.engines --firefox
