@@ -29,7 +29,7 @@ def listing() -> Iterator[str]:
     widened = sum(each.caught == "after widening" for each in caught)
     yield (
         f"A default run catches {len(caught)} of these {len(entries)}. It caught {len(caught) - widened}"
-        " before the suite was widened for the misses, which is the better guide to a bug that it has not seen."
+        " before the suite was widened for the misses, which is the better guide to its score on other bugs."
     )
     yield from ("", "| Report | Target and releases | Bug | Result |", "|---|---|---|---|")
     for each in entries:
