@@ -63,6 +63,9 @@ def main(
     if browser:
         os.environ["GPUCONFORM_BROWSER"] = browser
         faults = [fault for fault in faults if fault.language == "JavaScript"]
+    if browser == "firefox":
+        # It tells no page the size of its heap.
+        faults = [fault for fault in faults if fault.breaks != "LIFE-7"]
     faults, right = _sampled(faults, sample), [] if browser or count else right[::sample]
     if not faults and not right:
         raise click.UsageError(f"no variant matches {pattern!r}")
