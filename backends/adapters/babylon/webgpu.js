@@ -4,6 +4,8 @@
 import "@babylonjs/core/Engines/AbstractEngine/abstractEngine.dom.js";
 // An older DynamicTexture leaves this to the application.
 import "@babylonjs/core/Engines/WebGPU/Extensions/engine.dynamicTexture.js";
+// So does an older CopyTextureToTexture.
+import "@babylonjs/core/ShadersWGSL/postprocess.vertex.js";
 import { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 
 import { lacking, lackingBefore } from "../lacks.js";
