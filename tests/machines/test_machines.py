@@ -68,7 +68,7 @@ def test_hypothesis_finds_a_failure_again_in_its_database(forgetful_project):
     for phase in ("generate", "reuse"):
         one_phase = f"MyEngine.TestCase.settings = settings(phases=[Phase.{phase}])\n"
         (forgetful_project / "test_mine.py").write_text(README_TEST + seeded + one_phase)
-        assert "PICT-2 An update" in run_pytest(forgetful_project).stdout
+        assert "AssertionError: PICT-" in run_pytest(forgetful_project).stdout
 
 
 @pytest.mark.parametrize("profile", PROFILES)

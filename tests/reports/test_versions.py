@@ -25,7 +25,8 @@ def test_each_version_has_every_clause_but_the_later_ones():
     picture = {id for id, clause in CLAUSES.items() if clause.profile == "picture"}
     engine = {id for id, clause in CLAUSES.items() if clause.profile in ("content", "lifetime")}
     assert CLAUSES.keys() - clauses_of("1.0").keys() == picture | engine | NEW_TEXTURE_CLAUSES | {"FRAME-8"}
-    assert CLAUSES.keys() - clauses_of("1.1").keys() == picture
+    later = {"CONT-14", "CONT-15", "CONT-16", "CONT-17", "LIFE-6", "LIFE-7", "LIFE-8"}
+    assert CLAUSES.keys() - clauses_of("1.1").keys() == picture | later
     assert clauses_of("1.2") == clauses_of("2.0") == CLAUSES
 
 

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from ctypes import c_char_p, c_int, c_void_p
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from conformance.observe.python.gl.library import ADDRESS_GETTERS
 from conformance.observe.python.patches import Function
@@ -43,6 +44,8 @@ class EntryPoints:
         )
         self._decoders: defaultdict[str, list[Function]] = defaultdict(list)
         self._detours: dict[tuple[str, int], int] = {}
+        # An engine may look a function up at every call, and keeping them all would look like its leak.
+        self._diverted = WeakValueDictionary[int, Any]()
         self._is_open, self._knows_pyopengl = True, False
 
     def after(self, names: str, signature: str, decode: Function) -> None:
@@ -72,6 +75,7 @@ class EntryPoints:
 
     def install(self) -> None:
         """Diverts the functions that were looked up already, and all that will be."""
+        self._watcher.callback(self._undivert)
         self._watcher.callback(setattr, self, "_is_open", False)
         for each in gc.get_objects():
             if issubclass(type(each), C_FUNCTION):
@@ -104,9 +108,15 @@ class EntryPoints:
     def _divert(self, function: Any, name: object) -> Any:
         cell = c_void_p.from_buffer(function)
         if cell.value and self._is_open and (detour := self._detour(str(name), cell.value)) != cell.value:
-            self._watcher.callback(setattr, cell, "value", cell.value)
+            self._diverted[id(function)] = function
             cell.value = detour
         return function
+
+    def _undivert(self) -> None:
+        addresses = {detour: address for (_, address), detour in self._detours.items()}
+        for function in list(self._diverted.values()):
+            cell = c_void_p.from_buffer(function)
+            cell.value = addresses.get(cell.value or 0, cell.value)
 
     def _detour(self, name: str, address: int) -> int:
         makers = self._callback_makers
