@@ -86,6 +86,11 @@ const WGSL_BUFFERS = {
     color: "value",
     entries: [{ buffer: {} }],
   },
+  storage: {
+    declarations: "@group(0) @binding(0) var<storage, read> value: f32;",
+    color: "vec4f(value)",
+    entries: [{ buffer: { type: "read-only-storage" } }],
+  },
 };
 
 function wgslTexture(dimension, scalar) {

@@ -26,7 +26,7 @@ function eagerEngine(Painter) {
     }
 
     draw(resource, through) {
-      this.painter.draw(super.draw(resource, through), (through ?? resource).layout);
+      this.painter?.draw(super.draw(resource, through), (through ?? resource).layout);
     }
 
     lost() {
