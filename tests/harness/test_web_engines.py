@@ -161,3 +161,15 @@ def test_a_wrong_declaration_is_a_clear_error(tmp_path, kinds, methods, cause):
     (tmp_path / "mine.mjs").write_text(f"export const kinds = {kinds}, createWebGLEngine = () => ({engine});")
     with pytest.raises(CannotJudge, match=re.escape(cause)):
         Session(Target(str(tmp_path / "mine.mjs")), timeout=60).start()
+
+
+def test_a_deleted_texture_that_chromium_still_names_as_bound_is_not_bound_again():
+    array = TEXTURE | {"dimension": "array"}
+    made = [array, TEXTURE | {"name": "b"}, array | {"name": "c"}]
+    steps = [step for each in made for step in (each, DRAW | {"name": each["name"]})]
+    steps += [DISPOSE | {"name": "b"}, DISPOSE | {"name": "c"}, DRAW]
+    with closing(Session(Target("chromium"), timeout=60)) as session:
+        session.start()
+        [binding] = [each for each in session.bindings if (each.profile, each.api) == ("content", "webgl")]
+        judgement = session.run(binding, plan({"profile": "content", "steps": steps})).judgement
+    assert (judgement.violations, judgement.calls) == ({}, len(steps))

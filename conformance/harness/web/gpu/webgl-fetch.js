@@ -4,6 +4,7 @@
  */
 
 import { stateOf } from "../../../observe/web/gl/state.js";
+import { resourceOf } from "../../../observe/web/resources.js";
 import { TEXEL_BYTES, texelsIn } from "./read-back.js";
 import { toHex } from "../steps.js";
 
@@ -102,6 +103,12 @@ function settingOf(gl, name) {
   if (CAPABILITIES.includes(name)) return gl.isEnabled(name);
   if (PACK_STATE.includes(name)) return stateOf(gl).pixelStore[name] ?? 0;
   return name === GL.COLOR_WRITEMASK ? stateOf(gl).colorMask : gl.getParameter(name);
+}
+
+/** Chromium may go on naming a deleted array or 3D texture as bound. @param {WebGLTexture | null} texture */
+function unlessDeleted(texture) {
+  const resource = texture && resourceOf(texture);
+  return resource && resource.state !== "live" ? null : texture;
 }
 
 export class TexelFetcher {
@@ -216,7 +223,7 @@ export class TexelFetcher {
       [GL.READ_FRAMEBUFFER_BINDING, (it) => gl.bindFramebuffer(GL.READ_FRAMEBUFFER, it), this.framebuffer],
       [GL.RENDERBUFFER_BINDING, (it) => gl.bindRenderbuffer(GL.RENDERBUFFER, it), this.renderbuffer],
       [GL.PIXEL_PACK_BUFFER_BINDING, (it) => gl.bindBuffer(GL.PIXEL_PACK_BUFFER, it), this.arena],
-      [binding, (it) => gl.bindTexture(target, it), texture],
+      [binding, (it) => gl.bindTexture(target, unlessDeleted(it)), texture],
       [GL.SAMPLER_BINDING, (it) => gl.bindSampler(unit, it), null],
       [GL.VIEWPORT, ([x, y, width, height]) => gl.viewport(x, y, width, height), [0, 0, 1, 1]],
       [GL.COLOR_WRITEMASK, ([r, g, b, a]) => gl.colorMask(r, g, b, a), [true, true, true, true]],
