@@ -5,10 +5,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from conformance.causes.symptoms import manner
-from conformance.causes.traits import Traits, last_traits
+from conformance.causes.traits import OF_AN_IMAGE, Traits, last_traits
 from conformance.files.report import Cause, TargetResult
 from conformance.judge import InvalidProgram, plan
-from conformance.judge.compare import leak_origin
+from conformance.judge.compare import ERROR_FIELDS, leak_origin
 from conformance.reports.causes import causes_of
 from conformance.reports.coverage import kinds_of
 from conformance.reports.verdict import is_shard
@@ -64,6 +64,10 @@ def _includes(one: _Sighted, other: _Sighted) -> bool:
     failure = other.cause.failure
     if one.cause.covers is None or other.cause.covers is None or one.cause.failure == failure:
         return True
+    # A cover cannot say "arrays only", and a reproducer keeps an image only if its error needs one.
+    is_error = failure.field in ERROR_FIELDS
+    if is_error and OF_AN_IMAGE.isdisjoint(one.traits) and not OF_AN_IMAGE.isdisjoint(other.traits):
+        return False
     leaks = {leak_origin(each) for each in failure.leaked or ()}
     return any(
         cover.field == failure.field

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from conformance.reports.cause_changes import Fate, cause_changes
+from conformance.reports.store import read_report
 from tests.support import ROOT, gpuconform
 
 VARIABLES = {"three": "THREE", "pixi": "PIXI", "babylon": "BABYLON", "playcanvas": "PLAYCANVAS"}
@@ -75,15 +77,19 @@ def test_a_kind_that_came_later_is_not_blamed_on_the_release(replay):
     assert "cube" in output
 
 
-@pytest.mark.parametrize(("release", "sources"), [("8.7.2", ["array", "canvas"]), ("8.7.3", ["array"])])
-def test_one_error_that_two_lines_raise_is_two_causes(tmp_path, release, sources):
+def test_one_error_that_two_lines_raise_is_two_causes(tmp_path):
     """Resizing one side failed for arrays and for canvases, and pixijs/pixijs#10866 fixed only the second."""
     part = "--clause=CONT-13", "--kind=canvas", "--kind=redefinition", "--rounds=0", "--timeout=120"
-    environment = {"GPUCONFORM_PIXI": str(ROOT / f"node_modules/pixi-{release}")}
-    gpuconform("certify", "pixi-webgl", *part, f"--out={tmp_path}", env=environment, timeout=900)
-    [target] = json.loads((tmp_path / "report.json").read_bytes())["targets"]
-    last_steps = [each["failure"]["program"]["steps"][-1] for each in target["causes"]]
-    assert sorted(each.get("source", "array") for each in last_steps) == sources
+    targets = []
+    for release in ("8.7.2", "8.7.3"):
+        environment, out = {"GPUCONFORM_PIXI": str(ROOT / f"node_modules/pixi-{release}")}, tmp_path / release
+        gpuconform("certify", "pixi-webgl", *part, f"--out={out}", env=environment, timeout=900)
+        targets += read_report(out).targets
+    fates = [
+        (each.cause.failure.program["steps"][-1].get("source", "array"), each.fate)
+        for each in cause_changes(*targets)
+    ]
+    assert fates == [("array", Fate.UNCHANGED), ("canvas", Fate.FIXED)]
 
 
 def test_a_frame_that_is_black_after_an_error_fails_with_that_error(replay):
