@@ -63,11 +63,19 @@ def join(specimens: Sequence[Specimen]) -> list[list[Specimen]]:
     causes, explained = {each: [each] for each in specimens}, set()
     for one, other in links:
         joined = causes[one] + causes[other]
-        places = {each.place for each in joined if each.place}
-        if other not in explained and causes[one] is not causes[other] and len(places) < 2:
+        if other not in explained and causes[one] is not causes[other] and _may_be_one_fault(joined):
             explained.add(other)
             causes |= dict.fromkeys(joined, joined)
     return list({id(cause): cause for cause in causes.values()}.values())
+
+
+def _may_be_one_fault(specimens: Sequence[Specimen]) -> bool:
+    """One line raises an error, and what an engine leaves without being used does not grow with its use."""
+    if len({each.place for each in specimens if each.place}) > 1:
+        return False
+    leaks = [each for each in specimens if each.violation.leaks]
+    leaks_when_unused = any("op=close" in each.traits and each.violation.step == 0 for each in leaks)
+    return not (leaks_when_unused and any("op=repeat" in each.traits for each in leaks))
 
 
 def _strength(one: Specimen, other: Specimen) -> tuple[float, bool, int]:

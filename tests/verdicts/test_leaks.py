@@ -5,7 +5,7 @@ import re
 import pytest
 
 from conformance.files.known_failures import read_entries
-from tests.verdicts.starters import certify, write
+from tests.verdicts.starters import CYCLED, certify, replay, write
 
 ENGINES = {
     "mine.mjs": (
@@ -54,3 +54,42 @@ def test_a_second_leak_fails_with_the_first_one_known(tmp_path, target):
     [new] = [each["failure"] for each in report["causes"] if "known" not in each]
     assert (result.returncode, [each.partition(" at ")[0] for each in new["leaked"]]) == (1, origins[1:])
     assert [step["op"] for step in new["program"]["steps"]] == ["texture", "close"]
+
+
+def test_what_an_unused_engine_leaves_is_another_cause_than_a_leak_that_grows(tmp_path):
+    own_storage, each_texture, helper, _ = ENGINES["mine.py:Target"]
+    write(tmp_path, "mine.py:Target", helper | own_storage | each_texture)
+    _, report = certify(tmp_path, "mine.py:Target", "--profile=lifetime")
+    last_steps = {
+        cause["clauses"][0]: cause["failure"]["program"]["steps"][-1]["op"] for cause in report["causes"]
+    }
+    assert last_steps == {"LIFE-1": "repeat", "LIFE-2": "close"}
+
+
+SAMPLER_CACHES = {
+    "mine.mjs": {
+        "const textures = new Set();": "$ const samplers = new Map();",
+        "textures.add(texture);": "$ samplers.set(gl.createSampler(), performance.now());",
+        "gl.useProgram(program);": """$
+            for (const [sampler, made] of samplers)
+              if (performance.now() - made > KEPT * 1000 && samplers.delete(sampler))
+                gl.deleteSampler(sampler);""",
+    },
+    "mine.py:Target": {
+        "import moderngl": "import time\n$",
+        "self.color = ctx.renderbuffer((1, 1))": "$; self.samplers = []",
+        "self.live.add(native)": "$; self.samplers.append((self.ctx.sampler(), time.monotonic()))",
+        "self.framebuffer.use()": """$
+        while self.samplers and time.monotonic() - self.samplers[0][1] > KEPT:
+            self.samplers.pop(0)[0].release()""",
+    },
+}
+
+
+@pytest.mark.parametrize("target", SAMPLER_CACHES)
+@pytest.mark.parametrize(("seconds_kept", "status"), [(300, 0), (3000, 1)])
+def test_a_cache_may_keep_other_objects_for_some_minutes(tmp_path, target, seconds_kept, status):
+    changes = {old: new.replace("KEPT", str(seconds_kept)) for old, new in SAMPLER_CACHES[target].items()}
+    write(tmp_path, target, changes)
+    actual, output = replay(tmp_path, target, CYCLED)
+    assert (actual, "LIFE-6" in output) == (status, bool(status)), output
