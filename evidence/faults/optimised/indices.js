@@ -28,6 +28,13 @@ export const narrowedIndices = (Buffer) =>
       return storage;
     }
 
+    read() {
+      this.widen();
+      const bytes = super.read();
+      this.narrow();
+      return bytes;
+    }
+
     narrow() {
       if (this.layout.role !== "index" || this.elementBytes !== 4) return;
       const indices = new Uint32Array(this.bytes.buffer);

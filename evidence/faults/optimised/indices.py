@@ -23,6 +23,12 @@ class NarrowedIndices(BufferResource):
         super().flush(storage)
         self._narrow()
 
+    def read(self) -> bytes:
+        self._widen()
+        data = super().read()
+        self._narrow()
+        return data
+
     def _store(self, span: slice, data: NDArray[np.uint8]) -> None:
         self._widen()
         super()._store(span, data)
