@@ -19,7 +19,7 @@ from conformance.workers.session import Session
 MAX_ATTEMPTS = 400
 DESCENT_SECONDS = 20
 # What is still long after the descent has to be tried without each of its steps.
-SECONDS_A_STEP, MOST_SECONDS_FOR_STEPS = 0.1, 8
+SECONDS_A_STEP = 0.2
 # A target that fails nine times in ten gets through all of these once in twenty tries.
 MOST_REPEATS, LEAST_REPEATS, REPEAT_SECONDS = 30, 3, 1.0
 
@@ -97,7 +97,7 @@ def shrunk(session: Session, finding: Finding, seconds: float, keeps: Traits = f
     if has_ladders:
         search.allow(descent_seconds)
         steps = descent.descend(search.best.program)["steps"]
-        seconds = max(seconds, min(len(steps) * SECONDS_A_STEP, MOST_SECONDS_FOR_STEPS))
+        seconds = max(seconds, min(len(steps) * SECONDS_A_STEP, descent_seconds))
     search.allow(seconds)
     shrink(search.best.program, search.smaller)
     if not has_ladders:
