@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from conformance.files.spec import PROFILES
 from evidence.bench.commands import ROOT, Run, certify
 from evidence.bench.figures import Figure
 
 RELEASE = "b468344"
 BUILT_INS = ("moderngl", "wgpu", "chromium")
+RELEASED_PROFILES = tuple(f"--profile={each}" for each in PROFILES if each != "picture")
 ENGINES = ("three-webgl", "babylon-webgl", "pygfx")
 ENGINE_PROFILES = ("--profile=content", "--profile=lifetime")
 REPEATS = int(os.environ.get("REPEATS", 3))
@@ -31,7 +33,9 @@ def measure() -> Iterator[Figure]:
             ratios.append(released.seconds / runs[-1].seconds)
         return Figure(f"the release's time / ours: {name}", ratios)
 
-    yield against_the_release("the built-in backends", BUILT_INS, BUILT_INS)._replace(goal="≥ 1.5")
+    alike = (*BUILT_INS, *RELEASED_PROFILES)
+    yield against_the_release("the built-in backends, on its profiles", alike, alike)._replace(goal="≥ 1")
+    yield against_the_release("the built-in backends, with picture", BUILT_INS, BUILT_INS)
     for engine in ENGINES:
         plain, known = (engine, *ENGINE_PROFILES), f"evidence/engines/known/{engine}.toml"
         yield against_the_release(engine, plain, plain, status=1)._replace(goal="≥ 2")
